@@ -1,0 +1,31 @@
+/** One field that the API server refused, or another cause from a Status object. */
+export interface StatusCause {
+  reason?: string;
+  field?: string;
+  message?: string;
+}
+
+export interface KubeErrorDetails {
+  /** The HTTP status. Without one no answer arrived, so a write may or may not have happened. */
+  code?: number;
+  reason?: string;
+  causes?: StatusCause[];
+  retryAfterSeconds?: number;
+}
+
+export class KubeError extends Error {
+  override readonly name = 'KubeError';
+
+  constructor(
+    message: string,
+    readonly details: KubeErrorDetails = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Next.js loads several copies of a module, and `instanceof` fails across them. */
+export function isKubeError(error: unknown, code?: number): error is KubeError {
+  if (!(error instanceof Error) || error.name !== 'KubeError') return false;
+  return code === undefined || (error as KubeError).details.code === code;
+}
