@@ -1,0 +1,33 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { Settings } from '@/server/settings';
+import { parseHost } from './hosts';
+
+export type TokenSettings = Pick<Settings, 'token' | 'port'>;
+
+/** Compares digests, so that the time taken tells neither the secret's content nor its length. */
+export function isSameSecret(offered: string, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(offered), digest(secret));
+}
+
+/**
+ * Browsers send a host's cookies to all of its ports. So the name has the port that the browser sees,
+ * and the value does not give the token away.
+ */
+export function sessionCookie(headers: Headers, settings: TokenSettings): { name: string; value: string } {
+  return {
+    name: `nodedeck_${parseHost(headers.get('host'))?.port || settings.port}`,
+    value: createHmac('sha256', settings.token).update('session cookie').digest('base64url'),
+  };
+}
+
+export function hasBearerToken(headers: Headers, { token }: TokenSettings): boolean {
+  const offered = /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
+  return offered !== undefined && isSameSecret(offered, token);
+}
+
+export function hasSessionCookie(headers: Headers, settings: TokenSettings): boolean {
+  const { name, value } = sessionCookie(headers, settings);
+  const cookies = headers.get('cookie')?.split(';') ?? [];
+  return cookies.some((cookie) => isSameSecret(cookie.trim(), `${name}=${value}`));
+}
