@@ -1,0 +1,43 @@
+import { listAt, stringAt, type Fields } from '@/lib/kube/path';
+import type { FieldProblem, Provider } from '@/lib/providers/provider';
+import { itemPaths, paths, problemIf } from '@/lib/providers/rules';
+
+function problems(spec: Fields): FieldProblem[] {
+  return itemPaths(spec, ['hostSelector', 'matchExpressions']).flatMap((term) => {
+    const operator = stringAt(spec, [...term, 'operator']) ?? '';
+    const values = [...term, 'values'];
+    const hasValues = listAt(spec, values).length > 0;
+    if (['In', 'NotIn'].includes(operator))
+      return problemIf(!hasValues, values, `${operator} needs a value.`);
+    if (['Exists', 'DoesNotExist'].includes(operator))
+      return problemIf(hasValues, values, `${operator} takes no values.`);
+    return [{ path: [...term, 'operator'], message: 'Choose In, NotIn, Exists or DoesNotExist.' }];
+  });
+}
+
+/** Machines claim hosts that exist. The CRD is not public; the paths follow the vendor's chart. */
+export const shturval: Provider = {
+  name: 'Shturval',
+  kindPrefix: 'Shturval',
+  parameters: [
+    {
+      label: 'Host role',
+      role: 'sizeName',
+      paths: paths('hostSelector.matchLabels.role'),
+      suggestions: ['master', 'worker', 'infra', 'ingress'],
+      help: 'Machines claim free hosts with this role label.',
+    },
+    {
+      label: 'Provider instance',
+      paths: paths('providerConfigName'),
+      help: 'The provider profile that the hosts belong to.',
+    },
+    {
+      label: 'Host selector',
+      control: 'hostSelector',
+      paths: paths('hostSelector'),
+      help: 'A host must meet every condition, and have the role if one is given.',
+    },
+  ],
+  problems,
+};

@@ -1,0 +1,70 @@
+/** What the name of an image tells: `ubuntu-2404-kube-v1.34.3` is Ubuntu 24.04 for Kubernetes 1.34.3. */
+
+/** `value` is what the template stores. Where that is an ID, `label` is the image's name. */
+export interface ImageOption {
+  value: string;
+  label?: string;
+}
+
+// Two-digit minors from 1.10 on, so that "centos-7.1" and "build-1.2" are not taken for Kubernetes.
+const KUBERNETES_VERSION = /(?<![\d.])v?1([._-])([1-9]\d)(?:\1(\d{1,2}))?(?!\d)/g;
+const OPERATING_SYSTEM =
+  /(?<![a-z])(ubuntu|debian|centos|rhel|rocky|alma|oracle|flatcar|photon|talos|bottlerocket|fedora|sles|opensuse|windows|astra|red-?os|alt)(?:[-_ ]?linux)?(?![a-z])/;
+
+interface NamedVersion {
+  minor: string;
+  patch?: string;
+  /** The name without the version. */
+  family: string;
+}
+
+function versionIn(name: string): NamedVersion | undefined {
+  const matches = [...name.matchAll(KUBERNETES_VERSION)];
+  const marked = matches.find((match) => /(kube(rnetes)?|k8s)[-_. ]?$/i.test(name.slice(0, match.index)));
+  // Without a marker only dots count, as dashes also join dates and the parts of an ID.
+  const match = marked ?? matches.findLast(([, separator]) => separator === '.');
+  if (!match) return undefined;
+  const family = name.slice(0, match.index) + name.slice(match.index + match[0].length);
+  return { minor: `1.${match[2]}`, patch: match[3], family };
+}
+
+function agrees(image: NamedVersion, wanted: NamedVersion): boolean {
+  return image.minor === wanted.minor && (!image.patch || !wanted.patch || image.patch === wanted.patch);
+}
+
+function systemIn(name: string): string | undefined {
+  return OPERATING_SYSTEM.exec(name.toLowerCase())?.[1]?.replace('-', '');
+}
+
+export function imageWarnings(
+  image: string,
+  { version, otherImages }: { version?: string; otherImages: string[] },
+): string[] {
+  const warnings: string[] = [];
+  const named = versionIn(image);
+  const wanted = versionIn(version ?? '');
+  if (named && wanted && !agrees(named, wanted)) {
+    const shown = [named.minor, named.patch].filter(Boolean).join('.');
+    warnings.push(`The name ${image} shows Kubernetes v${shown}, but the group runs ${version}.`);
+  }
+  const system = systemIn(image);
+  const others = [...new Set(otherImages.flatMap((other) => systemIn(other) ?? []))];
+  if (system && others.length > 0 && !others.includes(system)) {
+    warnings.push(
+      `The name ${image} shows another OS than the rest of the cluster, which runs ${others.join(' and ')}.`,
+    );
+  }
+  return warnings;
+}
+
+/** The image that is named like `current`, but for `version`. */
+export function proposeImage(current: string, version: string, images: ImageOption[]): string | undefined {
+  const from = versionIn(images.find(({ value }) => value === current)?.label ?? current);
+  const wanted = versionIn(version);
+  if (!from || !wanted || agrees(from, wanted)) return undefined;
+  const fitting = images.flatMap(({ value, label = value }) => {
+    const named = versionIn(label);
+    return named?.family === from.family && agrees(named, wanted) ? [{ value, patch: named.patch }] : [];
+  });
+  return (fitting.find(({ patch }) => patch) ?? fitting[0])?.value;
+}

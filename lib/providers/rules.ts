@@ -1,0 +1,21 @@
+/** Small parts from which the providers' rules are written. */
+import { listAt, valueAt, type Path } from '@/lib/kube/path';
+import type { FieldProblem } from './provider';
+
+/** Go reads null and the empty string as it reads a missing field. */
+export function isSet(root: unknown, path: Path): boolean {
+  return (valueAt(root, path) ?? '') !== '';
+}
+
+export function problemIf(broken: boolean, path: Path, message: string): FieldProblem[] {
+  return broken ? [{ path, message }] : [];
+}
+
+export function itemPaths(root: unknown, list: Path): Path[] {
+  return listAt(root, list).map((_, index) => [...list, index]);
+}
+
+/** Candidate paths from dotted text, in which a number is a list index. */
+export function paths(...dotted: string[]): Path[] {
+  return dotted.map((path) => path.split('.').map((key) => (/^\d+$/.test(key) ? Number(key) : key)));
+}
