@@ -1,0 +1,80 @@
+/** Searching, sorting and paging, the same for every list route. */
+import { z } from 'zod';
+import type { DataState } from './kube/data-state';
+import { cleanInput, compareNames } from './text';
+
+export interface Listing<Item> {
+  items: Item[];
+  /** How many match, on all pages; null when that is not known. */
+  total: number | null;
+  state: DataState;
+}
+
+const wholeNumber = z.coerce
+  .number('Give a whole number.')
+  .int('Give a whole number.')
+  .min(0, 'Give 0 or more.');
+
+export const listQuerySchema = z.object({
+  q: z.string().optional(),
+  /** A field's name, with "-" before it for descending order. */
+  sort: z.string().optional(),
+  offset: wholeNumber.default(0),
+  limit: wholeNumber.max(5000, 'Ask for 5000 or fewer, and page with offset.').default(500),
+});
+
+export type ListQuery = z.infer<typeof listQuerySchema>;
+
+type SortValue = string | number | boolean | null | undefined;
+
+export interface ListShape<Item> {
+  /** The texts that `q` looks in. */
+  search: (item: Item) => (string | null | undefined)[];
+  /** The fields that `sort` may name. */
+  sorts: Record<string, (item: Item) => SortValue>;
+}
+
+/** A request that cannot be answered as it was put. The message names the parameter and the cure. */
+export class RequestError extends Error {
+  override readonly name = 'RequestError';
+
+  constructor(
+    message: string,
+    readonly status: 400 | 403 | 404 = 400,
+  ) {
+    super(message);
+  }
+}
+
+function compare(a: SortValue, b: SortValue): number {
+  if (typeof a === 'string' && typeof b === 'string') return compareNames(a, b);
+  return (
+    Number(a !== null && a !== undefined) - Number(b !== null && b !== undefined) ||
+    Number(a) - Number(b) ||
+    0
+  );
+}
+
+function sorted<Item>(items: Item[], sort: string, sorts: ListShape<Item>['sorts']): Item[] {
+  const name = sort.replace(/^-/, '');
+  const valueOf = Object.hasOwn(sorts, name) ? sorts[name] : undefined;
+  if (!valueOf)
+    throw new RequestError(`sort: "${name}" is unknown. Use one of ${Object.keys(sorts).join(', ')}.`);
+  const direction = sort.startsWith('-') ? -1 : 1;
+  return items.toSorted((a, b) => direction * compare(valueOf(a), valueOf(b)));
+}
+
+/** One page of `items`, which stay in their given order unless the query sorts. `undefined` means unknown. */
+export function toListing<Item>(
+  items: Item[] | undefined,
+  state: DataState,
+  { q = '', sort, offset, limit }: ListQuery,
+  shape: ListShape<Item>,
+): Listing<Item> {
+  const needle = cleanInput(q).toLowerCase();
+  const found = (item: Item): boolean =>
+    shape.search(item).some((text) => text?.toLowerCase().includes(needle));
+  const matching = needle ? (items ?? []).filter(found) : (items ?? []);
+  const ordered = sort ? sorted(matching, sort, shape.sorts) : matching;
+  return { items: ordered.slice(offset, offset + limit), total: items ? matching.length : null, state };
+}

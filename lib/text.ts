@@ -1,0 +1,29 @@
+/** "1 machine", "3 machines". */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b and c", or "a, b and 7 more" past `limit` names. */
+export function nameList(names: string[], limit = 5): string {
+  const shown = names.length > limit ? [...names.slice(0, limit), `${names.length - limit} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Undoes what chat tools and input methods do to pasted text: full-width forms, invisible marks, padding. */
+export function cleanInput(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .trim();
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Orders `web-2` before `web-10`. */
+export const compareNames = new Intl.Collator('en', { numeric: true }).compare;

@@ -1,0 +1,29 @@
+/** Every address of the console. Next.js adds the base path to page links; API addresses carry it here. */
+import type { ClusterRef } from './cluster-ref';
+
+export const BASE_PATH = process.env.NODEDECK_BASE_PATH ?? '';
+
+export type Query = Record<string, string | number | undefined>;
+export type ClusterPage = 'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources';
+
+function build(segments: string[], query: Query = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return `/${segments.map(encodeURIComponent).join('/')}${search && `?${search}`}`;
+}
+
+const clusterSegments = ({ namespace, name }: ClusterRef): string[] => ['clusters', namespace, name];
+
+export const pageUrl = {
+  clusters: (): string => build(['clusters']),
+  cluster: (cluster: ClusterRef, page: ClusterPage, query?: Query): string =>
+    build([...clusterSegments(cluster), page], query),
+  node: (cluster: ClusterRef, node: string): string => build([...clusterSegments(cluster), 'nodes', node]),
+};
+
+export const apiUrl = {
+  root: (route: 'clusters' | 'events' | 'console', query?: Query): string =>
+    BASE_PATH + build(['api', route], query),
+  cluster: (cluster: ClusterRef, route: string[], query?: Query): string =>
+    BASE_PATH + build(['api', ...clusterSegments(cluster), ...route], query),
+};
