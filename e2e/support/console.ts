@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+
+const ROOT = path.resolve(import.meta.dirname, '../..');
+
+interface ConsoleOptions {
+  kubeconfig?: string;
+  flags?: string[];
+  env?: Record<string, string>;
+  /** In place of the built `bin/nodedeck.js`. */
+  command?: [string, ...string[]];
+}
+
+export interface ConsoleProcess {
+  pid: number;
+  /** Standard output and standard error so far. */
+  output(): string;
+  /** The printed link. Rejects, with the output, if the process ends first. */
+  printedLink(): Promise<string>;
+  /** The exit code, or null after a signal. */
+  exited: Promise<number | null>;
+  stop(): Promise<void>;
+}
+
+export interface RunningConsole extends ConsoleProcess {
+  /** The address, without a closing slash. */
+  url: string;
+  /** Opening it signs a browser in. */
+  link: string;
+  token: string;
+}
+
+/** Starts the built console on a free port, without waiting for it. */
+export function spawnConsole({ kubeconfig, flags = [], env, command }: ConsoleOptions): ConsoleProcess {
+  const [program, ...args] = command ?? [process.execPath, path.join(ROOT, 'bin/nodedeck.js')];
+  const child = spawn(program, [...args, ...(kubeconfig ? ['--kubeconfig', kubeconfig] : []), ...flags], {
+    cwd: ROOT,
+    // A test must never reach the developer's own cluster, nor that of a pod in which it runs.
+    env: { ...process.env, KUBECONFIG: '/dev/null', KUBERNETES_SERVICE_HOST: '', NODEDECK_PORT: '0', ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  if (child.pid === undefined) throw new Error(`Could not start ${program}.`);
+
+  let output = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (text) => (output += text));
+  const exited = new Promise<number | null>((resolve) => child.on('close', resolve));
+
+  return {
+    pid: child.pid,
+    output: () => output,
+    exited,
+    printedLink: () =>
+      new Promise((resolve, reject) => {
+        const look = () => {
+          const link = /(http:\S+\?token=\S+)\n/.exec(output)?.[1];
+          if (link) resolve(link);
+        };
+        child.stdout.on('data', look);
+        look();
+        void exited.then((code) => reject(new Error(`Nodedeck ended with code ${code}:\n${output}`)));
+      }),
+    async stop() {
+      child.kill();
+      await exited;
+    },
+  };
+}
+
+/** Starts the built console on a free port, and waits until it is ready. */
+export async function startConsole(options: ConsoleOptions): Promise<RunningConsole> {
+  const started = spawnConsole(options);
+  const link = await started.printedLink();
+  const token = new URL(link).searchParams.get('token') ?? '';
+  return { ...started, link, token, url: link.replace(/\/?\?.*/, '') };
+}

@@ -1,0 +1,22 @@
+import { basePath } from './scripts/lib/base-path.js';
+
+/** @type {import('next').NextConfig} */
+const config = {
+  output: 'standalone',
+  basePath,
+  env: { NODEDECK_BASE_PATH: basePath },
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  // `npm test` runs tsc.
+  typescript: { ignoreBuildErrors: true },
+  // Without the image optimiser the package has no native code, so one tarball runs everywhere.
+  images: { unoptimized: true },
+  outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
+  // Otherwise a lock file in a folder above would move the root, and the layout of the output with it.
+  outputFileTracingRoot: import.meta.dirname,
+  // The package ships no source maps, and they take much of a build's time.
+  experimental: { turbopackSourceMaps: process.env.NODE_ENV === 'development' },
+};
+
+export default config;

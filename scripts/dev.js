@@ -1,0 +1,4 @@
+import { launch } from './lib/launch.js';
+import { script } from './lib/process.js';
+
+await script(() => launch({ dev: true }));

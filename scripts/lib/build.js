@@ -1,0 +1,72 @@
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { basePath } from './base-path.js';
+import { whenOutdated } from './fingerprint.js';
+import { root, run } from './process.js';
+
+const inRoot = (file) => path.join(root, file);
+
+const SHARED_SOURCES = [
+  'lib',
+  'server',
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'scripts/lib/build.js',
+];
+
+const PROGRAMS = {
+  name: 'programs',
+  sources: [...SHARED_SOURCES, 'sandbox'],
+  outputs: [inRoot('dist/cli.js'), inRoot('dist/sandbox.js')],
+};
+
+const WEB = {
+  name: 'web',
+  sources: [...SHARED_SOURCES, 'app', 'components', 'public', 'proxy.ts', 'next.config.js'],
+  outputs: [inRoot('dist/web')],
+};
+
+/** Bundles the command line and the sandbox. */
+export function buildPrograms() {
+  return whenOutdated(PROGRAMS, async () => {
+    // Imported late: in a fresh clone this module is loaded before any package is installed.
+    const { build } = await import('esbuild');
+    await build({
+      absWorkingDir: root,
+      entryPoints: { cli: 'server/cli/main.ts', sandbox: 'sandbox/main.ts' },
+      outdir: 'dist',
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      target: 'node20',
+      define: { 'process.env.NODEDECK_BASE_PATH': JSON.stringify(basePath) },
+      // Bundled CommonJS packages still require Node's own modules.
+      banner: {
+        js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+      },
+      logLevel: 'error',
+    });
+  });
+}
+
+/** Builds the pages and routes into a folder that needs no other package. */
+export function buildWeb() {
+  return whenOutdated(WEB, async () => {
+    console.log('Building the console. The first time takes a minute or two…');
+    await run(process.execPath, [inRoot('node_modules/next/dist/bin/next'), 'build'], {
+      env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
+    });
+    rmSync(inRoot('dist/web'), { recursive: true, force: true });
+    // npm leaves symbolic links out of a tarball.
+    cpSync(inRoot('.next/standalone'), inRoot('dist/web'), { recursive: true, dereference: true });
+    for (const folder of ['.next/static', 'public'].filter((name) => existsSync(inRoot(name)))) {
+      cpSync(inRoot(folder), inRoot(`dist/web/${folder}`), { recursive: true });
+    }
+  });
+}
+
+export async function buildAll() {
+  await buildPrograms();
+  await buildWeb();
+}
