@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rm, symlink } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, delimiter, join } from 'node:path';
+import { type Binaries, binariesIn, findExecutable, KUBERNETES_VERSION, PROGRAMS } from './programs';
+import { downloadReleases, type ReleaseSites } from './releases';
+import { messageOf } from '@/sandbox/log';
+
+export interface Host {
+  env: Record<string, string | undefined>;
+  platform: string;
+  arch: string;
+  sites: ReleaseSites;
+  run(program: string, args: string[]): Promise<void>;
+  onProgress(line: string): void;
+}
+
+type Installer = (prefix: string) => Promise<void>;
+
+const GO_ARCHITECTURES: Record<string, string> = { x64: 'amd64', arm64: 'arm64' };
+
+/** Finds the Kubernetes programs, and installs them into the user's cache when they are nowhere. */
+export async function locateBinaries(host: Host): Promise<Binaries> {
+  const chosen = host.env.NODEDECK_SANDBOX_BIN?.trim();
+  if (chosen) return binariesIn([chosen]) ?? refuseFolder(chosen);
+
+  const path = (host.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const cacheHome = host.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  const cache = join(cacheHome, 'nodedeck', `kubernetes-${KUBERNETES_VERSION}`);
+  const present = binariesIn(path) ?? binariesIn([join(cache, 'bin')]);
+  if (present) return present;
+
+  const failures: string[] = [];
+  for (const installer of installers(host, path)) {
+    try {
+      return await install(cache, installer);
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
+  throw new Error(
+    `The sandbox needs ${PROGRAMS.join(', ')}. Install micromamba, mamba or conda so that Nodedeck can ` +
+      'fetch them, or put them on PATH or in the folder that NODEDECK_SANDBOX_BIN names.' +
+      (failures.length > 0 ? ` Fetching them failed: ${failures.join('; ')}` : ''),
+  );
+}
+
+function refuseFolder(folder: string): never {
+  const missing = PROGRAMS.filter((program) => !findExecutable(program, [folder]));
+  throw new Error(
+    `NODEDECK_SANDBOX_BIN is ${folder}, which lacks ${missing.join(', ')}. Add them, or unset it.`,
+  );
+}
+
+function* installers(host: Host, path: string[]): Generator<Installer> {
+  const conda = ['micromamba', 'mamba', 'conda'].map((name) => findExecutable(name, path)).find(Boolean);
+  if (conda) {
+    yield (prefix) => {
+      host.onProgress(`Installing Kubernetes ${KUBERNETES_VERSION} from conda-forge with ${basename(conda)}`);
+      const packages = [`kubernetes-server=${KUBERNETES_VERSION}`, 'etcd'];
+      return host.run(conda, [
+        'create',
+        '-y',
+        '-p',
+        prefix,
+        '--override-channels',
+        '-c',
+        'conda-forge',
+        ...packages,
+      ]);
+    };
+  }
+  const architecture = GO_ARCHITECTURES[host.arch];
+  if (host.platform === 'linux' && architecture) {
+    yield (prefix) => downloadReleases(prefix, { ...host, architecture });
+  }
+}
+
+/**
+ * Installs into a folder of its own and publishes it with one atomic step, a link. Of two sandboxes
+ * that start at once the first link wins, and neither ever sees half an installation.
+ */
+async function install(cache: string, installer: Installer): Promise<Binaries> {
+  const prefix = `${cache}-${randomUUID().slice(0, 8)}`;
+  await mkdir(join(cache, '..'), { recursive: true });
+  try {
+    await installer(prefix);
+    if (!binariesIn([join(prefix, 'bin')])) throw new Error('the installation lacks some of the programs');
+    await symlink(basename(prefix), cache);
+  } catch (error) {
+    await rm(prefix, { recursive: true, force: true });
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+  const binaries = binariesIn([join(cache, 'bin')]);
+  if (!binaries) throw new Error(`${cache} is damaged; delete it`);
+  return binaries;
+}

@@ -1,0 +1,20 @@
+import { clusterCrd } from '@/sandbox/crds/cluster';
+import { clusterClassCrd } from '@/sandbox/crds/cluster-class';
+import type { ApiVersion, Crd } from '@/sandbox/crds/define';
+import { healthCheckCrd } from '@/sandbox/crds/health-check';
+import { kubeadmCrds } from '@/sandbox/crds/kubeadm';
+import { machineCrds } from '@/sandbox/crds/machines';
+import { shturvalCrds } from '@/sandbox/crds/shturval';
+import { vsphereCrds } from '@/sandbox/crds/vsphere';
+
+export function sandboxCrds(version: ApiVersion): Crd[] {
+  return [
+    clusterCrd(version),
+    clusterClassCrd(version),
+    healthCheckCrd(version),
+    ...machineCrds(version),
+    ...kubeadmCrds(version),
+    ...vsphereCrds(version),
+    ...shturvalCrds(),
+  ];
+}

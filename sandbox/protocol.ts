@@ -1,0 +1,30 @@
+// The messages between the sandbox program and the process that launched it.
+import type { Crd } from '@/sandbox/crds/define';
+import type { KeyPair } from '@/sandbox/host/certificates';
+import type { Setup } from '@/sandbox/scenarios';
+
+export type ClusterName = 'management' | 'production';
+
+export interface Kubeconfigs {
+  management: string;
+  production?: string;
+}
+
+export interface Commands {
+  /** `crds` take the place of the sandbox's own of the same name. */
+  start(request: { setup: Setup; crds: Crd[] }): Promise<Kubeconfigs>;
+  stopApiServer(request: { cluster: ClusterName }): Promise<void>;
+  startApiServer(request: { cluster: ClusterName }): Promise<void>;
+  issueCertificate(request: { cluster: ClusterName; user: string; groups: string[] }): Promise<KeyPair>;
+}
+
+export interface Call {
+  id: number;
+  command: keyof Commands;
+  request: unknown;
+}
+
+export type Report =
+  | { type: 'progress'; line: string }
+  | { type: 'reply'; id: number; result?: unknown; error?: string }
+  | { type: 'fatal'; error: string };

@@ -1,0 +1,44 @@
+/** What a sandbox holds. A scenario is a named choice of these. */
+export interface Setup {
+  /** The one version of Cluster API that is served. */
+  apiVersion: 'v1beta1' | 'v1beta2';
+  /** Cluster API's MachineTaintPropagation feature gate. */
+  taintGate: boolean;
+  /** Whether a ClusterClass describes the main cluster: `production`, or `management` when it is alone. */
+  clusterClass: boolean;
+  clusters: 'both' | 'management';
+}
+
+interface Scenario {
+  description: string;
+  setup: Partial<Setup>;
+}
+
+export const SCENARIOS: Record<string, Scenario> = {
+  default: { description: 'a management cluster and a vSphere workload cluster', setup: {} },
+  v1beta1: { description: 'the older API, as Cluster API 1.10 serves it', setup: { apiVersion: 'v1beta1' } },
+  'no-taint-gate': {
+    description: 'Cluster API with its taint feature gate off',
+    setup: { taintGate: false },
+  },
+  clusterclass: {
+    description: 'a workload cluster built from a ClusterClass',
+    setup: { clusterClass: true },
+  },
+};
+
+export function setupOf(scenario = 'default', overrides: Partial<Setup> = {}): Setup {
+  const name = scenario.trim().toLowerCase();
+  if (!Object.hasOwn(SCENARIOS, name)) {
+    throw new Error(
+      `There is no scenario "${scenario}". Choose one of: ${Object.keys(SCENARIOS).join(', ')}.`,
+    );
+  }
+  const chosen = SCENARIOS[name]?.setup;
+  return {
+    apiVersion: overrides.apiVersion ?? chosen?.apiVersion ?? 'v1beta2',
+    taintGate: overrides.taintGate ?? chosen?.taintGate ?? true,
+    clusterClass: overrides.clusterClass ?? chosen?.clusterClass ?? false,
+    clusters: overrides.clusters ?? chosen?.clusters ?? 'both',
+  };
+}

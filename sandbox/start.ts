@@ -1,0 +1,37 @@
+import { locateBinaries } from '@/sandbox/binaries/locate';
+import { OFFICIAL_SITES } from '@/sandbox/binaries/releases';
+import { sandboxCrds } from '@/sandbox/crds/all';
+import type { Crd } from '@/sandbox/crds/define';
+import { installCrds } from '@/sandbox/crds/install';
+import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-plane';
+import type { Workspace } from '@/sandbox/host/workspace';
+import type { Setup } from '@/sandbox/scenarios';
+
+export async function startSandbox(
+  workspace: Workspace,
+  setup: Setup,
+  replacementCrds: Crd[],
+  onProgress: (line: string) => void,
+): Promise<ControlPlane[]> {
+  const { env, platform, arch } = process;
+  const run = workspace.run.bind(workspace);
+  const binaries = await locateBinaries({ env, platform, arch, sites: OFFICIAL_SITES, run, onProgress });
+
+  onProgress('Starting Kubernetes');
+  const planes = await Promise.all([
+    startControlPlane('management', workspace, binaries),
+    ...(setup.clusters === 'both' ? [startControlPlane('production', workspace, binaries)] : []),
+  ]);
+  const [management] = planes;
+
+  onProgress(`Installing Cluster API ${setup.apiVersion}`);
+  const crds = new Map(
+    [...sandboxCrds(setup.apiVersion), ...replacementCrds].map((crd) => [crd.metadata.name, crd]),
+  );
+  await installCrds(management.client, [...crds.values()]);
+  for (const plane of planes) plane.startControllers();
+  for (const name of ['management', 'fleet']) {
+    await management.client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+  }
+  return planes;
+}
