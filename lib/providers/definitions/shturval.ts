@@ -1,4 +1,5 @@
 import { listAt, stringAt, type Fields } from '@/lib/kube/path';
+import { OPERATORS, takesValues } from '@/lib/providers/hosts';
 import type { FieldProblem, Provider } from '@/lib/providers/provider';
 import { itemPaths, paths, problemIf } from '@/lib/providers/rules';
 
@@ -7,10 +8,8 @@ function problems(spec: Fields): FieldProblem[] {
     const operator = stringAt(spec, [...term, 'operator']) ?? '';
     const values = [...term, 'values'];
     const hasValues = listAt(spec, values).length > 0;
-    if (['In', 'NotIn'].includes(operator))
-      return problemIf(!hasValues, values, `${operator} needs a value.`);
-    if (['Exists', 'DoesNotExist'].includes(operator))
-      return problemIf(hasValues, values, `${operator} takes no values.`);
+    if (takesValues(operator)) return problemIf(!hasValues, values, `${operator} needs a value.`);
+    if (OPERATORS.includes(operator)) return problemIf(hasValues, values, `${operator} takes no values.`);
     return [{ path: [...term, 'operator'], message: 'Choose In, NotIn, Exists or DoesNotExist.' }];
   });
 }
@@ -36,7 +35,7 @@ export const shturval: Provider = {
       label: 'Host selector',
       control: 'hostSelector',
       paths: paths('hostSelector'),
-      help: 'A host must meet every condition, and have the role if one is given.',
+      help: 'A host must meet every condition.',
     },
   ],
   problems,

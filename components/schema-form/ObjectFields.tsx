@@ -1,0 +1,74 @@
+import MenuItem from '@mui/material/MenuItem';
+import Stack from '@mui/material/Stack';
+import TextField from '@mui/material/TextField';
+import equal from 'fast-deep-equal';
+import { useState, type ReactNode } from 'react';
+import { childrenOf, isInline, switchedUnion } from '@/lib/providers/form/control';
+import type { FormNode } from '@/lib/providers/form/node';
+import { helpOf, nameOf } from '@/lib/providers/form/wording';
+import { useDraft } from './DraftProvider';
+import { FieldGrid } from './layout';
+import { SchemaControl, SchemaField } from './SchemaField';
+import type { InputProps } from './TextInput';
+
+function fieldOf(node: FormNode): ReactNode {
+  return <SchemaField key={nameOf(node)} node={node} label={nameOf(node)} help={helpOf(node)} />;
+}
+
+export function ObjectFields({ node }: InputProps): ReactNode {
+  const { hidden = [] } = useDraft();
+  const fields = childrenOf(node).filter(
+    ({ path, value, original }) => value || original || !hidden.some((other) => equal(other, path)),
+  );
+  const inline = fields.filter(isInline);
+  const sections = fields.filter((field) => !isInline(field));
+  return (
+    <Stack spacing={1.5}>
+      {inline.length > 0 && <FieldGrid>{inline.map(fieldOf)}</FieldGrid>}
+      {sections.length > 0 && <div>{sections.map(fieldOf)}</div>}
+    </Stack>
+  );
+}
+
+/** An object that takes just one of its fields. */
+export function UnionFields({ node }: InputProps): ReactNode {
+  const { onChange, disabled } = useDraft();
+  const alternatives = childrenOf(node);
+  const filled = alternatives.find(({ value }) => value !== undefined);
+  // Remembered, so that the alternative stays on screen when its text is cleared.
+  const [chosen, setChosen] = useState<string>();
+  if (filled && nameOf(filled) !== chosen) setChosen(nameOf(filled));
+  const shown =
+    filled ?? alternatives.find((alternative) => nameOf(alternative) === chosen) ?? alternatives[0];
+  if (!shown) return null;
+
+  function choose(key: string): void {
+    setChosen(key);
+    onChange(node.write(switchedUnion(node, key)));
+  }
+
+  const control = (
+    <SchemaControl key={nameOf(shown)} node={shown} label={nameOf(shown)} help={helpOf(shown)} />
+  );
+  return (
+    <Stack spacing={2}>
+      <FieldGrid>
+        <TextField
+          select
+          label="Given by"
+          value={nameOf(shown)}
+          disabled={disabled}
+          onChange={(event) => choose(event.target.value)}
+        >
+          {alternatives.map(nameOf).map((key) => (
+            <MenuItem key={key} value={key}>
+              {key}
+            </MenuItem>
+          ))}
+        </TextField>
+        {isInline(shown) && control}
+      </FieldGrid>
+      {!isInline(shown) && control}
+    </Stack>
+  );
+}

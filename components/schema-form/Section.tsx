@@ -1,0 +1,52 @@
+import ChevronRight from '@mui/icons-material/ChevronRight';
+import ExpandMore from '@mui/icons-material/ExpandMore';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Typography from '@mui/material/Typography';
+import { useId, useState, type ReactNode } from 'react';
+import { FULL_ROW } from './layout';
+
+interface Props {
+  label: string;
+  summary?: string;
+  /** Opens the section, and marks it should the user close it again. */
+  hasProblem?: boolean;
+  children: ReactNode;
+}
+
+/** Renders its content when first opened, as schemas are large, and then keeps it, so that no text is lost. */
+export function Section({ label, summary, hasProblem = false, children }: Props): ReactNode {
+  const [state, setState] = useState<'unopened' | 'open' | 'closed'>('unopened');
+  const contentId = useId();
+  if (hasProblem && state === 'unopened') setState('open');
+  const open = state === 'open';
+  const flagged = hasProblem && !open;
+
+  return (
+    <Box sx={FULL_ROW}>
+      <Box sx={{ display: 'flex', alignItems: 'center', gap: 1 }}>
+        <Button
+          size="small"
+          color="inherit"
+          startIcon={open ? <ExpandMore /> : <ChevronRight />}
+          aria-expanded={open}
+          aria-controls={contentId}
+          onClick={() => setState(open ? 'closed' : 'open')}
+          sx={{ textTransform: 'none', flexShrink: 0, justifyContent: 'flex-start' }}
+        >
+          {label}
+        </Button>
+        <Typography variant="caption" noWrap color={flagged ? 'error' : 'textSecondary'}>
+          {flagged ? 'has a problem' : summary}
+        </Typography>
+      </Box>
+      <Box
+        id={contentId}
+        hidden={!open}
+        sx={{ ml: 1.25, pl: 2, py: 1.5, borderLeft: 1, borderColor: 'divider' }}
+      >
+        {state !== 'unopened' && children}
+      </Box>
+    </Box>
+  );
+}

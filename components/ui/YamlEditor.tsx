@@ -1,0 +1,24 @@
+'use client';
+
+import Skeleton from '@mui/material/Skeleton';
+import { lazy, Suspense, type ReactNode } from 'react';
+import type { YamlProblem } from '@/lib/yaml';
+
+export interface YamlEditorProps {
+  label: string;
+  value: string;
+  /** Read-only without it. */
+  onChange?: (text: string) => void;
+  problems?: YamlProblem[];
+}
+
+const CodeMirrorYaml = lazy(() => import('./CodeMirrorYaml'));
+
+/** CodeMirror is large, so it is fetched when the first editor shows. */
+export function YamlEditor(props: YamlEditorProps): ReactNode {
+  return (
+    <Suspense fallback={<Skeleton variant="rounded" height={96} />}>
+      <CodeMirrorYaml {...props} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,89 @@
+import { isFields } from '@/lib/kube/path';
+import type { Schema } from '@/lib/kube/schema';
+import { formatYaml, parseYaml } from '@/lib/yaml';
+
+export type Reading<T = unknown> = { value: T } | { problem: string; line?: number };
+
+/** Between a stored value and the text of its field. `parse` never sees blank text. */
+export interface Codec {
+  format(value: unknown): string;
+  parse(text: string): Reading;
+}
+
+const asText = (value: unknown): string => String(value ?? '');
+
+/** Takes a decimal comma and spaces between thousands. A comma that could be either gets a question. */
+export function readNumber(typed: string): Reading<number> {
+  const text = typed.trim().replace(/(?<=\d)\s(?=\d{3}(?!\d))/g, '');
+  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+    return {
+      problem: `Do you mean ${text.replace(',', '')} or ${text.replace(',', '.')}? Write it without the comma.`,
+    };
+  }
+  if (!/^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(text)) return { problem: 'Enter a number.' };
+  const value = Number(text.replace(',', '.'));
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? { problem: 'This number is too large.' } : { value };
+}
+
+function readInteger(text: string): Reading {
+  const reading = readNumber(text);
+  return 'value' in reading && !Number.isInteger(reading.value)
+    ? { problem: 'Enter a whole number.' }
+    : reading;
+}
+
+/** Spaces around a single line come from pasting. In several lines they may matter. */
+const textCodec: Codec = {
+  format: asText,
+  parse: (text) => ({ value: text.includes('\n') ? text : text.trim() }),
+};
+
+const intOrStringCodec: Codec = {
+  format: asText,
+  parse: (text) => (/^\s*-?[\d,]+\s*$/.test(text) ? readInteger(text) : textCodec.parse(text)),
+};
+
+/** The text of a choice is its JSON, which keeps `""` apart from "not set" and `true` from `"true"`. */
+export const choiceCodec: Codec = {
+  format: (value) => (value === undefined || value === null ? '' : JSON.stringify(value)),
+  parse: (text) => ({ value: JSON.parse(text) as unknown }),
+};
+
+export const wordsCodec: Codec = {
+  format: (value) => (Array.isArray(value) ? value.join(', ') : ''),
+  parse: (text) => ({ value: text.split(/[\s,]+/).filter(Boolean) }),
+};
+
+export const yamlCodec: Codec = {
+  format: formatYaml,
+  parse(text) {
+    const result = parseYaml(text);
+    return 'problem' in result ? { problem: result.problem.message, line: result.problem.line } : result;
+  },
+};
+
+/** A whole spec, which a list or a word cannot stand for. */
+export const specCodec: Codec = {
+  format: formatYaml,
+  parse(text) {
+    const reading = yamlCodec.parse(text);
+    const fits = 'problem' in reading || isFields(reading.value);
+    return fits ? reading : { problem: 'Write the fields as "name: value", one on each line.' };
+  },
+};
+
+export function isIntOrString(schema: Schema): boolean {
+  // `/openapi/v3` spells it as the extension, as `anyOf`, or as a format, depending on the kind.
+  const types = (schema.anyOf ?? schema.oneOf)?.map(({ type }) => type).sort();
+  return (
+    Boolean(schema['x-kubernetes-int-or-string']) ||
+    schema.format === 'int-or-string' ||
+    types?.join() === 'integer,string'
+  );
+}
+
+export function scalarCodec(schema: Schema): Codec {
+  if (isIntOrString(schema)) return intOrStringCodec;
+  if (schema.type === 'integer') return { format: asText, parse: readInteger };
+  return schema.type === 'number' ? { format: asText, parse: readNumber } : textCodec;
+}

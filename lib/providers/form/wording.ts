@@ -1,0 +1,34 @@
+import type { FormNode } from './node';
+
+export function nameOf({ path }: FormNode): string {
+  return String(path.at(-1) ?? '');
+}
+
+/** Shown in an empty field. Absent, null and `""` look alike, but a provider may tell them apart. */
+export function placeholderOf({ value, schema }: FormNode): string {
+  if (value === '') return 'Empty text';
+  if (value === null) return 'null';
+  return schema.default === undefined || typeof schema.default === 'object'
+    ? 'Not set'
+    : `Default: ${String(schema.default)}`;
+}
+
+/** The schema's description, without the field's own name, with which Go comments start. */
+export function helpOf(node: FormNode): string {
+  const text = (node.schema.description ?? '').replace(/\s+/g, ' ').trim();
+  const [opening = '', firstWord] = /^(\w+) (?:is |are )?/.exec(text) ?? [];
+  const rest = firstWord?.toLowerCase() === nameOf(node).toLowerCase() ? text.slice(opening.length) : text;
+  const required = node.required && node.schema.default === undefined;
+  return `${required ? 'Required. ' : ''}${rest.charAt(0).toUpperCase()}${rest.slice(1)}`.trim();
+}
+
+/** What a closed section holds. */
+export function contentsOf({ value, required }: FormNode): string {
+  if (value === undefined) return required ? 'required' : 'not set';
+  if (typeof value !== 'object' || value === null) return String(value);
+  const { length } = Object.keys(value);
+  if (length === 0) return 'empty';
+  return Array.isArray(value)
+    ? `${length} ${length === 1 ? 'item' : 'items'}`
+    : Object.keys(value).join(', ');
+}
