@@ -29,3 +29,12 @@ export function isKubeError(error: unknown, code?: number): error is KubeError {
   if (!(error instanceof Error) || error.name !== 'KubeError') return false;
   return code === undefined || (error as KubeError).details.code === code;
 }
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Node's code for a system or TLS error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

@@ -1,0 +1,88 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { Access } from './access';
+import type { RawRequest } from './api';
+import { bareHost } from './proxy-env';
+
+export interface Reply {
+  status: number;
+  headers: IncomingMessage['headersDistinct'];
+  /** Must be read, to its end or until a `break`. */
+  text: AsyncIterable<string>;
+}
+
+export interface Deadlines {
+  connectMs: number;
+  /** How long the server may send nothing, before its reply or within it. */
+  silenceMs: number;
+}
+
+/** One request and its reply, with no retry and no judgement of the status. */
+export function exchange(access: Access, request: RawRequest, deadlines: Deadlines): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    const outgoing = send(access, request);
+    let incoming: IncomingMessage | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    const fail = (error: Error): void => {
+      clearTimeout(timer);
+      // A request that still waits for its proxy reports no error of its own.
+      reject(error);
+      (incoming ?? outgoing).destroy(error);
+    };
+    const allow = (ms: number): void => {
+      clearTimeout(timer);
+      timer = setTimeout(() => fail(new Error(`no answer for ${ms / 1000} s`)), ms).unref();
+    };
+    allow(deadlines.connectMs);
+    outgoing.on('finish', () => allow(deadlines.silenceMs));
+    outgoing.on('error', fail);
+    outgoing.on('close', () => clearTimeout(timer));
+    outgoing.on('response', (response) => {
+      incoming = response;
+      allow(deadlines.silenceMs);
+      const text = readText(decompressed(response), () => timer?.refresh());
+      resolve({ status: response.statusCode ?? 0, headers: response.headersDistinct, text });
+    });
+  });
+}
+
+function send({ route, agent }: Access, request: RawRequest): http.ClientRequest {
+  const { method, path, query = {}, body, signal } = request;
+  const server = new URL(route.target.server);
+  const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const search = given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+  // With a string Node would write the headers in the body's encoding.
+  const payload = body === undefined ? undefined : Buffer.from(JSON.stringify(body));
+  const content = payload && {
+    'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+    'content-length': payload.length,
+  };
+  const defaults = { accept: 'application/json, */*', 'accept-encoding': 'gzip', 'user-agent': 'nodedeck' };
+  return (server.protocol === 'https:' ? https : http)
+    .request({
+      method,
+      protocol: server.protocol,
+      host: bareHost(server),
+      port: server.port,
+      path: server.pathname.replace(/\/$/, '') + path + search,
+      headers: { ...defaults, ...content, ...request.headers, ...route.headers },
+      agent,
+      signal,
+    })
+    .end(payload);
+}
+
+function decompressed(response: IncomingMessage): Readable {
+  if (response.headers['content-encoding'] !== 'gzip') return response;
+  // The reader of the last stream gets any error.
+  return pipeline(response, createGunzip(), () => undefined);
+}
+
+async function* readText(stream: Readable, onChunk: () => void): AsyncIterable<string> {
+  for await (const chunk of stream.setEncoding('utf8')) {
+    onChunk();
+    yield chunk as string;
+  }
+}

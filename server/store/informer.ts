@@ -1,0 +1,137 @@
+import equal from 'fast-deep-equal';
+import { hasData, type DataState } from '@/lib/kube/data-state';
+import { errorMessage, isKubeError } from '@/server/kube/error';
+import { resourceName } from '@/server/kube/paths';
+import { pause } from '@/server/kube/waiting';
+import { Mirror, type Listing } from './mirror';
+import type { Source } from './source';
+import type { Collection, Watch } from './store';
+import { Table } from './table';
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_AFTER_MS = 60_000;
+const NAMESPACES_NAMED = 5;
+
+/** Keeps one kind's table current through any trouble, and knows how far it can be trusted. */
+export class Informer<Item, Index extends string> {
+  readonly startedAt = Date.now();
+  /** Resolves when the state is no longer `loading`. */
+  readonly settled: Promise<void>;
+  private settle = (): void => undefined;
+  private state: DataState = { status: 'loading' };
+  private readonly table: Table<Item, Index>;
+  private readonly mirror: Mirror;
+  /** The list that the table's rows come from. */
+  private listing?: Listing;
+  private resumable = false;
+  private failures = 0;
+  private outageSeenAt = 0;
+
+  constructor(
+    private readonly source: Source,
+    private readonly watch: Watch<Item, Index>,
+    private readonly onChange: () => void,
+    private readonly signal: AbortSignal,
+  ) {
+    this.settled = new Promise((resolve) => (this.settle = resolve));
+    this.table = new Table(watch, () => hasData(this.state) && onChange());
+    this.mirror = new Mirror(source, watch.kind, this.table, signal);
+    void this.run();
+  }
+
+  /** Half of a first list would be counted as if it were all, so it stays hidden. */
+  collection(): Collection<Item, Index> {
+    if (hasData(this.state)) return this.table.view(this.state);
+    return { state: this.state, all: () => [], get: () => undefined, by: () => [], unreadable: [] };
+  }
+
+  private async run(): Promise<void> {
+    while (!this.signal.aborted) {
+      const delayMs = await this.listAndWatch().catch((error: unknown) => this.recover(error));
+      await pause(delayMs, this.signal);
+    }
+    this.settle();
+  }
+
+  /** Returns how long to wait before the next round. */
+  private async listAndWatch(): Promise<number> {
+    const listing = this.resumable ? this.listing : await this.mirror.list();
+    this.resumable = false;
+    if (!listing) {
+      const { kind, group } = this.watch.kind;
+      return this.conclude('absent', `The cluster does not serve ${kind}${group && ` of ${group}`}.`);
+    }
+    this.listing = listing;
+    // After an outage it takes a working watch to be live again, or the state would flicker with every list.
+    if (this.state.status !== 'stale' || !hasData(this.state)) this.publish(healthyState(listing));
+    const startedAt = Date.now();
+    try {
+      await this.mirror.follow(listing, () => this.publish(healthyState(listing)));
+      return 0;
+    } catch (error) {
+      if (Date.now() - startedAt > this.source.tuning.retryMs) this.failures = 0;
+      // Listing again would only add to the load of a server that throttles.
+      this.resumable = isKubeError(error, 429);
+      if (!isKubeError(error, 403)) throw error;
+      return await this.watchRefused(listing);
+    }
+  }
+
+  /** Either all rights are gone, which a new list shows, or only that to watch, which leaves polling. */
+  private async watchRefused({ resource }: Listing): Promise<number> {
+    this.listing = await this.mirror.list();
+    if (!equal(resource, this.listing?.resource)) return 0;
+    this.publishStale(`No permission to watch ${resourceName(resource)}, so changes show late.`);
+    return this.source.tuning.recheckMs;
+  }
+
+  private async recover(error: unknown): Promise<number> {
+    if (this.signal.aborted) return 0;
+    if (isKubeError(error, 403)) return this.conclude('forbidden', error.message);
+    const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, this.source.tuning.retryMs);
+    // The jitter keeps all watches from returning to a restarted server at once.
+    const delayMs = backoffMs * (0.5 + Math.random() / 2);
+    if (isKubeError(error, 404))
+      await this.source.discovery.resolveAfresh(this.watch.kind).catch(() => undefined);
+    // Expired history and a kind that has moved are routine, unless they keep happening.
+    const routine = isKubeError(error, 410) || isKubeError(error, 404);
+    if (routine && this.failures <= 3) return delayMs;
+    if (!routine) this.outageSeenAt = Date.now();
+    this.publishStale(errorMessage(error));
+    const askedMs = (isKubeError(error) ? (error.details.retryAfterSeconds ?? 0) : 0) * 1000;
+    return Math.max(delayMs, Math.min(askedMs, LONGEST_RETRY_AFTER_MS));
+  }
+
+  private conclude(status: 'absent' | 'forbidden', reason: string): number {
+    const { retryMs, recheckMs } = this.source.tuning;
+    // An API server that has just started knows neither its CRDs nor its RBAC rules for a moment.
+    if (hasData(this.state) && Date.now() - this.outageSeenAt < 2 * retryMs) return retryMs / 5;
+    this.listing = undefined;
+    this.failures = 0;
+    this.publish({ status, reason });
+    this.table.keepOnly(new Set());
+    return status === 'absent' ? retryMs : recheckMs;
+  }
+
+  private publishStale(reason: string): void {
+    const heardAt = this.listing?.cursors.map((cursor) => cursor.heardAt);
+    const since = heardAt ? new Date(Math.min(...heardAt)).toISOString() : null;
+    this.publish({ status: 'stale', since, reason });
+  }
+
+  private publish(state: DataState): void {
+    if (this.signal.aborted || equal(state, this.state)) return;
+    this.state = state;
+    this.settle();
+    this.onChange();
+  }
+}
+
+function healthyState({ resource, onlyIn }: Listing): DataState {
+  if (!onlyIn) return { status: 'live' };
+  const where = onlyIn.length > NAMESPACES_NAMED ? `${onlyIn.length} namespaces` : onlyIn.join(', ');
+  return {
+    status: 'partial',
+    reason: `No permission to list ${resourceName(resource)} in all namespaces. Showing those in ${where}.`,
+  };
+}
