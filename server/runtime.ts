@@ -16,3 +16,7 @@ export function runtime(): Runtime {
   shared.nodedeckRuntime ??= { settings, fleet: createFleet(settings) };
   return shared.nodedeckRuntime;
 }
+
+export function closeRuntime(): void {
+  shared.nodedeckRuntime?.fleet.close();
+}

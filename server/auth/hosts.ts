@@ -24,7 +24,16 @@ export function isAllowedHost(headers: Headers, { publicUrl, allowedHosts }: Hos
 export function ownOrigin(headers: Headers, { publicUrl }: HostSettings): URL | undefined {
   const origin = URL.parse(headers.get('origin') ?? '');
   if (!origin?.host) return undefined;
-  const isPublic = publicUrl !== undefined && new URL(publicUrl).origin === origin.origin;
-  const isAddressed = URL.parse(`${origin.protocol}//${headers.get('host') ?? ''}`)?.host === origin.host;
-  return isPublic || isAddressed ? origin : undefined;
+  const published = URL.parse(publicUrl ?? '');
+  // Only for the public address is the scheme known. TLS may end in front of any other.
+  const own =
+    published?.host === origin.host
+      ? published
+      : URL.parse(`${origin.protocol}//${headers.get('host') ?? ''}`);
+  return own?.origin === origin.origin ? origin : undefined;
+}
+
+export function isPublicHttps(headers: Headers, { publicUrl }: HostSettings): boolean {
+  const url = URL.parse(publicUrl ?? '');
+  return url?.protocol === 'https:' && url.hostname === parseHost(headers.get('host'))?.hostname;
 }

@@ -26,8 +26,9 @@ export function hasBearerToken(headers: Headers, { token }: TokenSettings): bool
   return offered !== undefined && isSameSecret(offered, token);
 }
 
+/** Under any port's name: to follow an action's redirect, Next calls itself on the port that it listens on. */
 export function hasSessionCookie(headers: Headers, settings: TokenSettings): boolean {
-  const { name, value } = sessionCookie(headers, settings);
-  const cookies = headers.get('cookie')?.split(';') ?? [];
-  return cookies.some((cookie) => isSameSecret(cookie.trim(), `${name}=${value}`));
+  const { value } = sessionCookie(headers, settings);
+  const offers = (headers.get('cookie') ?? '').matchAll(/(?:^|;) *nodedeck_\d+=([^;]*)/g);
+  return [...offers].some(([, offered = '']) => isSameSecret(offered, value));
 }

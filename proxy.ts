@@ -1,0 +1,7 @@
+import type { NextRequest, NextResponse } from 'next/server';
+import { activeSettings } from '@/server/active-settings';
+import { admit } from '@/server/auth/gate';
+
+export function proxy(request: NextRequest): NextResponse {
+  return admit(request, activeSettings());
+}

@@ -1,0 +1,99 @@
+import { isIPv6 } from 'node:net';
+import { z } from 'zod';
+import { BASE_PATH } from '@/lib/urls';
+import { SCENARIOS } from '@/sandbox/scenarios';
+import { parseHost } from '@/server/auth/hosts';
+import { list, single, toggle } from './flag';
+
+/** A word that `read` makes sense of, or else an error that says what is expected. */
+function word<Value>(expected: string, read: (text: string) => Value | undefined): z.ZodType<Value, string> {
+  return z.string().transform((text, context) => {
+    const value = read(text);
+    if (value === undefined) context.addIssue(`must be ${expected}, not ${JSON.stringify(text)}`);
+    return value ?? z.NEVER;
+  });
+}
+
+const text = z.string().optional();
+
+const port = word('a number from 0 to 65535', (digits) =>
+  /^\d+$/.test(digits) && Number(digits) <= 65535 ? Number(digits) : undefined,
+);
+
+const hostname = word('a host name or an IP address, such as nodedeck.example.com', (name) => {
+  const parsed = parseHost(isIPv6(name) ? `[${name}]` : name)?.hostname;
+  return parsed?.includes('*') ? undefined : parsed;
+});
+
+const namespace = word(
+  'the name of a namespace',
+  (name) => /^[a-z\d][a-z\d-]{0,62}$/.exec(name.toLowerCase())?.[0],
+);
+
+const workloadContext = word('NAMESPACE/NAME=CONTEXT', (mapping) => {
+  const [, cluster, context] = /^([\w-]+\/[\w.-]+)\s*=\s*(.+)$/.exec(mapping) ?? [];
+  return cluster && context ? ([cluster.toLowerCase(), context] as const) : undefined;
+});
+
+const scenarios = Object.keys(SCENARIOS);
+const scenario = word(`one of ${scenarios.join(', ')}`, (name) =>
+  scenarios.find((known) => known === name.toLowerCase()),
+);
+
+const publicUrl = word(
+  `an address like https://nodedeck.example.com${BASE_PATH} (its path is the NODEDECK_BASE_PATH of the build)`,
+  (address) => {
+    const url = URL.parse(address);
+    const fits = url && /^https?:$/.test(url.protocol) && url.pathname.replace(/\/$/, '') === BASE_PATH;
+    return fits ? `${url.origin}${BASE_PATH}` : undefined;
+  },
+);
+
+// The error does not repeat the token, since it may end up in a log.
+const token = z.string().regex(/^[!-~]+$/, 'must be printable ASCII without spaces');
+
+/**
+ * Every flag, in the order of `--help`. An entry also makes its `NODEDECK_*` variable, and its value reaches
+ * the field of the same name in `Settings`.
+ */
+export const FLAGS = {
+  kubeconfig: single(
+    '--kubeconfig <file>',
+    'the kubeconfig (default: KUBECONFIG, else ~/.kube/config)',
+    text,
+  ),
+  context: single('--context <name>', "the management cluster's context (default: the current one)", text),
+  namespace: single(
+    '-n, --namespace <name>',
+    'look for clusters in this namespace only',
+    namespace.optional(),
+  ),
+  workloadContexts: list(
+    '--workload-context <ns/name=context>',
+    'reach that cluster through a context instead of its Secret (repeatable)',
+    z.array(workloadContext).transform((pairs) => Object.fromEntries(pairs)),
+  ),
+  sandbox: toggle('--sandbox', 'start the sandbox even though a kubeconfig exists'),
+  scenario: single(
+    '--scenario <name>',
+    'start the sandbox with a scenario from the list below',
+    scenario.optional(),
+  ),
+  port: single('--port <number>', 'the port; 0 takes a free one (default: 3000)', port.default(3000)),
+  host: single(
+    '--host <address>',
+    'the address to listen on (default: 127.0.0.1)',
+    hostname.default('127.0.0.1'),
+  ),
+  noOpen: toggle('--no-open', 'do not open a browser'),
+  token: single('--token <token>', 'the launch token (default: random)', token.optional()),
+  readOnly: toggle('--read-only', 'refuse every write'),
+  publicUrl: single('--public-url <url>', 'the address of a reverse proxy in front', publicUrl.optional()),
+  allowedHosts: list(
+    '--allowed-host <name>',
+    'another host name to answer to (repeatable)',
+    z.array(hostname),
+  ),
+};
+
+export type Flags = { [Name in keyof typeof FLAGS]: z.output<(typeof FLAGS)[Name]['schema']> };

@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import open from 'open';
+import { BASE_PATH } from '@/lib/urls';
+import { activateSettings } from '@/server/active-settings';
+import { checkKubeconfig } from '@/server/kube/kubeconfig';
+import { closeRuntime } from '@/server/runtime';
+import { settingsSchema, type Settings } from '@/server/settings';
+import { exposureWarning, reachableHost } from './exposure';
+import type { Flags } from './flags';
+import { listen } from './listener';
+import { startSandbox } from './sandbox';
+import { chooseSource } from './source';
+import { startWeb } from './web';
+
+/** What the scripts of a clone add to the installed command. */
+export interface ServeOptions {
+  /** Brings the build up to date. It is slow, so it runs after all that can be checked quickly. */
+  build?: () => Promise<void>;
+  /** Serves the sources, and reloads them as they change. */
+  dev?: boolean;
+}
+
+type Cleanup = () => Promise<void> | void;
+
+/** Runs the console until it is told to stop. Throws if it cannot start, or if its sandbox ends. */
+export async function serve(flags: Flags, options: ServeOptions): Promise<void> {
+  const cleanups: Cleanup[] = [];
+  try {
+    await Promise.race([stopSignal(), run(flags, options, cleanups)]);
+  } finally {
+    for (const cleanup of cleanups.toReversed()) await cleanup();
+  }
+}
+
+/** The handlers stay, because Ctrl-C arrives twice under npm, and the second must not cut the cleanup short. */
+function stopSignal(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+}
+
+async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups: Cleanup[]): Promise<void> {
+  const warning = exposureWarning(flags);
+  const source = chooseSource(flags, process.env);
+  const settings = settingsFrom(flags, source.kind === 'kubeconfig' ? source.files : []);
+  if (source.kind === 'kubeconfig') checkKubeconfig(settings);
+  const listener = await listen(flags.host, flags.port);
+  settings.port = listener.port;
+  await build?.();
+
+  const sandbox =
+    source.kind === 'sandbox' ? await startSandbox(source.announcement, flags.scenario) : undefined;
+  if (sandbox) {
+    cleanups.push(sandbox.stop);
+    settings.kubeconfigFiles = [sandbox.kubeconfig];
+    checkKubeconfig(settings);
+  }
+
+  activateSettings(settings);
+  cleanups.push(closeRuntime, listener.close);
+  const address = new URL(`http://${reachableHost(flags.host)}:${listener.port}`);
+  listener.answerWith(await startWeb(address, dev));
+  await checkReady(address);
+  if (warning) console.error(warning);
+  announce(address, settings, flags);
+  await (sandbox?.ended ?? new Promise(() => undefined));
+}
+
+function settingsFrom(flags: Flags, kubeconfigFiles: string[]): Settings {
+  return settingsSchema.parse({
+    ...flags,
+    kubeconfigFiles,
+    token: flags.token ?? randomBytes(24).toString('hex'),
+    // The printed link has this name, so it must work.
+    allowedHosts: [...flags.allowedHosts, reachableHost(flags.host)],
+  });
+}
+
+/** Not through fetch, which refuses some ports, such as 6000. */
+async function checkReady(address: URL): Promise<void> {
+  const [response] = (await once(get(new URL(`${BASE_PATH}/readyz`, address)), 'response')) as [
+    IncomingMessage,
+  ];
+  response.resume();
+  if (response.statusCode !== 200)
+    throw new Error(`The console did not start: /readyz answers ${response.statusCode}.`);
+}
+
+function announce(address: URL, { token, readOnly, publicUrl }: Settings, { noOpen }: Flags): void {
+  const link = new URL(`${BASE_PATH}?${new URLSearchParams({ token })}`, address).href;
+  if (publicUrl) console.log(`From elsewhere, open ${publicUrl} with the same token.`);
+  console.log(`\nNodedeck is ready${readOnly ? ', read-only' : ''}. Ctrl-C stops it.\n\n  ${link}\n`);
+  if (noOpen || !process.stdout.isTTY) return;
+  // Without a browser, as over SSH, the printed link is all that is needed.
+  open(link).catch(() => undefined);
+}
