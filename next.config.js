@@ -12,7 +12,12 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // Without the image optimiser the package has no native code, so one tarball runs everywhere.
   images: { unoptimized: true },
-  outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
+  outputFileTracingExcludes: {
+    '*': ['node_modules/sharp/**', 'node_modules/@img/**', 'dist/web/**', 'test-results/**'],
+  },
+  // Kubeconfigs and exec plugins may lie anywhere, which the tracer takes as a need for the whole project.
+  // scripts/lib/build.js leaves that out again.
+  turbopack: { ignoreIssue: [{ path: 'server/**', title: /filesystem access/i }] },
   // Otherwise a lock file in a folder above would move the root, and the layout of the output with it.
   outputFileTracingRoot: import.meta.dirname,
   // The package ships no source maps, and they take much of a build's time.

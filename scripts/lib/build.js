@@ -27,6 +27,15 @@ const WEB = {
   outputs: [inRoot('dist/web')],
 };
 
+// By name, because the standalone folder also gets whatever else lies in the clone, such as a kubeconfig.
+const WEB_PARTS = [
+  '.next/standalone/.next',
+  '.next/standalone/node_modules',
+  '.next/standalone/package.json',
+  '.next/static',
+  'public',
+];
+
 /** Bundles the command line and the sandbox. */
 export function buildPrograms() {
   return whenOutdated(PROGRAMS, async () => {
@@ -58,10 +67,10 @@ export function buildWeb() {
       env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
     });
     rmSync(inRoot('dist/web'), { recursive: true, force: true });
-    // npm leaves symbolic links out of a tarball.
-    cpSync(inRoot('.next/standalone'), inRoot('dist/web'), { recursive: true, dereference: true });
-    for (const folder of ['.next/static', 'public'].filter((name) => existsSync(inRoot(name)))) {
-      cpSync(inRoot(folder), inRoot(`dist/web/${folder}`), { recursive: true });
+    for (const part of WEB_PARTS.filter((name) => existsSync(inRoot(name)))) {
+      const target = path.join(root, 'dist/web', part.replace('.next/standalone/', ''));
+      // npm leaves symbolic links out of a tarball.
+      cpSync(inRoot(part), target, { recursive: true, dereference: true });
     }
   });
 }
