@@ -1,13 +1,12 @@
 import {
+  Document,
   isMap,
   isNode,
   isScalar,
   isSeq,
   LineCounter,
   parseDocument,
-  stringify,
   visit,
-  type Document,
   type Scalar,
 } from 'yaml';
 import type { Path } from '@/lib/kube/path';
@@ -93,7 +92,14 @@ export function parseYaml(text: string): { value: unknown } | { problem: YamlPro
 /** kubectl reads YAML 1.1, so text that is something else there (`on`, `no`, `1:30`) is quoted. */
 export function formatYaml(value: unknown): string {
   if (value === undefined) return '';
-  return stringify(value, { compat: 'yaml-1.1', merge: true, lineWidth: 0, aliasDuplicateObjects: false });
+  const document = new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, scalar) {
+      // Unquoted, it would be read as a merge.
+      if (scalar.value === '<<') scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString({ lineWidth: 0 });
 }
 
 /** The line of the field at `path`, or of its nearest parent that is there. */

@@ -7,11 +7,11 @@ import { useDraft, useErrorAt } from '@/components/schema-form/DraftProvider';
 import { SchemaField } from '@/components/schema-form/SchemaField';
 import { TextInput, type InputProps } from '@/components/schema-form/TextInput';
 import type { ImageOption } from '@/lib/providers';
-import { controlOf } from '@/lib/providers/form/control';
+import { parameterControl } from '@/lib/providers/form/control';
 import type { FormNode } from '@/lib/providers/form/node';
 import type { Host } from '@/lib/providers/hosts';
 import type { KeyParameter } from '@/lib/providers/parameters';
-import { describeStoredSize, sizeCodec } from '@/lib/providers/size';
+import { describeStoredSize } from '@/lib/providers/size';
 import { HostSelectorField } from './HostSelectorField';
 import { SuggestInput } from './SuggestInput';
 
@@ -50,19 +50,14 @@ interface Props {
 export function KeyParameterField({ parameter, node, images, hosts }: Props): ReactNode {
   const { label, help, role, storedAs, suggestions, unit } = parameter;
   const input = { node, label, help };
-  const control = controlOf(node);
+  const control = parameterControl(parameter, node);
   if (parameter.control === 'presence') return <PresenceSwitch {...input} />;
   if (parameter.control === 'hostSelector') return <HostSelectorField {...input} hosts={hosts} />;
   if (control.type !== 'text') return <SchemaField {...input} />;
   if (storedAs) {
     const stored = describeStoredSize(node.value, storedAs);
     return (
-      <TextInput
-        {...input}
-        help={stored ? `${help} ${stored}` : help}
-        codec={sizeCodec(storedAs)}
-        unit="GiB"
-      />
+      <TextInput {...input} help={stored ? `${help} ${stored}` : help} codec={control.codec} unit="GiB" />
     );
   }
   if (role === 'image') {

@@ -1,5 +1,6 @@
 /** vCenter's REST API leaves templates out of its list of VMs, so this speaks the Web Services (SOAP) API. */
-import { XMLBuilder, XMLParser } from 'fast-xml-parser';
+import XMLBuilder from 'fast-xml-builder';
+import { XMLParser } from 'fast-xml-parser';
 import { listAt, stringAt, stringMapAt, valueAt, type Fields } from '@/lib/kube/path';
 import type { ImageOption } from '@/lib/providers';
 import { parseYaml } from '@/lib/yaml';

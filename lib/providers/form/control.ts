@@ -1,7 +1,9 @@
 /** Which control edits a node, and what it holds. */
 import { fieldsAt, listAt, valueAt, type Path } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
+import type { Parameter } from '@/lib/providers/provider';
 import { choicesOf, hasType } from '@/lib/providers/schema-check';
+import { sizeCodec } from '@/lib/providers/size';
 import { choiceCodec, isIntOrString, scalarCodec, yamlCodec, type Codec } from './codec';
 import { nodeAt, rowNode, type FormNode } from './node';
 
@@ -70,6 +72,12 @@ export function switchedUnion({ original, isRow }: FormNode, key: string): unkno
   if (valueAt(original, [key]) !== undefined) return original;
   if (isRow) return {};
   return keysOf(original).length === 0 ? original : undefined;
+}
+
+/** The control of a key parameter: that of its schema, except that a size is typed with a unit. */
+export function parameterControl({ storedAs }: Parameter, node: FormNode): Control {
+  const control = controlOf(node);
+  return control.type === 'text' && storedAs ? { type: 'text', codec: sizeCodec(storedAs) } : control;
 }
 
 export function isWithin(path: Path, parent: Path): boolean {
