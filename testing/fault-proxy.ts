@@ -8,39 +8,10 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { loadContext } from '@/server/kube/kubeconfig';
 import { buildRoute, createAgent } from '@/server/kube/route';
+import { describeRequest, FaultRules, fits } from '@/testing/fault-rules';
+import type { Fault, Injected, Match, SeenRequest } from '@/testing/fault-rules';
 
-export interface SeenRequest {
-  method: string;
-  path: string;
-  query: Record<string, string>;
-  /** Parsed JSON, or `undefined` without a body. */
-  body: unknown;
-  /** A write that is not a dry run. */
-  mutates: boolean;
-  watch: boolean;
-}
-
-/** Every given field must fit. A string fits a path that contains it. */
-export type Match =
-  | { method?: string; path?: string | RegExp; mutates?: boolean; watch?: boolean }
-  | ((request: SeenRequest) => boolean);
-
-export type Fault =
-  | { type: 'drop-request' }
-  /** The API server does the work, but its answer is lost. */
-  | { type: 'drop-reply' }
-  | { type: 'status'; code: number; retryAfterSeconds?: number }
-  /** Forwards only when the fault is cleared. */
-  | { type: 'hold' }
-  /** The callback may also change `headers`. */
-  | { type: 'before'; run: (request: SeenRequest, headers: http.IncomingHttpHeaders) => unknown };
-
-export interface Injected {
-  /** Resolves with the first request that met the fault. */
-  hit: Promise<SeenRequest>;
-  /** Removes the fault and releases what it holds. */
-  clear(): void;
-}
+export type { Fault, Injected, Match, SeenRequest };
 
 export interface FaultProxy {
   /** A kubeconfig file that leads through the proxy. Its context has the name and namespace of the original. */
@@ -61,13 +32,6 @@ export interface FaultProxy {
   /** Clears all faults and the record of requests, and comes up. */
   reset(): Promise<void>;
   close(): Promise<void>;
-}
-
-interface Rule extends Injected {
-  match: Match;
-  fault: Fault;
-  released: Promise<void>;
-  onHit(request: SeenRequest): void;
 }
 
 interface OpenWatch {
@@ -91,19 +55,17 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
   const route = buildRoute(context.target);
   const agent = await createAgent(route);
   const requests: SeenRequest[] = [];
-  const armed = new Set<Rule>();
-  const uncleared = new Set<Rule>();
+  const rules = new FaultRules();
   const watches = new Set<OpenWatch>();
   let silent = false;
 
   async function handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const payload = await buffer(incoming);
-    const request = describe(incoming, payload);
+    const request = describeRequest(incoming, payload);
     requests.push(request);
     if (silent) return;
-    const rule = [...armed].find(({ match }) => fits(match, request));
+    const rule = rules.meet(request);
     const fault = rule?.fault;
-    rule?.onHit(request);
     if (fault?.type === 'drop-request') return void response.destroy();
     if (fault?.type === 'status') return refuse(response, fault);
     if (fault?.type === 'hold') await rule?.released;
@@ -139,29 +101,6 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
     if (!watch.muted) watch.response.end();
   }
 
-  function inject(match: Match, fault: Fault, onlyOnce: boolean): Injected {
-    const hit = deferred<SeenRequest>();
-    const released = deferred<undefined>();
-    const rule: Rule = {
-      match,
-      fault,
-      hit: hit.promise,
-      released: released.promise,
-      onHit(request) {
-        if (onlyOnce) armed.delete(rule);
-        hit.resolve(request);
-      },
-      clear() {
-        armed.delete(rule);
-        uncleared.delete(rule);
-        released.resolve(undefined);
-      },
-    };
-    armed.add(rule);
-    uncleared.add(rule);
-    return rule;
-  }
-
   const server = http.createServer({ keepAliveTimeout: 90_000 }, (incoming, response) => {
     handle(incoming, response).catch(() => response.writableEnded || response.destroy());
   });
@@ -183,8 +122,8 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
     kubeconfig,
     url,
     requests,
-    once: (match, fault) => inject(match, fault, true),
-    always: (match, fault) => inject(match, fault, false),
+    once: (match, fault) => rules.add(match, fault, { once: true }),
+    always: (match, fault) => rules.add(match, fault, { once: false }),
     openWatches: (match = {}) => matching(match).map(({ request }) => request),
     expireWatches(match = {}) {
       const expired = matching(match);
@@ -210,7 +149,7 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
       if (!server.listening) await once(server.listen(port, '127.0.0.1'), 'listening');
     },
     async reset() {
-      for (const rule of uncleared) rule.clear();
+      rules.clear();
       requests.length = 0;
       await proxy.up();
     },
@@ -223,28 +162,6 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
   return proxy;
 }
 
-function describe({ method = 'GET', url = '/' }: IncomingMessage, payload: Buffer): SeenRequest {
-  const { pathname, searchParams } = new URL(url, 'http://proxy');
-  const query = Object.fromEntries(searchParams);
-  const body = payload.length > 0 ? JSON.parse(payload.toString()) : undefined;
-  const dryRun = Boolean(query.dryRun ?? body?.dryRun ?? body?.deleteOptions?.dryRun);
-  const question = /^\/apis\/(authorization|authentication)\.k8s\.io\//.test(pathname);
-  const mutates = method !== 'GET' && !dryRun && !question;
-  return { method, path: pathname, query, body, mutates, watch: query.watch === 'true' };
-}
-
-function fits(match: Match, request: SeenRequest): boolean {
-  if (typeof match === 'function') return match(request);
-  const {
-    path: part = '',
-    method = request.method,
-    mutates = request.mutates,
-    watch = request.watch,
-  } = match;
-  const pathFits = typeof part === 'string' ? request.path.includes(part) : part.test(request.path);
-  return pathFits && method === request.method && mutates === request.mutates && watch === request.watch;
-}
-
 function status(code: number): object {
   const message = `The fault proxy answered ${code}.`;
   return { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, reason: REASONS[code], message };
@@ -253,10 +170,4 @@ function status(code: number): object {
 function refuse(response: ServerResponse, { code, retryAfterSeconds }: Fault & { type: 'status' }): void {
   if (retryAfterSeconds !== undefined) response.setHeader('retry-after', retryAfterSeconds);
   response.writeHead(code, { 'content-type': 'application/json' }).end(JSON.stringify(status(code)));
-}
-
-function deferred<Value>(): { promise: Promise<Value>; resolve: (value: Value) => void } {
-  let resolve: (value: Value) => void = () => undefined;
-  const promise = new Promise<Value>((settle) => (resolve = settle));
-  return { promise, resolve };
 }

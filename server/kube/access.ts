@@ -1,5 +1,5 @@
 import type { Agent } from 'node:http';
-import equal from 'fast-deep-equal';
+import { isDeepStrictEqual } from 'node:util';
 import { errorMessage, isKubeError, KubeError } from './error';
 import { runExecPlugin, type PluginCredential } from './exec-plugin';
 import { buildRoute, createAgent, retireAgent, type Route } from './route';
@@ -66,7 +66,7 @@ export class AccessKeeper {
     const target = await this.loadTarget();
     const plugin = await this.loadPluginCredential(target);
     const route = buildRoute(target, plugin);
-    if (!this.access || !equal(route, this.access.route)) {
+    if (!this.access || !isDeepStrictEqual(route, this.access.route)) {
       this.release();
       this.access = { route, agent: await createAgent(route) };
     }
@@ -78,7 +78,7 @@ export class AccessKeeper {
     if (this.target && !this.targetInDoubt) return this.target;
     try {
       const target = await this.source();
-      if (!equal(target, this.target)) this.plugin = undefined;
+      if (!isDeepStrictEqual(target, this.target)) this.plugin = undefined;
       this.target = target;
     } catch (error) {
       // A workload cluster stays in reach while the management cluster, which holds its Secret, is not.

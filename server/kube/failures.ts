@@ -23,10 +23,16 @@ const CAUSES: [code: RegExp, words: string][] = [
 
 export function unreachable({ target, proxyUrl }: Route, error: unknown): KubeError {
   const code = errorCode(error) ?? '';
-  const words = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? errorMessage(error);
+  const words = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? otherCause(errorMessage(error));
   const via = proxyUrl ? ` through the proxy ${URL.parse(proxyUrl)?.host ?? ''}` : '';
   const message = `Cannot reach ${target.server}${via}: ${words}. ${target.advice ?? ''}`.trim();
   return new KubeError(message, { reason: CUT.test(code) ? 'ConnectionCut' : 'Unreachable' });
+}
+
+/** The proxy agents' errors have no code. */
+function otherCause(message: string): string {
+  if (message === 'Bad response: 407') return 'the proxy wants a valid user and password';
+  return message.replace(/^Bad response:/, 'the proxy answered');
 }
 
 export function unauthorized({ target }: Route): KubeError {

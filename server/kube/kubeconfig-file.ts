@@ -71,7 +71,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Errors name a line or a field but quote no value, since that could be a credential. */
 export function parseKubeconfig(bytes: Uint8Array, origin: string): Kubeconfig {
-  const parsed = fileSchema.safeParse(parseYaml(decodeText(bytes), origin) ?? {});
+  const parsed = fileSchema.safeParse(parseYaml(decodeText(bytes).replace(/\r+\n?/g, '\n'), origin) ?? {});
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     if (!issue?.path.length)

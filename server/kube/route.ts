@@ -15,7 +15,7 @@ export interface Route {
 }
 
 /** Shorter than the idle limit of API servers and common load balancers, so that we close first. */
-const IDLE_SOCKET_MS = 25_000;
+const IDLE_SOCKET_MS = 45_000;
 
 export function buildRoute(target: Target, plugin?: PluginCredential): Route {
   const { server, cluster, user } = target;

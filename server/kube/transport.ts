@@ -1,14 +1,14 @@
 import { text as readAll } from 'node:stream/consumers';
-import equal from 'fast-deep-equal';
+import { isDeepStrictEqual } from 'node:util';
 import { AccessKeeper, type Access, type TargetSource } from './access';
 import type { RawRequest } from './api';
 import { isKubeError, KubeError } from './error';
 import { exchange, type Reply } from './exchange';
 import { refusal, unauthorized, unreachable } from './failures';
-import { linkedAbort, pause } from './waiting';
 import type { Tuning } from './tuning';
+import { linkedAbort, pause } from './waiting';
 
-export interface Answer extends Omit<Reply, 'text'> {
+interface Answer extends Omit<Reply, 'text'> {
   body: unknown;
 }
 
@@ -30,7 +30,9 @@ export class Transport {
 
   async send(request: RawRequest): Promise<Answer> {
     const reply = await this.stream(request, this.tuning.requestMs);
-    return { status: reply.status, headers: reply.headers, body: await readBody(reply) };
+    // The index of `/openapi/v3` is JSON that calls itself plain text.
+    const body = await readBody(reply, request.headers?.accept === 'application/json');
+    return { status: reply.status, headers: reply.headers, body };
   }
 
   /** Resolves when a successful reply begins. */
@@ -64,7 +66,8 @@ export class Transport {
         throw error;
       const renewed = await this.keeper.current();
       // A kept-alive connection can die unnoticed, so a cut one gets a second chance.
-      if (equal(renewed.route, access.route) && error.details.reason !== 'ConnectionCut') throw error;
+      if (isDeepStrictEqual(renewed.route, access.route) && error.details.reason !== 'ConnectionCut')
+        throw error;
       return this.attempt(renewed, request, silenceMs);
     }
   }
@@ -103,9 +106,9 @@ async function* guarded(
   }
 }
 
-async function readBody({ status, headers, text }: Reply): Promise<unknown> {
+async function readBody({ status, headers, text }: Reply, onlyJson = false): Promise<unknown> {
   const body = await readAll(text);
-  if (!body || !headers['content-type']?.[0]?.includes('json')) return body;
+  if (!body || !(onlyJson || headers['content-type']?.[0]?.includes('json'))) return body;
   try {
     return JSON.parse(body) as unknown;
   } catch {

@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { isDeepStrictEqual } from 'node:util';
 import { hasData, type DataState } from '@/lib/kube/data-state';
 import { errorMessage, isKubeError } from '@/server/kube/error';
 import { resourceName } from '@/server/kube/paths';
@@ -64,25 +64,28 @@ export class Informer<Item, Index extends string> {
     this.listing = listing;
     // After an outage it takes a working watch to be live again, or the state would flicker with every list.
     if (this.state.status !== 'stale' || !hasData(this.state)) this.publish(healthyState(listing));
-    const startedAt = Date.now();
+    return this.follow(listing);
+  }
+
+  private async follow(listing: Listing): Promise<number> {
+    const { retryMs, recheckMs } = this.source.tuning;
+    let openedAt: number | undefined;
     try {
-      await this.mirror.follow(listing, () => this.publish(healthyState(listing)));
+      await this.mirror.follow(listing, () => {
+        openedAt = Date.now();
+        this.publish(healthyState(listing));
+      });
       return 0;
     } catch (error) {
-      if (Date.now() - startedAt > this.source.tuning.retryMs) this.failures = 0;
+      if (openedAt && Date.now() - openedAt > retryMs) this.failures = 0;
       // Listing again would only add to the load of a server that throttles.
       this.resumable = isKubeError(error, 429);
       if (!isKubeError(error, 403)) throw error;
-      return await this.watchRefused(listing);
+      // A right was taken away, and a new list shows what is left.
+      if (openedAt) return 0;
+      this.publishStale(`No permission to watch ${resourceName(listing.resource)}, so changes show late.`);
+      return recheckMs;
     }
-  }
-
-  /** Either all rights are gone, which a new list shows, or only that to watch, which leaves polling. */
-  private async watchRefused({ resource }: Listing): Promise<number> {
-    this.listing = await this.mirror.list();
-    if (!equal(resource, this.listing?.resource)) return 0;
-    this.publishStale(`No permission to watch ${resourceName(resource)}, so changes show late.`);
-    return this.source.tuning.recheckMs;
   }
 
   private async recover(error: unknown): Promise<number> {
@@ -120,7 +123,7 @@ export class Informer<Item, Index extends string> {
   }
 
   private publish(state: DataState): void {
-    if (this.signal.aborted || equal(state, this.state)) return;
+    if (this.signal.aborted || isDeepStrictEqual(state, this.state)) return;
     this.state = state;
     this.settle();
     this.onChange();

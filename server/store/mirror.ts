@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { isDeepStrictEqual } from 'node:util';
 import type { ApiResource, GroupKind } from '@/lib/kube/object';
 import { isKubeError, KubeError } from '@/server/kube/error';
 import { listPages } from '@/server/kube/pages';
@@ -116,6 +116,9 @@ export class Mirror {
   private async isOutdated({ resource, onlyIn }: Listing): Promise<boolean> {
     if ((await this.source.discovery.resolve(this.kind))?.version !== resource.version) return true;
     if (!onlyIn) return false;
-    return (await this.namespaces.mayList(resource)) || !equal(onlyIn, await this.namespaces.find(resource));
+    return (
+      (await this.namespaces.mayList(resource)) ||
+      !isDeepStrictEqual(onlyIn, await this.namespaces.find(resource))
+    );
   }
 }

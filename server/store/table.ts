@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { isDeepStrictEqual } from 'node:util';
 import type { DataState } from '@/lib/kube/data-state';
 import type { KubeObject } from '@/lib/kube/object';
 import { errorMessage } from '@/server/kube/error';
@@ -27,7 +27,7 @@ export class Table<Item, Index extends string> {
     const key = keyOf(object.metadata);
     try {
       const item = this.watch.project(object);
-      if (this.items.has(key) && equal(item, this.items.get(key))) return;
+      if (this.items.has(key) && isDeepStrictEqual(item, this.items.get(key))) return;
       const entries = this.indexEntries(item);
       this.unindex(key);
       for (const [index, value] of entries)
@@ -36,7 +36,7 @@ export class Table<Item, Index extends string> {
       this.unreadable.delete(key);
     } catch (error) {
       const note = { name, namespace, reason: errorMessage(error) };
-      if (equal(note, this.unreadable.get(key))) return;
+      if (isDeepStrictEqual(note, this.unreadable.get(key))) return;
       this.remove(key);
       this.unreadable.set(key, note);
     }
