@@ -1,11 +1,12 @@
 'use client';
 
-import { createContext, use, useCallback, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { createContext, use, useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Path } from '@/lib/kube/path';
 import type { FieldProblem } from '@/lib/providers';
 import { isWithin } from '@/lib/providers/form/control';
+import { UnstoredContext, useUnstoredCount } from './unstored';
 
-interface DraftOptions {
+interface Draft {
   onChange: (draft: unknown) => void;
   errors: FieldProblem[];
   disabled?: boolean;
@@ -13,34 +14,26 @@ interface DraftOptions {
   hidden?: Path[];
 }
 
-interface Draft extends DraftOptions {
-  /** The fields whose text cannot be stored yet. */
-  unstored: Path[];
-  /** Counts a field among them, until the returned function is called. */
-  holdUnstored: (path: Path) => () => void;
-}
-
 const DraftContext = createContext<Draft | undefined>(undefined);
 
-interface Props extends DraftOptions {
+interface Props extends Draft {
   onProblemsChange: (count: number) => void;
   children: ReactNode;
 }
 
 /** What all fields of one draft share. */
-export function DraftProvider({ onProblemsChange, children, ...options }: Props): ReactNode {
-  const [unstored, setUnstored] = useState<Path[]>([]);
-  const holdUnstored = useCallback((path: Path) => {
-    setUnstored((paths) => [...paths, path]);
-    return () => setUnstored((paths) => paths.filter((held) => held !== path));
-  }, []);
-
+export function DraftProvider({ onProblemsChange, children, ...draft }: Props): ReactNode {
+  const [unstored, tally] = useUnstoredCount();
   const report = useEffectEvent(onProblemsChange);
-  useEffect(() => report(unstored.length), [unstored.length]);
+  useEffect(() => report(unstored), [unstored]);
   // The text goes with the form, and must not go on refusing Save.
   useEffect(() => () => report(0), []);
 
-  return <DraftContext value={{ ...options, unstored, holdUnstored }}>{children}</DraftContext>;
+  return (
+    <DraftContext value={draft}>
+      <UnstoredContext value={tally}>{children}</UnstoredContext>
+    </DraftContext>
+  );
 }
 
 export function useDraft(): Draft {

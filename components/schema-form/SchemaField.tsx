@@ -1,4 +1,4 @@
-import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
 import FormHelperText from '@mui/material/FormHelperText';
 import Stack from '@mui/material/Stack';
 import type { ReactNode } from 'react';
@@ -21,34 +21,49 @@ export function SchemaControl(props: InputProps): ReactNode {
   const control = controlOf(node);
   if (control.type === 'text') return <TextInput {...props} codec={control.codec} />;
   if (control.type === 'choice') return <ChoiceInput {...props} choices={control.choices} />;
-  const Members = control.type === 'yaml' ? YamlInput : MEMBERS[control.type];
-  const shownError = control.type !== 'yaml' && error;
+  const helperText = help && (
+    <FormHelperText>
+      <Help text={help} />
+    </FormHelperText>
+  );
+  if (control.type === 'yaml')
+    return (
+      <Stack spacing={1}>
+        {helperText}
+        <YamlInput node={node} label={label} />
+      </Stack>
+    );
+  const Members = MEMBERS[control.type];
   return (
-    <Stack
-      role={control.type === 'yaml' ? undefined : 'group'}
-      aria-label={control.type === 'yaml' ? undefined : label}
-      spacing={2}
-    >
-      {(shownError || help) && (
-        <FormHelperText error={!!shownError}>{shownError || <Help text={help ?? ''} />}</FormHelperText>
-      )}
-      <Box>
-        <Members node={node} label={label} />
-      </Box>
+    <Stack role="group" aria-label={label} spacing={2}>
+      {error ? <FormHelperText error>{error}</FormHelperText> : helperText}
+      <Members node={node} label={label} />
     </Stack>
   );
 }
 
 /** A field among others: one line, or a section that opens. */
 export function SchemaField(props: InputProps): ReactNode {
-  const { errors, unstored } = useDraft();
+  const { errors, disabled, onChange } = useDraft();
   const { node, label } = props;
   if (isInline(node)) return <SchemaControl {...props} />;
-  const hasProblem = [...errors.map(({ path }) => path), ...unstored].some((path) =>
-    isWithin(path, node.path),
+  const clear = node.value !== undefined && !node.required && (
+    <Button
+      size="small"
+      aria-label={`Clear ${label}`}
+      disabled={disabled}
+      onClick={() => onChange(node.write(undefined))}
+    >
+      Clear
+    </Button>
   );
   return (
-    <Section label={label} summary={contentsOf(node)} hasProblem={hasProblem}>
+    <Section
+      label={label}
+      summary={contentsOf(node)}
+      hasError={errors.some(({ path }) => isWithin(path, node.path))}
+      action={clear}
+    >
       <SchemaControl {...props} />
     </Section>
   );

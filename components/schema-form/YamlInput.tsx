@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { YamlEditor } from '@/components/ui/YamlEditor';
-import { formatPath } from '@/lib/kube/path';
 import { yamlCodec, type Codec } from '@/lib/providers/form/codec';
 import { isWithin } from '@/lib/providers/form/control';
+import { describeProblem } from '@/lib/providers/form/wording';
 import { lineOfPath, type YamlProblem } from '@/lib/yaml';
 import { useDraft } from './DraftProvider';
 import type { InputProps } from './TextInput';
@@ -18,7 +18,7 @@ export function YamlInput({ node, label, codec = yamlCodec }: InputProps & { cod
       const below = path.slice(node.path.length);
       return {
         line: lineOfPath(text, below),
-        message: below.length > 0 ? `${formatPath(below)}: ${message}` : message,
+        message: describeProblem({ path: below, message }),
       };
     });
   return (

@@ -1,9 +1,9 @@
 import equal from 'fast-deep-equal';
-import { useEffect, useState } from 'react';
-import type { Path } from '@/lib/kube/path';
+import { useState } from 'react';
 import type { Codec } from '@/lib/providers/form/codec';
 import { readField, type FormNode } from '@/lib/providers/form/node';
 import { useDraft } from './DraftProvider';
+import { useCountAsUnstored } from './unstored';
 
 interface FieldText {
   text: string;
@@ -17,19 +17,14 @@ type Typed = Omit<FieldText, 'setText'> & { value: unknown };
 
 /** A field's text stays as it was typed, until another view of the draft changes its value. */
 export function useFieldText(node: FormNode, codec: Codec): FieldText {
-  const { onChange, holdUnstored } = useDraft();
+  const { onChange } = useDraft();
   const [typed, setTyped] = useState<Typed>();
   const [seen, setSeen] = useState({ value: node.value });
   if (!equal(seen.value, node.value)) {
     setSeen({ value: node.value });
     if (!equal(typed?.value, node.value)) setTyped(undefined);
   }
-
-  const heldPath = typed?.problem && JSON.stringify(node.path);
-  useEffect(
-    () => (heldPath ? holdUnstored(JSON.parse(heldPath) as Path) : undefined),
-    [heldPath, holdUnstored],
-  );
+  useCountAsUnstored(typed?.problem !== undefined);
 
   function setText(text: string): void {
     const reading = readField(node, codec, text);

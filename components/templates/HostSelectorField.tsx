@@ -64,11 +64,11 @@ export function HostSelectorField({ node, label, help, hosts }: InputProps & { h
   const labels = Object.entries(fieldsAt(node.value, ['matchLabels']) ?? {}).map((pair) => pair.join('='));
 
   return (
-    <Stack role="group" aria-label={label} spacing={1.5} sx={FULL_ROW}>
+    <Stack role="group" aria-label={label} spacing={2} sx={FULL_ROW}>
       <div>
         <Typography variant="subtitle2">{label}</Typography>
         <Typography variant="caption" color={error ? 'error' : 'textSecondary'}>
-          {error ?? help} {labels.length > 0 && `It must also have the labels ${labels.join(', ')}.`}
+          {error ?? help} {labels.length > 0 && `It must also be labelled ${labels.join(', ')}.`}
         </Typography>
       </div>
       {terms.map((_, index) => (

@@ -6,6 +6,10 @@ export interface ImageOption {
   label?: string;
 }
 
+export function imageName(image: string, images: ImageOption[]): string {
+  return images.find(({ value }) => value === image)?.label ?? image;
+}
+
 // Two-digit minors from 1.10 on, so that "centos-7.1" and "build-1.2" are not taken for Kubernetes.
 const KUBERNETES_VERSION = /(?<![\d.])v?1([._-])([1-9]\d)(?:\1(\d{1,2}))?(?!\d)/g;
 const OPERATING_SYSTEM =
@@ -59,7 +63,7 @@ export function imageWarnings(
 
 /** The image that is named like `current`, but for `version`. */
 export function proposeImage(current: string, version: string, images: ImageOption[]): string | undefined {
-  const from = versionIn(images.find(({ value }) => value === current)?.label ?? current);
+  const from = versionIn(imageName(current, images));
   const wanted = versionIn(version);
   if (!from || !wanted || agrees(from, wanted)) return undefined;
   const fitting = images.flatMap(({ value, label = value }) => {

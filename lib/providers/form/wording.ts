@@ -1,4 +1,11 @@
+import { formatPath } from '@/lib/kube/path';
+import type { FieldProblem } from '@/lib/providers/provider';
 import type { FormNode } from './node';
+
+/** For a problem that is shown away from its field. */
+export function describeProblem({ path, message }: FieldProblem): string {
+  return path.length > 0 ? `${formatPath(path)}: ${message}` : message;
+}
 
 export function nameOf({ path }: FormNode): string {
   return String(path.at(-1) ?? '');

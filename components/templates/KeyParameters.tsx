@@ -1,0 +1,67 @@
+import Alert from '@mui/material/Alert';
+import Typography from '@mui/material/Typography';
+import { Fragment, type ReactNode } from 'react';
+import { FieldGrid, FULL_ROW } from '@/components/schema-form/layout';
+import { stringAt } from '@/lib/kube/path';
+import { imageWarnings } from '@/lib/providers';
+import { nodeAt, type FormNode } from '@/lib/providers/form/node';
+import type { Host } from '@/lib/providers/hosts';
+import { imageName } from '@/lib/providers/images';
+import type { KeyParameter } from '@/lib/providers/parameters';
+import { KeyParameterField, type ImageChoices } from './KeyParameterField';
+
+/** What the form knows of the cluster around the template. */
+export interface Surroundings {
+  images: ImageChoices;
+  /** The group's Kubernetes version and the images of the rest of the cluster, to hold the image against. */
+  version?: string;
+  otherImages: string[];
+  hosts?: Host[];
+}
+
+function ImageNotes({ image, images, version, otherImages }: Surroundings & { image: string }): ReactNode {
+  const nameOf = (value: string): string => imageName(value, images.options);
+  const warnings = imageWarnings(nameOf(image), { version, otherImages: otherImages.map(nameOf) });
+  return (
+    <>
+      {images.note && (
+        <Typography variant="caption" color="textSecondary" sx={{ ...FULL_ROW, mx: 1.75, mt: -1 }}>
+          {images.note}
+        </Typography>
+      )}
+      {warnings.length > 0 && (
+        <Alert severity="warning" sx={FULL_ROW}>
+          {warnings.map((warning) => (
+            <div key={warning}>{warning}</div>
+          ))}
+        </Alert>
+      )}
+    </>
+  );
+}
+
+interface Props extends Surroundings {
+  root: FormNode;
+  parameters: KeyParameter[];
+}
+
+export function KeyParameters({ root, parameters, ...surroundings }: Props): ReactNode {
+  const { images, hosts } = surroundings;
+  return (
+    <FieldGrid>
+      {parameters.map((parameter) => (
+        <Fragment key={parameter.label}>
+          <KeyParameterField
+            parameter={parameter}
+            node={nodeAt(root, parameter.path)}
+            images={images}
+            hosts={hosts}
+          />
+          {parameter.role === 'image' && (
+            <ImageNotes image={stringAt(root.value, parameter.path) ?? ''} {...surroundings} />
+          )}
+        </Fragment>
+      ))}
+    </FieldGrid>
+  );
+}
