@@ -86,15 +86,18 @@ test('only known host names are answered, even with the token', async () => {
 });
 
 test('a server action by cookie needs the Origin of the console, which may be that of a proxy', async () => {
-  // Next looks an action up only after its own check of the Origin, so "not found" means that both checks passed.
+  // Next looks an action up only after its own check of the Origin, so this status means that both checks passed.
+  const UNKNOWN_ACTION = 409;
   const act = async (headers: Record<string, string>) =>
     (await send(PAGE, { ...headers, 'next-action': '0'.repeat(42), 'content-type': 'text/plain' }, '[]'))
       .status;
   const local = await signIn();
 
-  expect(await act({ ...local, origin: nodedeck.url })).toBe(404);
-  expect(await act({ ...local, origin: 'https://deck.example' })).toBe(404);
-  expect(await act({ ...(await signIn('other.example')), origin: 'https://other.example' })).toBe(404);
+  expect(await act({ ...local, origin: nodedeck.url })).toBe(UNKNOWN_ACTION);
+  expect(await act({ ...local, origin: 'https://deck.example' })).toBe(UNKNOWN_ACTION);
+  expect(await act({ ...(await signIn('other.example')), origin: 'https://other.example' })).toBe(
+    UNKNOWN_ACTION,
+  );
 
   expect(await act(local)).toBe(403);
   expect(await act({ ...local, origin: 'http://127.0.0.1:1' })).toBe(403);

@@ -7,7 +7,7 @@ function inOneLine(error: unknown): string {
   const line = errorMessage(error)
     .replace(/\s*\n\s*/g, ' ')
     .trim();
-  return error instanceof CommanderError ? `${line.replace(/^error: /, '')} See --help.` : line;
+  return error instanceof CommanderError ? `${line.replace(/^error: /, '')}; see --help.` : line;
 }
 
 export async function main(options: ServeOptions = {}): Promise<never> {
