@@ -1,12 +1,12 @@
+import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import type { Schema } from '@/lib/kube/schema';
 import type { Crd } from '@/sandbox/crds/define';
 import { PROVIDER_FIXTURES, specSchemaOf } from '@/testing/provider-fixtures';
 import { hasUpstream, readUpstream, upstreamPath } from '@/testing/upstream';
-import { readdirSync } from 'node:fs';
 
 /** Text that forms and YAML are known to mangle. */
-export const awkwardText = fc.oneof(
+const awkwardText = fc.oneof(
   fc.constantFrom(
     '',
     ' ',

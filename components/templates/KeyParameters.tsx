@@ -25,7 +25,7 @@ function ImageNotes({ image, images, version, otherImages }: Surroundings & { im
   return (
     <>
       {images.note && (
-        <Typography variant="caption" color="textSecondary" sx={{ ...FULL_ROW, mx: 1.75, mt: -1 }}>
+        <Typography variant="caption" color="textSecondary" sx={{ gridColumnEnd: -1, mx: 1.75, mt: -2 }}>
           {images.note}
         </Typography>
       )}
