@@ -13,7 +13,7 @@ export interface Reply {
   text: AsyncIterable<string>;
 }
 
-export interface Deadlines {
+interface Deadlines {
   connectMs: number;
   /** How long the server may send nothing, before its reply or within it. */
   silenceMs: number;

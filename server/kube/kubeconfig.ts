@@ -40,7 +40,9 @@ export function loadContext(
   const known = [...new Set(config.contexts.map((entry) => entry.name))];
   if (known.length === 0) throw new Error(`The kubeconfig ${files.join(', ')} has no contexts.`);
   if (!chosen || !known.includes(chosen)) {
-    const problem = chosen ? `no context "${chosen}"` : 'no current-context, so --context is needed';
+    const problem = chosen
+      ? `no context ${JSON.stringify(chosen)}`
+      : 'no current-context, so --context is needed';
     throw new Error(`The kubeconfig has ${problem}. Choose one of: ${known.join(', ')}.`);
   }
   try {

@@ -5,7 +5,7 @@ import { KubeError } from './error';
 import { collectionPath } from './paths';
 import type { Transport } from './transport';
 
-export interface Page {
+interface Page {
   objects: KubeObject[];
   resourceVersion: string;
 }

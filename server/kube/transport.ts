@@ -51,6 +51,15 @@ export class Transport {
     }
   }
 
+  /** Throws unless the server answers promptly, with whatever status. */
+  async ping(signal: AbortSignal): Promise<void> {
+    try {
+      await readBody(await this.stream({ method: 'GET', path: '/version', signal }, this.tuning.connectMs));
+    } catch (error) {
+      if (!isKubeError(error) || error.details.code === undefined) throw error;
+    }
+  }
+
   release(): void {
     this.keeper.release();
   }

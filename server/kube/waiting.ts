@@ -14,7 +14,7 @@ export async function waitAtMost(ms: number, work: Promise<unknown>): Promise<vo
   timer.abort();
 }
 
-export interface LinkedAbort {
+interface LinkedAbort {
   signal: AbortSignal;
   abort: () => void;
   unlink: () => void;

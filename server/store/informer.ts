@@ -24,6 +24,7 @@ export class Informer<Item, Index extends string> {
   /** The list that the table's rows come from. */
   private listing?: Listing;
   private resumable = false;
+  private outOfReach = false;
   private failures = 0;
   private outageSeenAt = 0;
 
@@ -55,6 +56,9 @@ export class Informer<Item, Index extends string> {
 
   /** Returns how long to wait before the next round. */
   private async listAndWatch(): Promise<number> {
+    // A list may take long, so one that is lost in an outage would delay the recovery by as much.
+    if (this.outOfReach) await this.source.transport.ping(this.signal);
+    this.outOfReach = false;
     const listing = this.resumable ? this.listing : await this.mirror.list();
     this.resumable = false;
     if (!listing) {
@@ -99,6 +103,7 @@ export class Informer<Item, Index extends string> {
     // Expired history and a kind that has moved are routine, unless they keep happening.
     const routine = isKubeError(error, 410) || isKubeError(error, 404);
     if (routine && this.failures <= 3) return delayMs;
+    this.outOfReach = isKubeError(error) && error.details.code === undefined;
     if (!routine) this.outageSeenAt = Date.now();
     this.publishStale(errorMessage(error));
     const askedMs = (isKubeError(error) ? (error.details.retryAfterSeconds ?? 0) : 0) * 1000;

@@ -80,7 +80,7 @@ test('notices a silent connection, and dates its data from before the silence', 
   const { proxy, look, replace, caughtUp } = await setUp({
     watchSeconds: 1,
     watchGraceMs: 1000,
-    requestMs: 2000,
+    connectMs: 2000,
   });
   proxy.silence();
   await replace();
@@ -88,6 +88,7 @@ test('notices a silent connection, and dates its data from before the silence', 
   const { since, reason } = (await look()) as { since: string; reason: string };
   expect(reason).toBe(`Cannot reach ${proxy.url}: no answer for 2 s.`);
   expect(Date.now() - Date.parse(since)).toBeGreaterThan(1900);
+  await expect.poll(() => proxy.requests.map(({ path }) => path)).toContain('/version');
   await proxy.up();
   await caughtUp();
 });

@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Store } from '@/server/store/store';
-import { CALLER, CONFIG_MAP, openFleet, openProxy, scratchNamespace } from '@/testing/connection';
+import {
+  CALLER,
+  CONFIG_MAP,
+  openFleet,
+  openProxy,
+  scratchKind,
+  scratchNamespace,
+} from '@/testing/connection';
 import { sharedSandbox } from '@/testing/sandbox';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -30,15 +37,21 @@ async function allow(username: string, namespace?: string) {
   return () => admin.delete(common.apiVersion, `${kind}Binding`, name, namespace);
 }
 
-test('a user of one namespace sees that part, and learns which right is missing for the rest', async () => {
+test('a user of one namespace and no CRDs sees that part, and learns which right is missing', async () => {
   const sandbox = await sharedSandbox();
-  const { namespace } = sandbox.cluster;
-  const rules = may(['list', 'watch'], 'machines', MACHINE.group);
+  const { namespace } = await scratchNamespace(sandbox.management);
+  const { kind, crd } = scratchKind();
+  await sandbox.installCrd(crd('v1beta1'));
+  for (const metadata of [{ name: 'mine', namespace }, { name: 'theirs' }]) {
+    await sandbox.management.create({ apiVersion: `${kind.group}/v1beta1`, kind: kind.kind, metadata });
+  }
+  const rules = may(['list', 'watch'], 'widgets', kind.group);
   const { kubeconfig } = await sandbox.createIdentity({ namespace, rules });
   const { store } = openFleet(kubeconfig).management;
-  await expect.poll(looker(store, MACHINE)).toMatchObject({
+  await expect.poll(looker(store, kind)).toEqual({
     status: 'partial',
-    reason: `No permission to list machines.cluster.x-k8s.io in all namespaces. Showing those in ${namespace}.`,
+    reason: `No permission to list widgets.${kind.group} in all namespaces. Showing those in ${namespace}.`,
+    names: ['mine'],
   });
   const forbidden = (what: string) => ({
     status: 'forbidden',
