@@ -18,6 +18,8 @@ function report(message: Report): void {
 }
 
 function stop(exitCode: number): void {
+  // Every watch is about to break, which is no news.
+  delete process.env.NODEDECK_SANDBOX_DEBUG;
   void workspace.destroy().finally(() => process.exit(exitCode));
 }
 

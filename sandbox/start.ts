@@ -6,6 +6,7 @@ import { installCrds } from '@/sandbox/crds/install';
 import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-plane';
 import type { Workspace } from '@/sandbox/host/workspace';
 import type { Setup } from '@/sandbox/scenarios';
+import { simulate } from '@/sandbox/simulate';
 
 export async function startSandbox(
   workspace: Workspace,
@@ -30,8 +31,8 @@ export async function startSandbox(
   );
   await installCrds(management.client, [...crds.values()]);
   for (const plane of planes) plane.startControllers();
-  for (const name of ['management', 'fleet']) {
-    await management.client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
-  }
+
+  onProgress('Bringing up machines and workloads');
+  await simulate(planes, setup);
   return planes;
 }

@@ -43,7 +43,7 @@ function rolloutAndRepair(version: ApiVersion): Properties {
     const rollout = s.object('When and how machines are replaced.', {
       after: p.rolloutAfter,
       before,
-      strategy,
+      strategy: { ...strategy, minProperties: 1 },
     });
     return { rollout, remediation };
   }
@@ -88,7 +88,11 @@ export function kubeadmCrds(version: ApiVersion): Crd[] {
     defineCrd({
       ...controlPlane,
       kind: 'KubeadmControlPlaneTemplate',
-      spec: p.templateOf('The control plane of a ClusterClass.', s.openObject('The control plane.', shared)),
+      spec: p.templateOf(
+        version,
+        'The control plane of a ClusterClass.',
+        s.openObject('The control plane.', shared),
+      ),
     }),
   ];
 }

@@ -27,7 +27,7 @@ function machineSpec(version: ApiVersion): Schema {
   );
 }
 
-function groupSpec(version: ApiVersion, description: string, fields: Properties): Schema {
+function groupSpec(version: ApiVersion, description: string, required: string[], fields: Properties): Schema {
   const older = version === 'v1beta1';
   const template = { metadata: p.metadata, spec: machineSpec(version) };
   return s.object(
@@ -39,7 +39,7 @@ function groupSpec(version: ApiVersion, description: string, fields: Properties)
       ...(older && { minReadySeconds: p.minReadySeconds(version) }),
       ...fields,
     },
-    ['clusterName', ...('selector' in fields ? ['selector'] : []), 'template'],
+    ['clusterName', ...required],
   );
 }
 
@@ -83,26 +83,36 @@ export function machineCrds(version: ApiVersion): Crd[] {
       ...group,
       kind: 'MachineSet',
       shortName: 'ms',
-      spec: groupSpec(version, 'A number of identical machines.', {
-        selector: p.selector,
-        ...(version === 'v1beta1' ? { deletePolicy: p.deleteOrder } : { deletion }),
-      }),
+      spec: groupSpec(
+        version,
+        'A number of identical machines.',
+        version === 'v1beta1' ? ['selector'] : ['selector', 'template'],
+        {
+          selector: p.selector,
+          ...(version === 'v1beta1' ? { deletePolicy: p.deleteOrder } : { deletion }),
+        },
+      ),
     }),
     defineCrd({
       ...group,
       kind: 'MachineDeployment',
       shortName: 'md',
-      spec: groupSpec(version, 'A group of machines that is updated by replacing them.', {
-        selector: p.selector,
-        paused: s.flag('Stops rollouts. Scaling goes on.'),
-        ...deploymentFields(version),
-      }),
+      spec: groupSpec(
+        version,
+        'A group of machines that is updated by replacing them.',
+        ['selector', 'template'],
+        {
+          selector: p.selector,
+          paused: s.flag('Stops rollouts. Scaling goes on.'),
+          ...deploymentFields(version),
+        },
+      ),
     }),
     defineCrd({
       ...group,
       kind: 'MachinePool',
       shortName: 'mp',
-      spec: groupSpec(version, 'A group of machines that the provider manages as one.', {
+      spec: groupSpec(version, 'A group of machines that the provider manages as one.', ['template'], {
         providerIDList: s.mayBeEmpty(s.strings('The provider IDs of its machines.')),
         failureDomains: s.mayBeEmpty(s.strings('The failure domains that it spans.')),
       }),

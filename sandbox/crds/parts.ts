@@ -115,7 +115,10 @@ export function strategy(version: ApiVersion): Schema {
   };
   const rollingUpdate = (fields: Properties): Schema => s.object('The pace of a rolling update.', fields);
   return version === 'v1beta2'
-    ? s.object('The rollout strategy.', { type, rollingUpdate: rollingUpdate(pace) }, ['type'])
+    ? {
+        ...s.object('The rollout strategy.', { type, rollingUpdate: rollingUpdate(pace) }, ['type']),
+        minProperties: 1,
+      }
     : s.object('The rollout strategy.', {
         type,
         rollingUpdate: rollingUpdate({ ...pace, deletePolicy: deleteOrder }),
@@ -123,7 +126,15 @@ export function strategy(version: ApiVersion): Schema {
       });
 }
 
-export const templateOf = (description: string, spec: Schema): Schema =>
-  s.object(description, { template: s.object('What is stamped out.', { metadata, spec }, ['spec']) }, [
-    'template',
-  ]);
+export const templateOf = (version: ApiVersion, description: string, spec: Schema): Schema =>
+  s.object(
+    description,
+    {
+      template: s.object(
+        'What is stamped out.',
+        { metadata, spec },
+        version === 'v1beta1' ? ['spec'] : undefined,
+      ),
+    },
+    ['template'],
+  );

@@ -17,7 +17,7 @@ export function shturvalCrds(): Crd[] {
     defineCrd({
       ...common,
       kind: 'ShturvalMachineTemplate',
-      spec: p.templateOf('Which hosts the machines of a group claim.', machine),
+      spec: p.templateOf('v1beta1', 'Which hosts the machines of a group claim.', machine),
     }),
   ];
 }

@@ -69,13 +69,13 @@ export function vsphereCrds(version: ApiVersion): Crd[] {
     defineCrd({
       ...common,
       kind: 'VSphereClusterTemplate',
-      spec: p.templateOf('For a ClusterClass.', cluster),
+      spec: p.templateOf(version, 'For a ClusterClass.', cluster),
     }),
     defineCrd({ ...common, kind: 'VSphereMachine', spec: machine }),
     defineCrd({
       ...common,
       kind: 'VSphereMachineTemplate',
-      spec: p.templateOf('The size and image of the machines of a group.', machine),
+      spec: p.templateOf(version, 'The size and image of the machines of a group.', machine),
     }),
   ];
 }

@@ -78,13 +78,13 @@ export class KubeClient {
     return `${root}${scope}/${resource.name}${name ? `/${encodeURIComponent(name)}` : ''}`;
   }
 
-  async create<T extends KubeObject>(object: T): Promise<T> {
+  async create<T extends KubeObject>(object: T, validation = 'Strict'): Promise<T> {
     const { apiVersion, kind, metadata } = object;
     const path = await this.pathOf({ apiVersion, kind, namespace: metadata.namespace });
-    return this.request('POST', `${path}?fieldValidation=Strict`, object);
+    return this.request('POST', `${path}?fieldValidation=${validation}`, object);
   }
 
-  async *watch(path: string, resourceVersion: string): AsyncGenerator<WatchEvent> {
+  async *watch(path: string, resourceVersion: number): AsyncGenerator<WatchEvent> {
     const query = `watch=1&allowWatchBookmarks=true&resourceVersion=${resourceVersion}`;
     const response = await this.open('GET', `${path}?${query}`);
     try {

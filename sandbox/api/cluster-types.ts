@@ -1,0 +1,95 @@
+import type {
+  CapiObject,
+  HealthCheckSettings,
+  InPlaceSettings,
+  IntOrPercent,
+  Reference,
+  Rollout,
+  Status,
+  Timeouts,
+  VersionedReference,
+} from '@/sandbox/api/types';
+import type { JsonObject } from '@/sandbox/kube/json';
+import type { TemplateMetadata } from '@/sandbox/kube/object';
+
+export interface FailureDomain {
+  name: string;
+  controlPlane?: boolean;
+}
+
+export interface Variable {
+  name: string;
+  value: unknown;
+}
+
+/** What a topology and its class can both say about a group. */
+export interface GroupSettings extends InPlaceSettings {
+  metadata?: TemplateMetadata;
+  failureDomain?: string;
+  deletion?: Timeouts & { order?: string };
+  rollout?: Rollout;
+  healthCheck?: HealthCheckSettings & { enabled?: boolean; remediation?: { maxInFlight?: IntOrPercent } };
+}
+
+export interface TopologyEntry extends GroupSettings {
+  replicas?: number;
+  variables?: { overrides?: Variable[] };
+}
+
+export interface WorkerEntry extends TopologyEntry {
+  name: string;
+  class: string;
+}
+
+export interface Topology {
+  classRef: { name: string; namespace?: string };
+  version: string;
+  variables?: Variable[];
+  controlPlane?: TopologyEntry;
+  workers?: { machineDeployments?: WorkerEntry[] };
+}
+
+export interface Cluster extends CapiObject {
+  spec?: {
+    paused?: boolean;
+    clusterNetwork?: JsonObject;
+    controlPlaneEndpoint?: { host: string; port: number };
+    controlPlaneRef?: Reference;
+    infrastructureRef?: Reference;
+    topology?: Topology;
+  };
+  status?: Status & { failureDomains?: FailureDomain[] };
+}
+
+interface Templated {
+  templateRef: VersionedReference;
+}
+
+export interface WorkerClass extends GroupSettings {
+  class: string;
+  bootstrap: Templated;
+  infrastructure: Templated;
+}
+
+export interface PatchDefinition {
+  selector: {
+    apiVersion: string;
+    kind: string;
+    matchResources: {
+      controlPlane?: boolean;
+      infrastructureCluster?: boolean;
+      machineDeploymentClass?: { names?: string[] };
+    };
+  };
+  jsonPatches: { op: string; path: string; value?: unknown; valueFrom?: { variable?: string } }[];
+}
+
+export interface ClusterClass extends CapiObject {
+  spec: {
+    infrastructure: Templated;
+    controlPlane: Templated & GroupSettings & { machineInfrastructure: Templated };
+    workers?: { machineDeployments?: WorkerClass[] };
+    variables?: { name: string; required: boolean; schema: { openAPIV3Schema: JsonObject } }[];
+    patches?: { name: string; definitions?: PatchDefinition[] }[];
+  };
+}

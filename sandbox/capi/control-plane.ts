@@ -1,0 +1,142 @@
+import semver from 'semver';
+import { CLUSTER_NAME, CONTROL_PLANE, PRE_TERMINATE_HOOK } from '@/sandbox/api/names';
+import type { KubeadmControlPlane, Machine, Template } from '@/sandbox/api/types';
+import { hasQuorum, repairMember } from '@/sandbox/capi/control-plane-repair';
+import * as group from '@/sandbox/capi/group-status';
+import { hooksOf } from '@/sandbox/capi/machine-deletion';
+import { blueprintOf, createMachine, type Inheritance, syncMachine } from '@/sandbox/capi/machine-factory';
+import { whyMemberIsOutdated } from '@/sandbox/capi/outdated';
+import { missingTemplates } from '@/sandbox/capi/preflight';
+import { legacy, type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
+import { controlPlaneVictim, countIn } from '@/sandbox/capi/victims';
+import { type Condition, condition, conditionOf, isTrue } from '@/sandbox/kube/conditions';
+import { hasAnnotation, isDeleting, oldestFirst } from '@/sandbox/kube/object';
+import { describeLabels } from '@/sandbox/kube/selector';
+
+const CLEANUP_HOOK = `${PRE_TERMINATE_HOOK}/kcp-cleanup`;
+
+const membersOf = (plane: KubeadmControlPlane, { store }: Scope): Machine[] =>
+  store.childrenOf<Machine>(plane, 'Machine').sort(oldestFirst);
+
+export const controlPlaneReconciler: Reconciler<KubeadmControlPlane> = {
+  kind: 'KubeadmControlPlane',
+  wakesOn: ['Machine', 'Template'],
+  async reconcile(plane, scope) {
+    if (isDeleting(plane) || !isTrue(scope.cluster, 'InfrastructureReady')) return;
+    for (const machine of membersOf(plane, scope)) {
+      await syncMachine(scope.store, inheritanceOf(plane, scope, !hasLeftEtcd(machine)), machine);
+    }
+    const blockers = await takeOneStep(plane, membersOf(plane, scope), scope);
+    await report(plane, blockers, scope);
+  },
+};
+
+/** A member leaves etcd after its drain, when no other hook remains. */
+function hasLeftEtcd(machine: Machine): boolean {
+  if (!isDeleting(machine)) return false;
+  const itsTurn = conditionOf(machine, 'Deleting')?.reason === 'WaitingForPreTerminateHook';
+  return (
+    !hasAnnotation(machine, CLEANUP_HOOK) || (itsTurn && hooksOf(machine, PRE_TERMINATE_HOOK).length === 1)
+  );
+}
+
+function inheritanceOf(plane: KubeadmControlPlane, { cluster }: Scope, hooked: boolean): Inheritance {
+  const { metadata, spec } = plane.spec.machineTemplate;
+  const labels = {
+    ...metadata?.labels,
+    [CLUSTER_NAME]: cluster.metadata.name,
+    [CONTROL_PLANE]: '',
+    [`${CONTROL_PLANE}-name`]: plane.metadata.name,
+  };
+  const annotations = { ...metadata?.annotations, ...(hooked && { [CLEANUP_HOOK]: '' }) };
+  return { owner: plane, metadata: { labels, annotations }, settings: spec };
+}
+
+/** Adds or removes one machine at most, and answers with what keeps it from doing so. */
+async function takeOneStep(plane: KubeadmControlPlane, machines: Machine[], scope: Scope): Promise<string[]> {
+  const leaving = machines.find(isDeleting);
+  if (leaving) return [`waiting for Machine ${leaving.metadata.name} to be deleted`];
+  const broken = machines.find(group.awaitsRepair);
+  if (broken) {
+    await repairMember(plane, broken, machines, scope);
+    return [`Machine ${broken.metadata.name} is waiting for remediation`];
+  }
+
+  const desired = plane.spec.replicas ?? 1;
+  const outdated = machines.filter((machine) => whyMemberIsOutdated(machine, plane, scope).length > 0);
+  const surge = parseInt(`${plane.spec.rollout?.strategy?.rollingUpdate?.maxSurge ?? 1}`) === 1 ? 1 : 0;
+  const grows = machines.length < desired + (outdated.length > 0 ? surge : 0);
+  if (!grows && outdated.length === 0 && machines.length === desired) return [];
+
+  const victim = grows ? undefined : controlPlaneVictim(machines, outdated);
+  const blockers = [
+    ...machines
+      .filter((machine) => machine !== victim && !isTrue(machine, 'EtcdMemberHealthy'))
+      .map((machine) => `waiting for Machine ${machine.metadata.name} to become healthy`),
+    ...missingTemplates(scope.store, plane, plane.spec.machineTemplate.spec),
+  ];
+  if (blockers.length > 0) return blockers;
+  if (victim) await scope.store.delete(victim);
+  else await addMember(plane, machines, outdated, scope);
+  return [];
+}
+
+async function addMember(
+  plane: KubeadmControlPlane,
+  all: Machine[],
+  outdated: Machine[],
+  scope: Scope,
+): Promise<void> {
+  const { store, cluster } = scope;
+  const template = store.resolve<Template>(plane, plane.spec.machineTemplate.spec.infrastructureRef);
+  if (!template) return;
+  const staying = all.filter((machine) => !outdated.includes(machine));
+  const [failureDomain] = (cluster.status?.failureDomains ?? [])
+    .flatMap(({ name, controlPlane }) => (controlPlane ? [name] : []))
+    .sort((a, b) => countIn(staying, a) - countIn(staying, b) || countIn(all, a) - countIn(all, b));
+  await createMachine(
+    store,
+    inheritanceOf(plane, scope, true),
+    { clusterName: cluster.metadata.name, version: plane.spec.version, failureDomain },
+    {
+      infrastructure: blueprintOf(template),
+      bootstrap: { kind: 'KubeadmConfig', spec: plane.spec.kubeadmConfigSpec },
+    },
+  );
+}
+
+function report(plane: KubeadmControlPlane, blockers: string[], scope: Scope): Promise<unknown> {
+  const machines = membersOf(plane, scope);
+  const counters = group.countMachines(machines);
+  const joined = machines.filter((machine) => machine.status?.nodeRef);
+  const initialized = plane.status?.initialization?.controlPlaneInitialized || joined.length > 0;
+  const readyReplicas = group.legacyReadyCount(machines);
+  const healthy = joined.every((machine) => isTrue(machine, 'EtcdMemberHealthy'));
+  const verdict = (type: string, holds: boolean, word = type): Condition =>
+    condition(type, holds, holds ? word : `Not${word}`);
+  const available = verdict('Available', hasQuorum(joined));
+  const [version] = semver.sort(joined.flatMap((machine) => machine.spec.version ?? []));
+
+  return reportStatus(scope.store, plane, {
+    ...counters,
+    version: version ?? plane.status?.version,
+    initialization: initialized ? { controlPlaneInitialized: true } : undefined,
+    ...(scope.apiVersion === 'v1beta1' && { ready: readyReplicas > 0 }),
+    selector: `${describeLabels({ [CLUSTER_NAME]: scope.cluster.metadata.name })},${CONTROL_PLANE}`,
+    conditions: [
+      available,
+      verdict('Initialized', initialized),
+      verdict('CertificatesAvailable', true, 'Available'),
+      verdict('EtcdClusterHealthy', healthy, 'Healthy'),
+      verdict('ControlPlaneComponentsHealthy', healthy, 'Healthy'),
+      group.rollingOut(machines),
+      ...group.groupConditions(plane, plane.spec.replicas ?? 1, machines, blockers),
+    ],
+    legacyConditions: [legacy({ ...available, type: 'Ready' }), legacy(available)],
+    legacyCounters: {
+      readyReplicas,
+      updatedReplicas: counters.upToDateReplicas,
+      unavailableReplicas: machines.length - readyReplicas,
+    },
+  });
+}

@@ -1,0 +1,77 @@
+import { SIMULATE } from '@/sandbox/annotations';
+import { condition, conditionOf, isFalse, isTrue, mergeConditions } from '@/sandbox/kube/conditions';
+import { hasPassed, runController, type WakeAt } from '@/sandbox/kube/controller';
+import type { Node, Pod } from '@/sandbox/kube/core';
+import { annotationOf, isDeleting, timestamp } from '@/sandbox/kube/object';
+import type { Store } from '@/sandbox/kube/store';
+import { behaviourOf, startedStatus } from '@/sandbox/kubelet/pod-status';
+import { NODE_READY } from '@/sandbox/kubelet/register';
+
+const FAULTS = [
+  condition('Ready', false, 'KubeletNotReady', 'container runtime is down'),
+  condition('Ready', undefined, 'NodeStatusUnknown', 'Kubelet stopped posting node status.'),
+];
+
+/** Plays the kubelet of every node of one cluster. */
+export function runKubelets(workload: Store): void {
+  let podsStarted = 0;
+  runController<Node>({
+    store: workload,
+    owns: (kind) => kind === 'Node',
+    reconcile: (node) => reportReadiness(workload, node),
+  });
+  runController<Pod>({
+    store: workload,
+    owns: (kind) => kind === 'Pod',
+    wakesOn: { stores: [workload], kinds: (kind) => kind === 'Node' },
+    async reconcile(pod, wakeAt) {
+      const node = workload.get<Node>('Node', undefined, pod.spec.nodeName);
+      if (!node || conditionOf(node, 'Ready')?.status === 'Unknown') return;
+      if (isDeleting(pod)) return stopPod(workload, pod, wakeAt);
+      if (behaviourOf(pod) === 'ignore') return;
+      if (pod.status?.phase === 'Pending' && !pod.status.containerStatuses) {
+        await workload.updateStatus(pod, startedStatus(pod, node, podsStarted++));
+        if (behaviourOf(pod) === 'crash') await reportBackOff(workload, pod);
+      } else if (isTrue(node, 'Ready') && isTrue(pod, 'ContainersReady') && isFalse(pod, 'Ready')) {
+        // Kubernetes marked the pod unready while its node was.
+        const conditions = mergeConditions(pod.status?.conditions, [{ type: 'Ready', status: 'True' }]);
+        await workload.updateStatus(pod, { conditions });
+      }
+    },
+  });
+}
+
+/** Reports what the annotation asks for. Without it, a status written by hand stands. */
+async function reportReadiness(workload: Store, node: Node): Promise<void> {
+  const asked = annotationOf(node, SIMULATE.nodeReady);
+  const current = conditionOf(node, 'Ready');
+  const wanted = [...FAULTS, NODE_READY].find(({ status }) => status === asked);
+  if (!wanted || wanted.status === current?.status) return;
+  const update = { ...wanted, lastHeartbeatTime: timestamp() };
+  await workload.updateStatus(node, { conditions: mergeConditions(node.status?.conditions, [update]) });
+}
+
+async function stopPod(workload: Store, pod: Pod, wakeAt: WakeAt): Promise<void> {
+  const { deletionTimestamp = '', deletionGracePeriodSeconds: grace = 0 } = pod.metadata;
+  if (grace === 0) return;
+  const takes = Number(annotationOf(pod, SIMULATE.terminationSeconds)) || 0;
+  if (hasPassed(Date.parse(deletionTimestamp) + (takes - grace) * 1000, wakeAt))
+    await workload.delete(pod, 0);
+}
+
+async function reportBackOff(workload: Store, pod: Pod): Promise<void> {
+  const { name, namespace, uid } = pod.metadata;
+  await workload.client.create({
+    apiVersion: 'v1',
+    kind: 'Event',
+    metadata: { name: `${name}.${Date.now().toString(16)}`, namespace },
+    involvedObject: { apiVersion: 'v1', kind: 'Pod', name, namespace, uid },
+    type: 'Warning',
+    reason: 'BackOff',
+    message: `Back-off restarting failed container ${pod.spec.containers[0]?.name} in pod ${name}`,
+    source: { component: 'kubelet', host: pod.spec.nodeName },
+    count: 7,
+    firstTimestamp: timestamp(),
+    lastTimestamp: timestamp(),
+  });
+}

@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { parse } from 'yaml';
+import { CONTROL_PLANE_ROLE, UNINITIALIZED_TAINT } from '@/sandbox/api/names';
+import type { KubeadmConfigSpec } from '@/sandbox/api/types';
+import type { Taint } from '@/sandbox/kube/core';
+import { valueAt } from '@/sandbox/kube/json';
+import type { Host } from '@/sandbox/kubelet/register';
+
+const RESERVED_LABEL = /(^|\.)(kubernetes|k8s)\.io\//;
+const KUBELET_LABEL =
+  /(^|\.)(kubelet|node)\.kubernetes\.io\/|^(beta\.)?kubernetes\.io\/(hostname|arch|os|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/;
+
+const items = (list = ''): string[] => list.split(',').flatMap((item) => item.trim() || []);
+
+function parseTaint(text: string): Taint {
+  const [pair = '', effect = ''] = text.split(':');
+  const [key = '', value] = pair.split('=');
+  return { key, value, effect };
+}
+
+function patchedMaxPods(
+  config: KubeadmConfigSpec | undefined,
+  directory: string | undefined,
+): number | undefined {
+  if (!directory) return undefined;
+  return (config?.files ?? [])
+    .filter(({ path }) => path.startsWith(posix.join(directory, 'kubeletconfiguration')))
+    .toSorted((a, b) => a.path.localeCompare(b.path))
+    .map(({ content = '' }) => valueAt(parse(content), 'maxPods'))
+    .findLast((value) => typeof value === 'number');
+}
+
+/** What the bootstrap configuration makes of a node, or undefined when the kubelet would refuse to start. */
+export function joinSettings(
+  config: KubeadmConfigSpec | undefined,
+  controlPlane: boolean,
+): Pick<Host, 'labels' | 'taints' | 'maxPods'> | undefined {
+  const phase = config?.joinConfiguration ?? config?.initConfiguration;
+  const { kubeletExtraArgs = [], taints } = phase?.nodeRegistration ?? {};
+  const flag = (wanted: string): string | undefined =>
+    kubeletExtraArgs.find(({ name }) => name === wanted)?.value;
+
+  const labels = items(flag('node-labels')).map((pair) => pair.split('='));
+  if (labels.some(([key = '']) => RESERVED_LABEL.test(key) && !KUBELET_LABEL.test(key))) return undefined;
+  const maxPods = flag('max-pods') ?? patchedMaxPods(config, phase?.patches?.directory);
+  if (maxPods !== undefined && !/^\d+$/.test(`${maxPods}`)) return undefined;
+
+  const roleTaint = { key: controlPlane ? CONTROL_PLANE_ROLE : UNINITIALIZED_TAINT, effect: 'NoSchedule' };
+  return {
+    maxPods: Number(maxPods) || undefined,
+    labels: {
+      ...Object.fromEntries(labels.map(([key = '', value = '']) => [key, value])),
+      ...(controlPlane && { [CONTROL_PLANE_ROLE]: '' }),
+    },
+    taints: [
+      ...(controlPlane ? (taints ?? [roleTaint]) : [...(taints ?? []), roleTaint]),
+      ...items(flag('register-with-taints')).map(parseTaint),
+    ],
+  };
+}
