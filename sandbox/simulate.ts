@@ -16,7 +16,12 @@ export async function simulate(planes: [ControlPlane, ...ControlPlane[]], setup:
   const store = new Store(planes[0].client);
   followClusterApi(store);
   const world: World = { ...setup, store, workloads: new Map() };
-  const clusters = planes.map((plane) => ({ store, plane, workload: new Store(plane.client) }));
+  const clusters = planes.map((plane) => ({
+    store,
+    plane,
+    workload: new Store(plane.client),
+    withClass: setup.clusterClass && plane === planes.at(-1),
+  }));
 
   for (const { plane, workload } of clusters) {
     for (const kind of ['Node', 'Pod']) workload.follow({ apiVersion: 'v1', kind });

@@ -1,5 +1,6 @@
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
+import { clusterWebhook } from '@/sandbox/admission/cluster';
 import { controlPlaneScaleWebhook, controlPlaneWebhook } from '@/sandbox/admission/control-plane';
 import { healthCheckWebhook } from '@/sandbox/admission/health-check';
 import { machineDeploymentWebhook, machinePoolWebhook } from '@/sandbox/admission/machine-deployment';
@@ -34,6 +35,7 @@ const route = (name: string, group: string, webhook: Webhook<never>, more?: Part
 });
 
 const ROUTES = [
+  route('cluster', GROUPS.core, clusterWebhook),
   route('machinedeployment', GROUPS.core, machineDeploymentWebhook),
   route('machinepool', GROUPS.core, machinePoolWebhook),
   route('machinehealthcheck', GROUPS.core, healthCheckWebhook),

@@ -1,5 +1,5 @@
 // Where v1beta1 keeps what v1beta2 keeps elsewhere.
-import type { FailureDomain } from '@/sandbox/api/cluster-types';
+import type { FailureDomain } from '@/sandbox/api/cluster';
 import { type Move, move, translate, type Translation, within } from '@/sandbox/api/conversion';
 import type { Reference, VersionedReference } from '@/sandbox/api/types';
 import { formatDuration, parseDuration } from '@/sandbox/api/values';

@@ -1,4 +1,4 @@
-import type { Cluster, FailureDomain } from '@/sandbox/api/cluster-types';
+import type { Cluster, FailureDomain } from '@/sandbox/api/cluster';
 import { CLUSTER_NAME, CONTROL_PLANE } from '@/sandbox/api/names';
 import * as api from '@/sandbox/api/types';
 import { failureDomains } from '@/sandbox/api/v1beta1';

@@ -1,5 +1,5 @@
 // What the MachineSets of a MachineDeployment look like.
-import { DISABLE_MACHINE_CREATE, REVISION } from '@/sandbox/api/names';
+import { DEPLOYMENT_NAME, DISABLE_MACHINE_CREATE, REVISION } from '@/sandbox/api/names';
 import type { MachineDeployment, MachineSet } from '@/sandbox/api/types';
 import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
 import { numericHash, randomName } from '@/sandbox/capi/names';
@@ -43,7 +43,7 @@ export function applySet(
     metadata: {
       name,
       namespace: deployment.metadata.namespace,
-      labels,
+      labels: { ...labels, [DEPLOYMENT_NAME]: deployment.metadata.name },
       annotations: {
         ...Object.fromEntries(handedDown),
         [REVISION]: `${revision}`,

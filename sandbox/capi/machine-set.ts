@@ -1,4 +1,4 @@
-import { DISABLE_MACHINE_CREATE, SET_NAME } from '@/sandbox/api/names';
+import { DEPLOYMENT_NAME, DISABLE_MACHINE_CREATE, SET_NAME } from '@/sandbox/api/names';
 import type { Machine, MachineDeployment, MachineSet, Template } from '@/sandbox/api/types';
 import { countOf } from '@/sandbox/api/values';
 import { awaitsRepair, countMachines, groupConditions, legacyReadyCount } from '@/sandbox/capi/group-status';
@@ -8,7 +8,7 @@ import { failedPreflightChecks, missingTemplates } from '@/sandbox/capi/prefligh
 import * as capi from '@/sandbox/capi/reconciler';
 import { inDeletionOrder } from '@/sandbox/capi/victims';
 import { condition } from '@/sandbox/kube/conditions';
-import { annotationOf, controllerOf, isDeleting } from '@/sandbox/kube/object';
+import { annotationOf, controllerOf, isDeleting, labelOf } from '@/sandbox/kube/object';
 import { describeLabels } from '@/sandbox/kube/selector';
 import type { Store } from '@/sandbox/kube/store';
 
@@ -26,7 +26,12 @@ export const machineSetReconciler: capi.Reconciler<MachineSet> = {
       return capi.removeFinalizer(store, set, FINALIZER);
 
     const { metadata, spec } = set.spec.template;
-    const labels = { ...metadata?.labels, [SET_NAME]: set.metadata.name };
+    const deployment = labelOf(set, DEPLOYMENT_NAME);
+    const labels = {
+      ...metadata?.labels,
+      [SET_NAME]: set.metadata.name,
+      ...(deployment && { [DEPLOYMENT_NAME]: deployment }),
+    };
     const inheritance = { owner: set, metadata: { ...metadata, labels }, settings: spec };
     for (const machine of machinesOf(store, set)) await syncMachine(store, inheritance, machine);
 
@@ -84,7 +89,7 @@ async function repair(store: Store, set: MachineSet, preflight: string[]): Promi
     } else if (inFlight >= allowed) {
       await mark(
         'RemediationDeferred',
-        `Waiting because there are already too many remediations in progress`,
+        'Waiting because there are already too many remediations in progress',
       );
     } else {
       inFlight++;

@@ -1,5 +1,5 @@
 // What all of Cluster API's controllers do alike.
-import type { Cluster } from '@/sandbox/api/cluster-types';
+import type { Cluster } from '@/sandbox/api/cluster';
 import { PAUSED } from '@/sandbox/api/names';
 import type { CapiObject, Status } from '@/sandbox/api/types';
 import { clusterNameOf, workloadOf, type World } from '@/sandbox/api/world';

@@ -23,10 +23,17 @@ export function hardwareOf(spec: unknown): Hardware {
       at('memoryMiB'),
       at('memory.sizemb'),
       bytes('resources.memory') / 2 ** 20,
-      ...['ram', 'memory', 'memoryMib'].map(at),
+      ...['ram', 'memoryMib'].map(at),
       16_384,
     ),
-    diskGiB: first(at('diskGiB'), at('osdisksizegb'), bytes('bootDisk.size') / 2 ** 30, at('diskGib'), 50),
+    diskGiB: first(
+      at('diskGiB'),
+      at('osdisksizegb'),
+      bytes('bootDisk.size') / 2 ** 30,
+      at('bootDisk'),
+      at('diskGib'),
+      50,
+    ),
     gpus: first((valueAt(spec, 'pciDevices') as unknown[] | undefined)?.length ?? 0, at('resources.gpus')),
   };
 }

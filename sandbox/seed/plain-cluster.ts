@@ -1,4 +1,4 @@
-import type { Cluster } from '@/sandbox/api/cluster-types';
+import type { Cluster } from '@/sandbox/api/cluster';
 import { CLUSTER_NAME, DEPLOYMENT_NAME } from '@/sandbox/api/names';
 import type {
   KubeadmControlPlane,

@@ -1,4 +1,4 @@
-import type { Cluster } from '@/sandbox/api/cluster-types';
+import type { Cluster } from '@/sandbox/api/cluster';
 import { CLUSTER_NAME } from '@/sandbox/api/names';
 import type { Machine } from '@/sandbox/api/types';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
@@ -11,6 +11,7 @@ import { base64 } from '@/sandbox/kube/kubeconfig';
 import { labelOf } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { registerNode } from '@/sandbox/kubelet/register';
+import { seedClassCluster } from '@/sandbox/seed/class-cluster';
 import { seedPlainCluster } from '@/sandbox/seed/plain-cluster';
 import { type ClusterShape, SHAPES } from '@/sandbox/seed/shapes';
 import { podCountsOf, workloadsOf } from '@/sandbox/seed/workloads';
@@ -21,10 +22,11 @@ interface Target {
   store: Store;
   plane: ControlPlane;
   workload: Store;
+  withClass: boolean;
 }
 
 /** Fills one cluster, and resolves when its machines and pods have settled. */
-export async function seedCluster({ store, plane, workload }: Target): Promise<void> {
+export async function seedCluster({ store, plane, workload, withClass }: Target): Promise<void> {
   const shape = SHAPES[plane.name];
   const { name, namespace } = shape;
   await store.client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
@@ -35,7 +37,7 @@ export async function seedCluster({ store, plane, workload }: Target): Promise<v
     type: 'cluster.x-k8s.io/secret',
     data: { value: base64(plane.kubeconfig) },
   });
-  await seedPlainCluster(store, shape, {
+  await (withClass ? seedClassCluster : seedPlainCluster)(store, shape, {
     controlPlaneEndpoint: { host: LOOPBACK, port: plane.port },
     clusterNetwork: { pods: { cidrBlocks: ['10.128.0.0/9'] } },
   });

@@ -9,8 +9,9 @@ import type {
   Timeouts,
   VersionedReference,
 } from '@/sandbox/api/types';
-import type { JsonObject } from '@/sandbox/kube/json';
+import { type JsonObject, withoutEmpty } from '@/sandbox/kube/json';
 import type { TemplateMetadata } from '@/sandbox/kube/object';
+import type { Store } from '@/sandbox/kube/store';
 
 export interface FailureDomain {
   name: string;
@@ -93,3 +94,15 @@ export interface ClusterClass extends CapiObject {
     patches?: { name: string; definitions?: PatchDefinition[] }[];
   };
 }
+
+export function classOf(store: Store, cluster: Cluster): ClusterClass | undefined {
+  const { name, namespace = cluster.metadata.namespace } = cluster.spec?.topology?.classRef ?? {};
+  return store.get('ClusterClass', namespace, name);
+}
+
+export const workerClassOf = (clusterClass: ClusterClass, entry: WorkerEntry): WorkerClass | undefined =>
+  clusterClass.spec.workers?.machineDeployments?.find((candidate) => candidate.class === entry.class);
+
+/** Whether a health check says more than on or off. An entry's then replaces the class's as a whole. */
+export const definesHealthCheck = ({ healthCheck }: GroupSettings): boolean =>
+  withoutEmpty({ ...healthCheck, enabled: undefined }) !== undefined;

@@ -1,0 +1,105 @@
+import { classOf, type Cluster } from '@/sandbox/api/cluster';
+import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
+import type { MachineDeployment, MachineSet } from '@/sandbox/api/types';
+import { blueprintOf, referenceTo } from '@/sandbox/capi/machine-factory';
+import { legacy, type Reconciler, setConditions } from '@/sandbox/capi/reconciler';
+import { Builder } from '@/sandbox/capi/topology/builder';
+import { buildControlPlane } from '@/sandbox/capi/topology/control-plane';
+import { buildWorkers } from '@/sandbox/capi/topology/workers';
+import { ApiError } from '@/sandbox/kube/client';
+import { type Condition, condition } from '@/sandbox/kube/conditions';
+import { isDeleting, type KubeObject, labelOf } from '@/sandbox/kube/object';
+import { matches } from '@/sandbox/kube/selector';
+import { messageOf } from '@/sandbox/log';
+
+const TYPE = 'TopologyReconciled';
+
+export const topologyReconciler: Reconciler<Cluster> = {
+  kind: 'Cluster',
+  wakesOn: [
+    'ClusterClass',
+    'Template',
+    'KubeadmControlPlane',
+    'MachineDeployment',
+    'MachineSet',
+    'MachineHealthCheck',
+  ],
+  async reconcile(cluster, scope) {
+    const { store } = scope;
+    const clusterClass = classOf(store, cluster);
+    if (!cluster.spec?.topology || !clusterClass) return;
+    const report = (outcome: Condition): Promise<unknown> =>
+      setConditions(store, cluster, [outcome], [legacy(outcome)]);
+    try {
+      await report(await build(new Builder(scope, cluster.spec.topology, clusterClass)));
+    } catch (error) {
+      const isRace = error instanceof ApiError && error.code === 409;
+      if (!isRace) await report(condition(TYPE, false, 'ReconcileFailed', messageOf(error)));
+      throw error;
+    }
+  },
+};
+
+function ownedOf<T extends KubeObject>({ scope, ownLabels }: Builder, kind: string): T[] {
+  return scope.store
+    .list<T>(kind, scope.cluster.metadata.namespace)
+    .filter((object) => matches({ matchLabels: ownLabels }, object.metadata.labels));
+}
+
+async function build(builder: Builder): Promise<Condition> {
+  const { scope, topology, clusterClass } = builder;
+  const { store, cluster } = scope;
+  const blueprint = blueprintOf(
+    builder.render(clusterClass.spec.infrastructure, {
+      isSelectedBy: (resources) => resources.infrastructureCluster,
+    }),
+  );
+  const metadata = builder.metadata(cluster.metadata.name, blueprint.metadata);
+  const infrastructure = await builder.apply({ ...blueprint, metadata });
+  const plane = await buildControlPlane(builder);
+  await store.update(cluster, (draft) => {
+    draft.spec = {
+      ...draft.spec,
+      infrastructureRef: referenceTo(infrastructure),
+      controlPlaneRef: referenceTo(plane),
+    };
+  });
+
+  const deployments = ownedOf<MachineDeployment>(builder, 'MachineDeployment').filter(
+    (each) => !isDeleting(each),
+  );
+  const upgrading = plane.status?.version !== topology.version;
+  for (const entry of topology.workers?.machineDeployments ?? []) {
+    const existing = deployments.find((deployment) => labelOf(deployment, TOPOLOGY_ENTRY) === entry.name);
+    // Workers follow the control plane, and until then no edit of their entry is carried out.
+    if (existing && upgrading && existing.spec.template.spec.version !== topology.version) {
+      builder.keep(existing);
+      builder.keep(store.get('MachineHealthCheck', existing.metadata.namespace, existing.metadata.name));
+    } else await buildWorkers(builder, entry, existing);
+  }
+  await prune(builder);
+
+  return upgrading && plane.status?.version
+    ? condition(TYPE, false, 'ClusterUpgrading', `Cluster is upgrading to ${topology.version}`)
+    : condition(TYPE, true, 'ReconcileSucceeded');
+}
+
+/** Deletes what the topology once made and no longer describes. A template stays while machines come from it. */
+async function prune(builder: Builder): Promise<void> {
+  const { store } = builder.scope;
+  for (const group of ['MachineDeployment', 'MachineSet'].flatMap((kind) =>
+    ownedOf<MachineSet>(builder, kind),
+  )) {
+    const { infrastructureRef, bootstrap } = group.spec.template.spec;
+    for (const reference of [infrastructureRef, bootstrap.configRef])
+      builder.keep(store.resolve(group, reference));
+  }
+  const kinds = [
+    'MachineDeployment',
+    'MachineHealthCheck',
+    ...store.kinds.filter((kind) => kind.endsWith('Template')),
+  ];
+  for (const object of kinds.flatMap((kind) => ownedOf(builder, kind))) {
+    if (!builder.isWanted(object)) await store.delete(object);
+  }
+}

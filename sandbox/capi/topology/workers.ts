@@ -1,0 +1,63 @@
+import { workerClassOf, type WorkerEntry } from '@/sandbox/api/cluster';
+import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
+import type { MachineDeployment } from '@/sandbox/api/types';
+import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
+import { randomName } from '@/sandbox/capi/names';
+import type { Builder, Part } from '@/sandbox/capi/topology/builder';
+import { effectiveSettings } from '@/sandbox/capi/topology/settings';
+import { withoutEmpty } from '@/sandbox/kube/json';
+
+export async function buildWorkers(
+  builder: Builder,
+  entry: WorkerEntry,
+  existing: MachineDeployment | undefined,
+): Promise<void> {
+  const fromClass = workerClassOf(builder.clusterClass, entry);
+  if (!fromClass) throw new Error(`the ClusterClass has no worker class ${entry.class}`);
+  const part: Part = {
+    entry,
+    isSelectedBy: ({ machineDeploymentClass }) =>
+      machineDeploymentClass?.names?.some((name) => name === '*' || name === entry.class),
+  };
+  const settings = effectiveSettings(fromClass, entry);
+  const { order, ...timeouts } = settings.deletion ?? {};
+
+  const clusterName = builder.scope.cluster.metadata.name;
+  const baseName = `${clusterName}-${entry.name}`;
+  const name = existing?.metadata.name ?? randomName(baseName);
+  const identity = { [TOPOLOGY_ENTRY]: entry.name };
+  const matchLabels = { ...builder.ownLabels, ...identity };
+  const labels = { ...settings.metadata?.labels, ...matchLabels };
+  const annotations = withoutEmpty(settings.metadata?.annotations);
+
+  const deployment = await builder.apply<MachineDeployment>({
+    kind: 'MachineDeployment',
+    metadata: builder.metadata(name, { labels, annotations }),
+    spec: {
+      clusterName,
+      replicas: entry.replicas,
+      selector: { matchLabels },
+      rollout: settings.rollout,
+      deletion: withoutEmpty({ order }),
+      remediation: withoutEmpty({ maxInFlight: settings.healthCheck?.remediation?.maxInFlight }),
+      template: {
+        metadata: { labels, annotations },
+        spec: {
+          ...inPlaceSettings({ ...settings, deletion: withoutEmpty(timeouts) }),
+          clusterName,
+          version: builder.topology.version,
+          failureDomain: settings.failureDomain,
+          infrastructureRef: await builder.copy(
+            builder.render(fromClass.infrastructure, part),
+            baseName,
+            identity,
+          ),
+          bootstrap: {
+            configRef: await builder.copy(builder.render(fromClass.bootstrap, part), baseName, identity),
+          },
+        },
+      },
+    },
+  });
+  await builder.healthCheck(deployment, settings, identity);
+}
