@@ -23,7 +23,15 @@ const PROGRAMS = {
 
 const WEB = {
   name: 'web',
-  sources: [...SHARED_SOURCES, 'app', 'components', 'public', 'proxy.ts', 'next.config.js'],
+  sources: [
+    ...SHARED_SOURCES,
+    'app',
+    'components',
+    'public',
+    'proxy.ts',
+    'instrumentation-client.ts',
+    'next.config.js',
+  ],
   outputs: [inRoot('dist/web')],
 };
 
