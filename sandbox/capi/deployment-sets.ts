@@ -5,6 +5,7 @@ import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
 import { numericHash, randomName } from '@/sandbox/capi/names';
 import type { Scope } from '@/sandbox/capi/reconciler';
 import { paceOf } from '@/sandbox/capi/rollout';
+import { withoutEmpty } from '@/sandbox/kube/json';
 import { annotationOf, controlledBy, type KubeObject, labelOf } from '@/sandbox/kube/object';
 
 const HASH = 'machine-template-hash';
@@ -59,7 +60,8 @@ export function applySet(
       deletion,
       selector: { ...selector, matchLabels: { ...selector.matchLabels, ...hash } },
       template: {
-        metadata: { ...template.metadata, labels },
+        // Server-side apply turns a map that has become empty into null, which the schema refuses.
+        metadata: { labels, annotations: withoutEmpty(template.metadata?.annotations) },
         spec: { ...(existing ?? deployment).spec.template.spec, ...inPlaceSettings(template.spec) },
       },
     },
