@@ -141,9 +141,9 @@ test('drops an idle connection, and ends all watches when it is closed', async (
   // Asking counts as use, so the polls are further apart than the idle time.
   await expect.poll(() => fleet.workload(sandbox.cluster) === first).toBe(false);
 
-  fleet.management.store.subscribe(() => undefined);
-  await stateOf(fleet.management);
+  const watching = openFleet(proxy.kubeconfig, { watchSeconds: 600 });
+  await stateOf(watching.management);
   await expect.poll(() => proxy.openWatches()).toHaveLength(1);
-  fleet.close();
+  watching.close();
   await expect.poll(() => proxy.openWatches()).toEqual([]);
 });

@@ -24,6 +24,8 @@ export interface Fleet {
   contextName: string;
   /** Contacts nobody yet. Trouble shows later, in a collection's state or as a `KubeError`. */
   workload(cluster: ClusterRef): Connection;
+  /** Calls back when anything in any store has changed. It keeps no store from going idle: reads do that. */
+  subscribe(onChange: () => void): () => void;
   close(): void;
 }
 
@@ -44,11 +46,14 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
   const load = (name?: string): Context =>
     loadContext(settings.kubeconfigFiles, name, tuning.serviceAccountDirectory);
 
+  const listeners = new Set<() => void>();
+  const signalChange = (): void => listeners.forEach((listener) => listener());
+
   function connect(target: TargetSource, scope: Scope): OpenConnection {
     const transport = new Transport(target, tuning, lifetime.signal);
     const discovery = new CachedDiscovery(transport, tuning);
     const client = new Client(transport, discovery, tuning.pageSize);
-    const store = new WatchStore({ transport, discovery, tuning, ...scope }, lifetime.signal);
+    const store = new WatchStore({ transport, discovery, tuning, ...scope }, lifetime.signal, signalChange);
     return { api: { discovery, as: () => client }, store, transport, client };
   }
 
@@ -86,6 +91,10 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
       connection.transport.lastUsedAt = Date.now();
       workloads.set(clusterKey(cluster), connection);
       return connection;
+    },
+    subscribe(onChange) {
+      listeners.add(onChange);
+      return () => listeners.delete(onChange);
     },
     close() {
       clearInterval(sweeper);

@@ -13,7 +13,8 @@ async function setUp(tuning: Partial<Tuning> = {}, { direct = false } = {}) {
   const proxy = await openProxy(sandbox.kubeconfigs.management);
   const scratch = await scratchNamespace(sandbox.management);
   await scratch.add('old');
-  const { store } = openFleet(direct ? sandbox.kubeconfigs.management : proxy.kubeconfig, tuning).management;
+  const fleet = openFleet(direct ? sandbox.kubeconfigs.management : proxy.kubeconfig, tuning);
+  const { store } = fleet.management;
   const look = async () => {
     const collection = await store.read(CALLER, CONFIG_MAPS);
     const names = collection.by('namespace', scratch.namespace).map(({ name }) => name);
@@ -22,7 +23,7 @@ async function setUp(tuning: Partial<Tuning> = {}, { direct = false } = {}) {
   await expect.poll(look).toEqual({ status: 'live', names: ['old'] });
   if (!direct) await expect.poll(() => proxy.openWatches()).toHaveLength(1);
   const statuses = new Set<string>();
-  store.subscribe(async () => statuses.add((await look()).status));
+  fleet.subscribe(async () => statuses.add((await look()).status));
   const replace = () => Promise.all([scratch.remove('old'), scratch.add('new')]);
   const caughtUp = () => expect.poll(look).toEqual({ status: 'live', names: ['new'] });
   return {

@@ -32,6 +32,4 @@ export interface Store {
     watch: Watch<Item, Index>,
     options?: { patienceMs?: number },
   ): Promise<Collection<Item, Index>>;
-  /** Calls back when a projection or a state has changed, and keeps the running watches from going idle. */
-  subscribe(onChange: () => void): () => void;
 }

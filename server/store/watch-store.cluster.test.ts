@@ -20,14 +20,15 @@ async function setUp(tuning = {}) {
   const proxy = await openProxy(
     (await sandbox.createIdentity({ namespace: scratch.namespace, rules })).kubeconfig,
   );
-  return { ...scratch, proxy, store: openFleet(proxy.kubeconfig, tuning).management.store };
+  const fleet = openFleet(proxy.kubeconfig, tuning);
+  return { ...scratch, proxy, fleet, store: fleet.management.store };
 }
 
 test('pages, shares one watch, and signals only when a projection changes', async () => {
-  const { store, proxy, add, change, remove, namespace } = await setUp({ pageSize: 2 });
+  const { fleet, store, proxy, add, change, remove, namespace } = await setUp({ pageSize: 2 });
   await Promise.all(['one', 'two', 'three'].map((name) => add(name)));
   const onChange = vi.fn();
-  store.subscribe(onChange);
+  fleet.subscribe(onChange);
   expect(proxy.requests).toEqual([]);
   const project = vi.fn(CONFIG_MAPS.project);
   const read = () => store.read(CALLER, { ...CONFIG_MAPS, project }, PATIENT);
@@ -72,21 +73,11 @@ test('has no date for data that never arrived', async () => {
   });
 });
 
-test('stops an idle watch, but not while someone subscribes', async () => {
-  const { store, proxy, add } = await setUp({ idleMs: 100, watchSeconds: 1, watchGraceMs: 600_000 });
-  const unsubscribe = store.subscribe(() => undefined);
-  await store.read(CALLER, CONFIG_MAPS);
-  await expect.poll(() => proxy.requests.filter(({ watch }) => watch).length).toBeGreaterThan(1);
-  // A silenced watch never ends by itself, so only the store can close it.
-  await vi.waitFor(() => {
-    expect(proxy.openWatches()).toHaveLength(1);
-    proxy.silence();
-  }, 60_000);
-  unsubscribe();
+test('stops a watch that nobody reads, and starts it again on the next read', async () => {
+  const { store, proxy, add } = await setUp({ idleMs: 2000, watchSeconds: 600 });
+  await expect.poll(() => store.read(CALLER, CONFIG_MAPS).then(() => proxy.openWatches())).toHaveLength(1);
   await expect.poll(() => proxy.openWatches()).toEqual([]);
-  await proxy.up();
   await add('later');
-  store.subscribe(() => undefined);
   await expect.poll(async () => (await store.read(CALLER, CONFIG_MAPS)).all()).toHaveLength(1);
 });
 

@@ -1,5 +1,4 @@
 import type { Caller } from '@/server/auth/caller';
-import { errorMessage } from '@/server/kube/error';
 import { linkedAbort, waitAtMost } from '@/server/kube/waiting';
 import { Informer } from './informer';
 import type { Source } from './source';
@@ -14,17 +13,16 @@ const DEFAULT_PATIENCE_MS = 2_000;
 
 export class WatchStore implements Store {
   private readonly running = new Map<string, Running>();
-  private readonly subscribers = new Set<{ onChange: () => void }>();
-  private lastSubscribedAt = 0;
   private signalPending = false;
 
   constructor(
     private readonly source: Source,
     private readonly closed: AbortSignal,
+    private readonly onChange: () => void,
   ) {}
 
   get idle(): boolean {
-    return this.running.size === 0 && this.subscribers.size === 0;
+    return this.running.size === 0;
   }
 
   /** The holder of the launch token, the only caller there is, may see all that the console may. */
@@ -41,14 +39,6 @@ export class WatchStore implements Store {
     return informer.collection() as Collection<Item, Index>;
   }
 
-  subscribe(onChange: () => void): () => void {
-    const subscriber = { onChange };
-    this.subscribers.add(subscriber);
-    return () => {
-      if (this.subscribers.delete(subscriber)) this.lastSubscribedAt = Date.now();
-    };
-  }
-
   private start<Item, Index extends string>(watch: Watch<Item, Index>): Running {
     const { signal, abort } = linkedAbort(this.closed);
     const informer = new Informer(this.source, watch, () => this.signalChange(), signal);
@@ -56,9 +46,7 @@ export class WatchStore implements Store {
     this.running.set(watch.id, running);
     const { idleMs } = this.source.tuning;
     const timer = setInterval(() => {
-      const usedAt =
-        this.subscribers.size > 0 ? Date.now() : Math.max(running.lastReadAt, this.lastSubscribedAt);
-      if (Date.now() - usedAt < idleMs && !signal.aborted) return;
+      if (Date.now() - running.lastReadAt < idleMs && !signal.aborted) return;
       clearInterval(timer);
       abort();
       this.running.delete(watch.id);
@@ -72,13 +60,7 @@ export class WatchStore implements Store {
     this.signalPending = true;
     setImmediate(() => {
       this.signalPending = false;
-      for (const { onChange } of this.subscribers) {
-        try {
-          onChange();
-        } catch (error) {
-          process.emitWarning(`A subscriber to the store failed: ${errorMessage(error)}`);
-        }
-      }
+      this.onChange();
     });
   }
 }
