@@ -10,7 +10,11 @@ function layer(files, forbidden, ignores = []) {
     { group: forbidden, message: 'This import runs against the layers in docs/architecture.md.' },
     { regex: '^\\.\\./', message: 'Import from another folder through "@/", so that its layer is checked.' },
   ];
-  return { files, ignores: [...tests, ...ignores], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  return {
+    files,
+    ignores: [...tests, ...ignores],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
 }
 
 const folders = (...names) => names.map((name) => `@/${name}/**`);
@@ -29,13 +33,19 @@ export default defineConfig(
       '@typescript-eslint/no-unsafe-assignment': 'error',
       '@typescript-eslint/no-unsafe-member-access': 'error',
       '@typescript-eslint/no-unsafe-return': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
     },
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   // Playwright reads a fixture's needs from its destructuring pattern, even an empty one.
   { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
-  layer(['lib/**'], [...folders('app', 'components', 'server', 'sandbox', 'testing'), 'node:*', 'react', 'next/*']),
+  layer(
+    ['lib/**'],
+    [...folders('app', 'components', 'server', 'sandbox', 'testing'), 'node:*', 'react', 'next/*'],
+  ),
   layer(['components/**'], [...folders('app', 'server', 'sandbox', 'testing'), 'node:*']),
   layer(['server/**'], folders('app', 'components', 'sandbox', 'testing'), ['server/cli/**']),
   layer(['server/cli/**'], folders('app', 'components', 'testing')),

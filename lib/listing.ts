@@ -3,11 +3,21 @@ import { z } from 'zod';
 import type { DataState } from './kube/data-state';
 import { cleanInput, compareNames } from './text';
 
-export interface Listing<Item> {
+/** A `DataState` as answers carry it. */
+export interface Freshness {
+  state: DataState['status'];
+  reason?: string;
+  since?: string | null;
+}
+
+export function freshnessOf({ status, ...details }: DataState): Freshness {
+  return { state: status, ...details };
+}
+
+export interface Listing<Item> extends Freshness {
   items: Item[];
   /** How many match, on all pages; null when that is not known. */
   total: number | null;
-  state: DataState;
 }
 
 const wholeNumber = z.coerce
@@ -76,5 +86,9 @@ export function toListing<Item>(
     shape.search(item).some((text) => text?.toLowerCase().includes(needle));
   const matching = needle ? (items ?? []).filter(found) : (items ?? []);
   const ordered = sort ? sorted(matching, sort, shape.sorts) : matching;
-  return { items: ordered.slice(offset, offset + limit), total: items ? matching.length : null, state };
+  return {
+    items: ordered.slice(offset, offset + limit),
+    total: items ? matching.length : null,
+    ...freshnessOf(state),
+  };
 }

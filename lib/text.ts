@@ -21,9 +21,5 @@ export function cleanInput(text: string): string {
     .trim();
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** Orders `web-2` before `web-10`. */
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;

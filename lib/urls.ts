@@ -1,5 +1,5 @@
 /** Every address of the console. Next.js adds the base path to page links; API addresses carry it here. */
-import type { ClusterRef } from './cluster-ref';
+import { isLocal, type ClusterRef } from './cluster-ref';
 
 export const BASE_PATH = process.env.NODEDECK_BASE_PATH ?? '';
 
@@ -16,6 +16,8 @@ const clusterSegments = ({ namespace, name }: ClusterRef): string[] => ['cluster
 
 export const pageUrl = {
   clusters: (): string => build(['clusters']),
+  /** Where a cluster opens. Without a Cluster object it has no groups. */
+  home: (cluster: ClusterRef): string => pageUrl.cluster(cluster, isLocal(cluster) ? 'nodes' : 'groups'),
   cluster: (cluster: ClusterRef, page: ClusterPage, query?: Query): string =>
     build([...clusterSegments(cluster), page], query),
   node: (cluster: ClusterRef, node: string): string => build([...clusterSegments(cluster), 'nodes', node]),

@@ -39,7 +39,9 @@ export function listAt(root: unknown, path: Path): unknown[] {
 
 export function stringMapAt(root: unknown, path: Path): StringMap {
   const entries = Object.entries(fieldsAt(root, path) ?? {});
-  return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  );
 }
 
 /**

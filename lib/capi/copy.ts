@@ -1,0 +1,52 @@
+import { isOwnerMark } from '@/lib/kube/gitops';
+import { inDomain } from '@/lib/kube/names';
+import type { KubeObject, ObjectMeta, StringMap } from '@/lib/kube/object';
+import { templateNameLimit } from '@/lib/providers';
+import { CREATED_BY, encodeStored } from '@/lib/stored';
+import { LABEL } from './api';
+
+/** Whether a label or annotation says who owns or made an object, which is not true of its copy. */
+function isProvenance(key: string): boolean {
+  return (
+    isOwnerMark(key) ||
+    inDomain(key, 'topology.cluster.x-k8s.io') ||
+    key.startsWith('cluster.x-k8s.io/cloned-from-')
+  );
+}
+
+export function withoutProvenance(map: StringMap = {}): StringMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !isProvenance(key)));
+}
+
+export interface Birth {
+  cluster: KubeObject;
+  changeId: string;
+}
+
+/** The metadata of an object that a change creates for a cluster. */
+export function newMetadata(
+  name: string,
+  { cluster, changeId }: Birth,
+  source?: Partial<ObjectMeta>,
+): ObjectMeta {
+  return {
+    name,
+    namespace: cluster.metadata.namespace,
+    labels: { ...withoutProvenance(source?.labels), [LABEL.cluster]: cluster.metadata.name },
+    annotations: {
+      ...withoutProvenance(source?.annotations),
+      [CREATED_BY.key]: encodeStored(CREATED_BY, { change: changeId }),
+    },
+  };
+}
+
+/** A copy of a template for the group `groupName`, named so that the same change always yields the same name. */
+export function copyTemplate(template: KubeObject, groupName: string, birth: Birth): KubeObject {
+  const { apiVersion, kind, metadata, spec } = template;
+  const suffix = `-${birth.changeId.slice(0, 6)}`;
+  // The strictest provider wants a letter first, and no dots.
+  const stem = groupName.replaceAll('.', '-').replace(/^(?=\d)/, 'g');
+  const name =
+    stem.slice(0, Math.min(templateNameLimit(kind), 63) - suffix.length).replace(/-+$/, '') + suffix;
+  return { apiVersion, kind, metadata: newMetadata(name, birth, metadata), spec };
+}

@@ -1,0 +1,208 @@
+/** The Group model: one shape for a MachineDeployment, a control plane, a MachinePool or a topology's entry. */
+import { z } from 'zod';
+import type { KubeObject, ObjectRef } from '@/lib/kube/object';
+import { listAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
+import { compareNames } from '@/lib/text';
+import {
+  ANNOTATION,
+  apiVersionOf,
+  classRefOf,
+  clusterNameOf,
+  controlPlaneRefOf,
+  findObject,
+  isKind,
+  isTopologyOwned,
+  KUBEADM_CONTROL_PLANE,
+  LABEL,
+  MACHINE_DEPLOYMENT,
+  MACHINE_POOL,
+  referenceAt,
+  type ApiVersion,
+} from './api';
+import type { Machine } from './machine';
+
+export type GroupRole = 'control-plane' | 'worker' | 'pool';
+
+/** Which paths a group's settings have. */
+export type Layout =
+  | 'deployment'
+  | 'pool'
+  | 'kubeadm'
+  | 'otherControlPlane'
+  | 'topologyWorker'
+  | 'topologyPool'
+  | 'topologyControlPlane';
+
+/** Where a group's settings are written: the place that its owner reads. */
+export interface Home {
+  layout: Layout;
+  object: KubeObject;
+  base: Path;
+  /** For a topology, the ClusterClass's part for this group, whose values hold until the entry overrides them. */
+  classPart?: unknown;
+}
+
+export interface Group {
+  /** For a topology's workers this is the entry's name, not that of the generated object. */
+  name: string;
+  kind: string;
+  role: GroupRole;
+  api: ApiVersion;
+  cluster: KubeObject;
+  /** Missing for a topology entry that has not been reconciled yet. */
+  object?: KubeObject;
+  home: Home;
+}
+
+/** Names a group. The kind tells namesakes apart, and may be left out. */
+export const groupIdSchema = z.object({ name: z.string().min(1), kind: z.string().optional() });
+export type GroupId = z.infer<typeof groupIdSchema>;
+
+const WORKERS = [
+  {
+    role: 'worker',
+    kind: MACHINE_DEPLOYMENT,
+    list: 'machineDeployments',
+    label: LABEL.topologyDeployment,
+    plain: 'deployment',
+    topology: 'topologyWorker',
+  },
+  {
+    role: 'pool',
+    kind: MACHINE_POOL,
+    list: 'machinePools',
+    label: LABEL.topologyPool,
+    plain: 'pool',
+    topology: 'topologyPool',
+  },
+] as const;
+
+function controlPlaneOf(
+  cluster: KubeObject,
+  objects: KubeObject[],
+  clusterClass?: KubeObject,
+): Group | undefined {
+  const ref = controlPlaneRefOf(cluster);
+  const object = findObject(objects, ref);
+  const common = { role: 'control-plane', cluster, object } as const;
+  if (classRefOf(cluster)) {
+    const classPart = valueAt(clusterClass, ['spec', 'controlPlane']);
+    const templateKind = stringAt(classPart, ['templateRef', 'kind']) ?? stringAt(classPart, ['ref', 'kind']);
+    return {
+      ...common,
+      name: ref?.name ?? `${cluster.metadata.name}-control-plane`,
+      kind: ref?.kind ?? templateKind?.replace(/Template$/, '') ?? 'ControlPlane',
+      api: apiVersionOf(cluster),
+      home: {
+        layout: 'topologyControlPlane',
+        object: cluster,
+        base: ['spec', 'topology', 'controlPlane'],
+        classPart,
+      },
+    };
+  }
+  if (!object) return undefined;
+  const layout = isKind(object, KUBEADM_CONTROL_PLANE) ? 'kubeadm' : 'otherControlPlane';
+  const home: Home = { layout, object, base: ['spec'] };
+  return { ...common, name: object.metadata.name, kind: object.kind, api: apiVersionOf(object), home };
+}
+
+function workersOf(cluster: KubeObject, objects: KubeObject[], clusterClass?: KubeObject): Group[] {
+  return WORKERS.flatMap(({ role, kind, list, label, plain, topology }) => {
+    const own = objects.filter(
+      (object) =>
+        isKind(object, kind) &&
+        object.metadata.namespace === cluster.metadata.namespace &&
+        clusterNameOf(object) === cluster.metadata.name,
+    );
+    const common = { role, kind: kind.kind, api: apiVersionOf(cluster), cluster };
+    const entriesPath = ['spec', 'topology', 'workers', list];
+    const entries = listAt(cluster, entriesPath).map((entry, index): Group => {
+      const name = stringAt(entry, ['name']) ?? '';
+      const classPart = listAt(clusterClass, ['spec', 'workers', list]).find(
+        (part) => stringAt(part, ['class']) === stringAt(entry, ['class']),
+      );
+      const object = own.find(
+        (candidate) => isTopologyOwned(candidate) && candidate.metadata.labels?.[label] === name,
+      );
+      return {
+        ...common,
+        name,
+        object,
+        home: { layout: topology, object: cluster, base: [...entriesPath, index], classPart },
+      };
+    });
+    const standalone = own
+      .filter((object) => !entries.some((entry) => entry.object === object))
+      .map((object): Group => ({
+        ...common,
+        name: object.metadata.name,
+        object,
+        home: { layout: plain, object, base: ['spec'] },
+      }));
+    return [...entries, ...standalone];
+  });
+}
+
+export const WELL_KNOWN_GROUPS = ['infra', 'default'] as const;
+export type WellKnownGroup = (typeof WELL_KNOWN_GROUPS)[number];
+
+/** Clusters that share a namespace cannot all have a `default`, so `<cluster>-default` counts too. */
+export function wellKnownName(name: string, clusterName: string): WellKnownGroup | undefined {
+  return WELL_KNOWN_GROUPS.find((known) => name === known || name === `${clusterName}-${known}`);
+}
+
+/** The cluster's groups among `objects`: the control plane, `infra`, `default`, then the rest by name. */
+export function groupsOf(cluster: KubeObject, objects: KubeObject[]): Group[] {
+  const clusterClass = findObject(objects, classRefOf(cluster));
+  const controlPlane = controlPlaneOf(cluster, objects, clusterClass);
+  const rank = ({ name }: Group): number => {
+    const known = wellKnownName(name, cluster.metadata.name);
+    return known ? WELL_KNOWN_GROUPS.indexOf(known) : WELL_KNOWN_GROUPS.length;
+  };
+  const workers = workersOf(cluster, objects, clusterClass).sort(
+    (a, b) => rank(a) - rank(b) || compareNames(a.name, b.name),
+  );
+  return controlPlane ? [controlPlane, ...workers] : workers;
+}
+
+export function findGroup(groups: Group[], { name, kind }: GroupId): Group | undefined {
+  const ofKind = groups.filter((group) => !kind || group.kind === kind);
+  return (
+    ofKind.find((group) => group.name === name) ??
+    ofKind.find((group) => group.object?.metadata.name === name)
+  );
+}
+
+export function isTopology(group: Group): boolean {
+  return group.home.layout.startsWith('topology');
+}
+
+export function ownsMachine(group: Group, { group: owner }: Machine): boolean {
+  if (owner?.role !== group.role) return false;
+  return owner.role === 'control-plane' || owner.object === group.object?.metadata.name;
+}
+
+/** The path of the machine template's reference in the group's own object. */
+export function infrastructurePath({ role, object }: Group): Path {
+  if (role !== 'control-plane') return ['spec', 'template', 'spec', 'infrastructureRef'];
+  const nested = ['spec', 'machineTemplate', 'spec', 'infrastructureRef'];
+  return valueAt(object, nested) ? nested : ['spec', 'machineTemplate', 'infrastructureRef'];
+}
+
+export const BOOTSTRAP_PATH = ['spec', 'template', 'spec', 'bootstrap', 'configRef'];
+
+export function infrastructureRefOf(group: Group): ObjectRef | undefined {
+  return group.object && referenceAt(group.object, infrastructurePath(group));
+}
+
+export function bootstrapRefOf(group: Group): ObjectRef | undefined {
+  return group.object && referenceAt(group.object, BOOTSTRAP_PATH);
+}
+
+/** What is paused: the cluster and the annotation stop everything, `spec.paused` only rollouts. */
+export function pauseOf({ cluster, object }: Group): 'cluster' | 'group' | 'rollout' | undefined {
+  if (valueAt(cluster, ['spec', 'paused']) === true) return 'cluster';
+  if (object?.metadata.annotations?.[ANNOTATION.paused] !== undefined) return 'group';
+  return valueAt(object, ['spec', 'paused']) === true ? 'rollout' : undefined;
+}

@@ -1,0 +1,38 @@
+/** A group's machines and nodes, paired. */
+import type { Node } from '@/lib/kube/node';
+import { listAt, stringAt } from '@/lib/kube/path';
+import { ownsMachine, type Group } from './group';
+import type { Machine } from './machine';
+
+export interface NodeLookup {
+  named(name: string): Node | undefined;
+  withProviderID(providerID: string): Node | undefined;
+}
+
+/** A machine may have no node yet, and a MachinePool's node may have no Machine. */
+export interface Member {
+  machine?: Machine;
+  node?: Node;
+}
+
+/** Without `nodes`, the workload cluster is out of reach and only the machines are known. */
+export function membersOf(group: Group, machines: Machine[], nodes: NodeLookup | undefined): Member[] {
+  const paired = machines
+    .filter((machine) => ownsMachine(group, machine))
+    .map((machine) => ({
+      machine,
+      node: machine.nodeName
+        ? nodes?.named(machine.nodeName)
+        : machine.providerID
+          ? nodes?.withProviderID(machine.providerID)
+          : undefined,
+    }));
+  const pooled = new Set([
+    ...listAt(group.object, ['spec', 'providerIDList']).map((providerID) =>
+      nodes?.withProviderID(String(providerID)),
+    ),
+    ...listAt(group.object, ['status', 'nodeRefs']).map((ref) => nodes?.named(stringAt(ref, ['name']) ?? '')),
+  ]);
+  for (const { node } of paired) pooled.delete(node);
+  return [...paired, ...[...pooled].flatMap((node) => (node ? { node } : []))];
+}

@@ -1,0 +1,28 @@
+/** Every kind of change. A new feature adds its schema here and its planner to `server/changes/planners`. */
+import { z } from 'zod';
+import { GROUP_CHANGES } from './group/schemas';
+import { NODE_CHANGES } from './node/schemas';
+import { RESOURCE_CHANGES } from './resource/schemas';
+
+export const changeSchema = z.discriminatedUnion('type', [
+  ...GROUP_CHANGES,
+  ...NODE_CHANGES,
+  ...RESOURCE_CHANGES,
+]);
+
+export type Change = z.infer<typeof changeSchema>;
+
+export const previewRequestSchema = z.object({
+  cluster: z.object({ namespace: z.string().min(1), name: z.string().min(1) }),
+  change: changeSchema,
+});
+
+export const applyRequestSchema = previewRequestSchema.extend({
+  /** Becomes part of new objects' names. */
+  id: z.string().regex(/^[a-z0-9]{12}$/),
+  digest: z.string(),
+  typedName: z.string().optional(),
+});
+
+export type PreviewRequest = z.infer<typeof previewRequestSchema>;
+export type ApplyRequest = z.infer<typeof applyRequestSchema>;

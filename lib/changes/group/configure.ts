@@ -1,0 +1,56 @@
+import { findGroup, infrastructureRefOf, type Group, type GroupId } from '@/lib/capi/group';
+import { readSettings } from '@/lib/capi/settings';
+import { SETTING_NAMES, type GroupSettings } from '@/lib/capi/settings/values';
+import { groupsIn } from '@/lib/capi/snapshot';
+import { merge } from '@/lib/changes/merge';
+import { emptyPlan, orderedWrites, refusedPlan, type Finding, type Plan } from '@/lib/changes/plan';
+import { Draft } from '@/lib/kube/draft';
+import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
+import { describeConflict, describeSetting } from './describe';
+import { editGroup, type PlanInput } from './edit';
+import type { ConfigureGroup } from './schemas';
+
+export function groupGone({ name }: GroupId): Finding {
+  return { kind: 'gone', message: `The group ${name} does not exist any more, or is being deleted.` };
+}
+
+export function isHomeOf(group: Group): (object: KubeObject) => boolean {
+  return (object) => sameObject(refOf(object), refOf(group.home.object));
+}
+
+export function planConfigureGroup(change: ConfigureGroup, input: PlanInput): Plan {
+  const { ref, objects } = input.snapshot;
+  const title = `Change ${change.group.name}`;
+  const group = findGroup(groupsIn(ref, objects), change.group);
+  if (!group || group.object?.metadata.deletionTimestamp) return refusedPlan(title, groupGone(change.group));
+
+  const before = readSettings({ group, objects });
+  const templateKind = infrastructureRefOf(group);
+  const merged = SETTING_NAMES.filter((name) => change.to[name] !== undefined).map((name) => ({
+    name,
+    ...merge<unknown>({ opened: change.from[name], mine: change.to[name], theirs: before[name] }),
+  }));
+  const edited = Object.fromEntries(merged.map(({ name, value }) => [name, value])) as Partial<GroupSettings>;
+  const after = { ...before, ...edited };
+
+  const scales = after.replicas !== before.replicas;
+  const plan = emptyPlan(
+    title,
+    scales ? `Scaling ${group.name} to ${after.replicas}` : `Applying the changes to ${group.name}`,
+  );
+  plan.fields = merged.flatMap(({ name }) => describeSetting(name, before, after, templateKind));
+  plan.conflicts = merged.flatMap(({ name, conflicts }) =>
+    conflicts.map((conflict) => describeConflict(name, conflict, templateKind)),
+  );
+  if (plan.conflicts.length > 0) {
+    const from = Object.fromEntries(merged.map(({ name }) => [name, before[name]]));
+    return { ...plan, override: { ...change, from, to: edited } };
+  }
+
+  const draft = new Draft(objects);
+  editGroup(plan, { ...change, draft, id: group, before, after }, input);
+  if (plan.blockers.length === 0) plan.writes = orderedWrites(draft.revisions, isHomeOf(group));
+  if (group.role === 'control-plane' && (after.replicas ?? 0) < (before.replicas ?? 0))
+    plan.confirmName = group.name;
+  return plan;
+}

@@ -1,0 +1,126 @@
+/** Takes a group in a draft from one set of settings to another. Configuring and creating both go through here. */
+import { KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
+import { groupsOf, type Group, type GroupId } from '@/lib/capi/group';
+import { editorFor, SETTINGS, unsupportedSettings, type Workbench } from '@/lib/capi/settings';
+import type { Editor, Scope } from '@/lib/capi/settings/setting';
+import { TEMPLATE_SPEC, templateOf } from '@/lib/capi/settings/template';
+import type { GroupSettings, SettingName } from '@/lib/capi/settings/values';
+import type { ClusterSnapshot } from '@/lib/capi/snapshot';
+import type { Plan } from '@/lib/changes/plan';
+import type { Draft } from '@/lib/kube/draft';
+import { refOf } from '@/lib/kube/object';
+import { valueAt, withValue } from '@/lib/kube/path';
+import { schemaAt } from '@/lib/kube/schema';
+import { checkTemplateSpec, imageWarnings, summariseTemplate, templateWarnings } from '@/lib/providers';
+import { addConsequences, type Surroundings } from './consequences';
+import { keepCapacityTrue, needsCapacity, sizeFactsOf } from './from-zero';
+import { changedSettings, checkEdit, controlPlaneSurge, type Traits } from './rules';
+import type { Answers } from './schemas';
+import { judgeVersion } from './version-rules';
+
+/** All that a planner of groups is given besides the change. */
+export interface PlanInput {
+  changeId: string;
+  snapshot: ClusterSnapshot;
+  surroundings: Surroundings;
+}
+
+interface GroupEdit extends Answers {
+  draft: Draft;
+  id: GroupId;
+  before: GroupSettings;
+  after: GroupSettings;
+  /** A new group has no past, so even the values that it inherits are checked. */
+  isNew?: boolean;
+}
+
+export function traitsOf({ role, kind, object }: Group): Traits {
+  const externalEtcd = valueAt(object, [
+    'spec',
+    'kubeadmConfigSpec',
+    'clusterConfiguration',
+    'etcd',
+    'external',
+  ]);
+  return {
+    controlPlane: role === 'control-plane',
+    hostsEtcd: kind === KUBEADM_CONTROL_PLANE.kind && !externalEtcd,
+  };
+}
+
+/** The images of the cluster's other groups. */
+export function otherImages({ group, objects }: Scope): string[] {
+  return groupsOf(group.cluster, objects)
+    .filter((other) => other.name !== group.name)
+    .flatMap((other) => {
+      const template = templateOf({ group: other, objects });
+      return (template && summariseTemplate(template).image) ?? [];
+    });
+}
+
+function checkMachines(
+  plan: Plan,
+  scope: Scope,
+  snapshot: ClusterSnapshot,
+  { before, after }: GroupEdit,
+  judged: SettingName[],
+): void {
+  if (judged.includes('version')) {
+    const { refusal, warning } = judgeVersion(scope, before.version, after.version);
+    if (refusal) plan.blockers.push({ kind: 'version-skew', field: 'version', message: refusal });
+    if (warning) plan.warnings.push({ kind: 'version-skew', message: warning });
+  }
+  const template = templateOf(scope);
+  if (!template || !(judged.includes('template') || judged.includes('version'))) return;
+  const kind = refOf(template);
+  const schema = schemaAt(snapshot.schemas[kind.kind], TEMPLATE_SPEC);
+  if (schema && judged.includes('template')) {
+    const problems = checkTemplateSpec(kind, after.template, schema);
+    plan.blockers.push(...problems.map((problem) => ({ kind: 'invalid', field: 'template', ...problem })));
+    plan.warnings.push(
+      ...templateWarnings(kind, after.template).map((message) => ({ kind: 'template', message })),
+    );
+  }
+  // A class may derive the image from variables or the version, which shows only once it has reconciled.
+  const image = scope.group.home.classPart
+    ? undefined
+    : summariseTemplate(withValue(template, TEMPLATE_SPEC, after.template)).image;
+  const doubts = image
+    ? imageWarnings(image, { version: after.version ?? undefined, otherImages: otherImages(scope) })
+    : [];
+  plan.warnings.push(...doubts.map((message) => ({ kind: 'image', message })));
+}
+
+function write<Name extends SettingName>(editor: Editor, name: Name, settings: GroupSettings): void {
+  SETTINGS[name].write(editor, settings[name]);
+}
+
+/** Fills the plan's findings and the draft. With blockers, the draft is not to be used. */
+export function editGroup(
+  plan: Plan,
+  edit: GroupEdit,
+  { changeId, snapshot, surroundings }: PlanInput,
+): void {
+  const { draft, id, before, after } = edit;
+  const refuse: Workbench['refuse'] = (field, message) =>
+    plan.blockers.push({ kind: 'not-possible', field, message });
+  const editor = (field: string): Editor => editorFor({ draft, snapshot, changeId, refuse }, id, field);
+  const { group, objects } = editor('');
+  const scope = { group, objects };
+  const traits = traitsOf(group);
+  const changed = changedSettings(before, after);
+  const unsupported = unsupportedSettings(scope, snapshot);
+
+  for (const name of changed) if (unsupported[name]) refuse(name, unsupported[name]);
+  plan.blockers.push(...checkEdit({ ...traits, ...edit }));
+  const inherited = (['version', 'template'] as const).filter((name) => edit.isNew && !unsupported[name]);
+  checkMachines(plan, scope, snapshot, edit, [...changed, ...inherited]);
+  if (plan.blockers.length > 0) return;
+
+  const stored = traits.controlPlane ? { ...after, maxSurge: controlPlaneSurge(after) } : after;
+  for (const name of changed) write(editor(name), name, stored);
+  const size = sizeFactsOf(group, templateOf(scope));
+  if (needsCapacity(size, before, after))
+    keepCapacityTrue(editor('capacity'), size, before, after, edit.capacity);
+  addConsequences(plan, { ...scope, ...surroundings, ...traits, before, after, machines: snapshot.machines });
+}

@@ -1,0 +1,19 @@
+import type { Path } from '@/lib/kube/path';
+import { imagePath } from '@/lib/providers';
+import type { GroupForm } from '@/lib/views/group-form';
+
+export interface ImagePlace {
+  setting: 'template' | 'clusterVariables';
+  path: Path;
+}
+
+/** Where the image that goes with a version is set: in the template, or in a variable for the whole topology. */
+export function imagePlace({ topology, template, values, variables }: GroupForm): ImagePlace | undefined {
+  const path = template && imagePath(template.ref, template.schema, values.template);
+  if (!topology) return path && { setting: 'template', path };
+  const variable = variables.find(
+    ({ name, schema }) =>
+      schema.type === 'string' && /(^|vm|machine|node|os)(image|template)(name|id)?$/i.test(name),
+  );
+  return variable && { setting: 'clusterVariables', path: [variable.name] };
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { capacitySchema } from '@/lib/capi/capacity';
+import { groupIdSchema } from '@/lib/capi/group';
+import { groupSettingsSchema } from '@/lib/capi/settings/values';
+
+const someSettings = groupSettingsSchema.partial().strict();
+
+/** What the form asks besides the settings themselves. */
+const answers = {
+  allowFewerThanTwo: z.boolean().optional(),
+  /** The size of a machine, where the group autoscales from zero and its template does not say. */
+  capacity: capacitySchema.optional(),
+};
+
+const configureGroupSchema = z
+  .object({
+    type: z.literal('configure-group'),
+    group: groupIdSchema,
+    /** The edited settings: as they were when the form opened, and as they are to be. */
+    from: someSettings,
+    to: someSettings,
+    ...answers,
+  })
+  .refine(
+    ({ from, to }) => Object.keys(to).every((name) => name in from),
+    'Each setting in "to" needs its old value in "from".',
+  );
+
+/** What a new group starts from. */
+export const groupOriginSchema = z.object({
+  source: z.string().optional(),
+  /** The kind of its machine template, where that differs from the source's. */
+  provider: z.string().optional(),
+  /** For a topology, the worker class, where that differs from the source's. */
+  workerClass: z.string().optional(),
+});
+
+const createGroupSchema = z.object({
+  type: z.literal('create-group'),
+  name: z.string(),
+  origin: groupOriginSchema,
+  settings: someSettings,
+  ...answers,
+});
+
+const deleteGroupSchema = z.object({ type: z.literal('delete-group'), group: groupIdSchema });
+
+const deleteTemplatesSchema = z.object({
+  type: z.literal('delete-templates'),
+  templates: z
+    .array(z.object({ kind: z.string(), name: z.string() }))
+    .min(1)
+    .max(200),
+});
+
+export const GROUP_CHANGES = [
+  configureGroupSchema,
+  createGroupSchema,
+  deleteGroupSchema,
+  deleteTemplatesSchema,
+] as const;
+
+export type ConfigureGroup = z.infer<typeof configureGroupSchema>;
+export type CreateGroup = z.infer<typeof createGroupSchema>;
+export type DeleteGroup = z.infer<typeof deleteGroupSchema>;
+export type GroupOrigin = z.infer<typeof groupOriginSchema>;
+export type Answers = Pick<ConfigureGroup, keyof typeof answers>;

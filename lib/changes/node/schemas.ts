@@ -1,0 +1,1 @@
+export const NODE_CHANGES = [] as const;

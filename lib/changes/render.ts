@@ -1,0 +1,95 @@
+/** A plan's writes as a patch for the API server, and as text for people. */
+import { structuredPatch } from 'diff';
+import { splitApiVersion, type KubeObject } from '@/lib/kube/object';
+import { jsonPatch, mergePatch, type PatchOperation } from '@/lib/kube/patch';
+import { withValue, type Fields } from '@/lib/kube/path';
+import { formatYaml } from '@/lib/yaml';
+import { describeWrite, subjectOf, type Write } from './plan';
+
+export type Patch = { type: 'merge'; body: Fields } | { type: 'json'; body: PatchOperation[] };
+
+/** A merge patch replaces a list whole, so an edit inside one of its items goes as a JSON patch. */
+export function patchOf(before: KubeObject, after: KubeObject, origins: Write['origins']): Patch {
+  const insideList = origins.some(({ path }) => path.some((key) => typeof key === 'number'));
+  return insideList
+    ? { type: 'json', body: jsonPatch(before, after) }
+    : { type: 'merge', body: mergePatch(before, after) };
+}
+
+const BOOKKEEPING = [
+  ['status'],
+  ...['managedFields', 'resourceVersion', 'generation', 'uid', 'creationTimestamp'].map((key) => [
+    'metadata',
+    key,
+  ]),
+  ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+];
+
+export function withoutBookkeeping(object: KubeObject): KubeObject {
+  return BOOKKEEPING.reduce((rest, path) => withValue(rest, path, undefined), object);
+}
+
+function manifest(object: KubeObject | undefined): string {
+  return object ? formatYaml(withoutBookkeeping(object)) : '';
+}
+
+export function renderDiff(writes: Write[]): string {
+  const sections = writes.map((write) => {
+    const { hunks } = structuredPatch('', '', manifest(write.before), manifest(write.after), '', '', {
+      context: 4,
+    });
+    return [`# ${describeWrite(write)}`, hunks.map(({ lines }) => lines.join('\n')).join('\n  …\n')].join(
+      '\n',
+    );
+  });
+  return sections.join('\n\n');
+}
+
+export function shellQuote(word: string): string {
+  return /^[\w./:@=,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function command(write: Write): string {
+  const { before, after, origins } = write;
+  const { apiVersion, kind, metadata } = subjectOf(write);
+  const { group, version } = splitApiVersion(apiVersion);
+  const kubectl = (...words: string[]): string =>
+    ['kubectl', ...(metadata.namespace ? ['-n', metadata.namespace] : []), ...words]
+      .map(shellQuote)
+      .join(' ');
+  const resource = group ? `${kind.toLowerCase()}.${version}.${group}` : kind.toLowerCase();
+  // The text of a value is indented in YAML, so none can end the quoted here-document.
+  if (!before) return `${kubectl('create', '-f', '-')} <<'EOF'\n${manifest(after)}EOF`;
+  if (!after) return kubectl('delete', resource, metadata.name);
+  const { type, body } = patchOf(before, after, origins);
+  return kubectl('patch', resource, metadata.name, '--type', type, '-p', JSON.stringify(body));
+}
+
+export function renderCommands(writes: Write[]): string {
+  return writes
+    .flatMap((write, index) => [
+      ...(write.on === writes[index - 1]?.on ? [] : [`# On the ${write.on} cluster`]),
+      command(write),
+    ])
+    .join('\n');
+}
+
+/** New objects whole, and the rest as merge patches, which Kustomize takes as they are. */
+export function renderGitPatch(writes: Write[]): string {
+  const documents = writes.map((write) => {
+    const { before, after } = write;
+    if (!before) return manifest(after);
+    const { apiVersion, kind, metadata } = before;
+    const { metadata: changedMetadata, ...changes } = after
+      ? mergePatch(before, after)
+      : { metadata: {}, $patch: 'delete' };
+    const identity = { name: metadata.name, namespace: metadata.namespace };
+    return formatYaml({
+      apiVersion,
+      kind,
+      metadata: { ...identity, ...(changedMetadata as Fields) },
+      ...changes,
+    });
+  });
+  return documents.join('---\n');
+}

@@ -1,0 +1,1 @@
+export const RESOURCE_CHANGES = [] as const;

@@ -1,0 +1,83 @@
+/** All that the group dialogs need to know when they open. */
+import { failureDomainsOf, isTopologyOwned } from '@/lib/capi/api';
+import { isTopology, type GroupRole } from '@/lib/capi/group';
+import { healthChecksOf, sharedWith } from '@/lib/capi/health-check';
+import { readSettings, unsupportedSettings, type Unsupported } from '@/lib/capi/settings';
+import { newCheckName } from '@/lib/capi/settings/health-checks';
+import type { Scope } from '@/lib/capi/settings/setting';
+import { TEMPLATE_SPEC, templateOf } from '@/lib/capi/settings/template';
+import { variablesFor, type Variable } from '@/lib/capi/settings/topology';
+import type { GroupSettings } from '@/lib/capi/settings/values';
+import type { ClusterSnapshot } from '@/lib/capi/snapshot';
+import { otherImages, traitsOf } from '@/lib/changes/group/edit';
+import { sizeFactsOf, type SizeFacts } from '@/lib/changes/group/from-zero';
+import type { Traits } from '@/lib/changes/group/rules';
+import { withoutBookkeeping } from '@/lib/changes/render';
+import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
+import { refOf, type ObjectRef } from '@/lib/kube/object';
+import { schemaAt, type Schema } from '@/lib/kube/schema';
+import type { ImageOption } from '@/lib/providers';
+import type { Host } from '@/lib/providers/hosts';
+
+export interface GroupForm extends Traits {
+  name: string;
+  kind: string;
+  role: GroupRole;
+  topology: boolean;
+  values: GroupSettings;
+  unsupported: Unsupported;
+  owner?: GitOpsOwner;
+  autoscalerRuns?: boolean;
+  failureDomains: string[];
+  template?: { ref: ObjectRef; schema: Schema };
+  otherImages: string[];
+  hosts?: Host[];
+  size: SizeFacts;
+  variables: Variable[];
+  newCheckName: string;
+  /** By a health check's name, the other groups that it watches. */
+  sharedChecks: Record<string, string[]>;
+  /** For a new group, the existing checks whose selectors will match it. */
+  watchedBy: string[];
+}
+
+export interface NewGroupForm extends GroupForm {
+  takenNames: string[];
+  sources: string[];
+  source?: string;
+  /** Kinds of machine template, the cluster's own first. */
+  providers: string[];
+  workerClasses: string[];
+  workerClass?: string;
+}
+
+export function toGroupForm(scope: Scope, snapshot: ClusterSnapshot): GroupForm {
+  const { group } = scope;
+  const template = templateOf(scope);
+  const schema = template && schemaAt(snapshot.schemas[template.kind], TEMPLATE_SPEC);
+  const checks = healthChecksOf(scope).filter((check) => !isTopologyOwned(check));
+  return {
+    ...traitsOf(group),
+    name: group.name,
+    kind: group.kind,
+    role: group.role,
+    topology: isTopology(group),
+    values: readSettings(scope),
+    unsupported: unsupportedSettings(scope, snapshot),
+    owner: gitOpsOwner(group.home.object),
+    failureDomains: failureDomainsOf(group.cluster),
+    template: schema && { ref: refOf(template), schema },
+    otherImages: otherImages(scope),
+    size: sizeFactsOf(group, template && { ...withoutBookkeeping(template), status: template.status }),
+    variables: isTopology(group) ? variablesFor(scope) : [],
+    newCheckName: newCheckName(scope),
+    watchedBy: [],
+    sharedChecks: Object.fromEntries(checks.map((check) => [check.metadata.name, sharedWith(check, scope)])),
+  };
+}
+
+export interface ImageList {
+  options: ImageOption[];
+  /** What to know about the provider's catalogue, or why it is missing. */
+  note?: string;
+}

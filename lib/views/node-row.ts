@@ -1,0 +1,57 @@
+import type { Member } from '@/lib/capi/members';
+
+export const SEGMENTS = ['ready', 'updating', 'pending', 'failed', 'unknown'] as const;
+export type Segment = (typeof SEGMENTS)[number];
+
+export type NodeStatus = 'Ready' | 'NotReady' | 'Provisioning' | 'Deleting' | 'Node missing' | 'Unknown';
+
+/** A node, or a machine that has none, as lists show it. */
+export interface NodeRow {
+  name: string;
+  group: string | null;
+  /** From the Node itself; null while that is out of reach. */
+  ready: boolean | null;
+  status: NodeStatus;
+  segment: Segment;
+  hasNode: boolean;
+  cordoned: boolean;
+  outdated: boolean;
+  machine: string | null;
+  version: string | null;
+  createdAt: string | null;
+}
+
+function statusOf({ machine, node }: Member, nodesKnown: boolean): NodeStatus {
+  if (machine?.deletedAt) return 'Deleting';
+  if (node) return node.ready ? 'Ready' : 'NotReady';
+  if (!machine?.nodeName) return 'Provisioning';
+  return nodesKnown ? 'Node missing' : 'Unknown';
+}
+
+const SEGMENT_OF: Record<NodeStatus, Segment> = {
+  Ready: 'ready',
+  NotReady: 'failed',
+  'Node missing': 'failed',
+  Provisioning: 'pending',
+  Deleting: 'updating',
+  Unknown: 'unknown',
+};
+
+export function toNodeRow(member: Member, group: string | null, nodesKnown: boolean): NodeRow {
+  const { machine, node } = member;
+  const status = statusOf(member, nodesKnown);
+  const outdated = !!machine?.outdated;
+  return {
+    name: node?.name ?? machine?.nodeName ?? machine?.name ?? '',
+    group,
+    ready: nodesKnown ? !!node?.ready : null,
+    status,
+    segment: status === 'Ready' && outdated ? 'updating' : SEGMENT_OF[status],
+    hasNode: nodesKnown ? !!node : !!machine?.nodeName,
+    cordoned: !!node?.cordoned,
+    outdated,
+    machine: machine?.name ?? null,
+    version: node?.version ?? machine?.version ?? null,
+    createdAt: machine?.createdAt ?? node?.createdAt ?? null,
+  };
+}
