@@ -13,6 +13,10 @@ export const settingsSchema = z.object({
   publicUrl: z.string().optional(),
   allowedHosts: z.array(z.string()).default([]),
   readOnly: z.boolean().default(false),
+  providerCatalogs: z.boolean().default(false),
+  maxWorkerNodes: z.number().optional(),
+  maxWorkerVcpus: z.number().optional(),
+  limitContact: z.string().optional(),
 });
 
 /** What the command line resolved. */

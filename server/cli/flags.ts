@@ -20,6 +20,8 @@ const port = word('a number from 0 to 65535', (digits) =>
   /^\d+$/.test(digits) && Number(digits) <= 65535 ? Number(digits) : undefined,
 );
 
+const limit = word('a whole number', (digits) => (/^\d+$/.test(digits) ? Number(digits) : undefined));
+
 const hostname = word('a host name or an IP address, such as nodedeck.example.com', (name) => {
   const parsed = parseHost(isIPv6(name) ? `[${name}]` : name)?.hostname;
   return parsed?.includes('*') ? undefined : parsed;
@@ -94,6 +96,13 @@ export const FLAGS = {
     'another host name to answer to (repeatable)',
     z.array(hostname),
   ),
+  providerCatalogs: toggle(
+    '--provider-catalogs',
+    "offer the VM templates that a provider's credentials can see",
+  ),
+  maxWorkerNodes: single('--max-worker-nodes <number>', 'warn past this many worker nodes', limit.optional()),
+  maxWorkerVcpus: single('--max-worker-vcpus <number>', 'warn past this many worker vCPUs', limit.optional()),
+  limitContact: single('--limit-contact <text>', 'whom to contact about those limits', text),
 };
 
 export type Flags = { [Name in keyof typeof FLAGS]: z.output<(typeof FLAGS)[Name]['schema']> };

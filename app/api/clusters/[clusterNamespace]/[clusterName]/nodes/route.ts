@@ -1,0 +1,4 @@
+import { clusterRoute } from '@/server/http/route';
+import { listNodes, nodeQuerySchema } from '@/server/queries/nodes';
+
+export const GET = clusterRoute(nodeQuerySchema, listNodes);

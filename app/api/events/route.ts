@@ -1,0 +1,3 @@
+import { eventStream } from '@/server/http/events';
+
+export const GET = eventStream;

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { applyRequestSchema, type ApplyRequest } from '@/lib/changes/change';
+import { describeWrite, type Plan, type Write } from '@/lib/changes/plan';
+import type { ApplyResult } from '@/lib/changes/review';
+import { clusterKey } from '@/lib/cluster-ref';
+import { RequestError } from '@/lib/listing';
+import { cleanInput } from '@/lib/text';
+import { READ_ONLY } from '@/lib/views/console';
+import type { Session } from '@/server/auth/session';
+import { explain } from '@/server/http/failure';
+import { isKubeError } from '@/server/kube/error';
+import { log } from '@/server/log';
+import { assess } from './assess';
+import { isCoveredBy } from './digest';
+import { Journal } from './journal';
+import { review } from './preview';
+
+/** Controllers update a busy object's status many times a second, and each update costs one plan. */
+const MAX_PLANS = 20;
+const JITTER_MS = 50;
+
+async function writeAll(journal: Journal, writes: Write[]): Promise<'written' | 'outdated'> {
+  try {
+    for (const write of writes) await journal.write(write);
+    return 'written';
+  } catch (error) {
+    if (isKubeError(error, 409) && error.details.reason !== 'AlreadyExists') return 'outdated';
+    throw error;
+  }
+}
+
+async function carryOut(
+  session: Session,
+  request: ApplyRequest,
+  onPlan: (plan: Plan) => void,
+): Promise<ApplyResult> {
+  const context = { session, cluster: request.cluster, changeId: request.id };
+  const journal = new Journal(context);
+  let writes: Write[] = [];
+  try {
+    for (let plans = 1; plans <= MAX_PLANS; plans++) {
+      const { plan, digest } = await assess(request.change, context);
+      onPlan(plan);
+      const agreed = plan.writes.length === 0 || isCoveredBy(digest, request.digest);
+      if (!agreed || plan.blockers.length > 0 || plan.conflicts.length > 0) {
+        const standing = await journal.undo(writes);
+        if (standing.length === 0) return { status: 'reviewed', review: await review(session, request) };
+        return { status: 'failed', message: 'The cluster changed while this was being applied.', standing };
+      }
+      if (plan.confirmName && cleanInput(request.typedName ?? '') !== plan.confirmName) {
+        throw new RequestError(`Type ${plan.confirmName} to confirm.`);
+      }
+      writes = plan.writes;
+      if ((await writeAll(journal, writes)) === 'written') {
+        return { status: 'applied', message: plan.accepted, warnings: [...journal.warnings] };
+      }
+      await sleep(Math.random() * JITTER_MS * plans);
+    }
+    throw new RequestError('Others keep changing the same objects. Try again.');
+  } catch (error) {
+    return { status: 'failed', message: explain(error).message, standing: await journal.undo(writes) };
+  }
+}
+
+/** Plans the change again from a fresh read, and writes it if it is still what was reviewed. */
+export async function applyChange(session: Session, input: unknown): Promise<ApplyResult> {
+  const parsed = applyRequestSchema.safeParse(input);
+  if (!parsed.success) return { status: 'failed', message: explain(parsed.error).message, standing: [] };
+  if (session.settings.readOnly) return { status: 'failed', message: READ_ONLY, standing: [] };
+
+  const { id, cluster, change } = parsed.data;
+  let last: Plan | undefined;
+  const result = await carryOut(session, parsed.data, (plan) => (last = plan));
+  // Names of fields, never their values, which can hold a script or a file.
+  const record = {
+    id,
+    caller: session.caller,
+    cluster: clusterKey(cluster),
+    type: change.type,
+    outcome: result.status,
+  };
+  log.info(
+    { ...record, writes: last?.writes.map(describeWrite), fields: last?.fields.map(({ label }) => label) },
+    'change',
+  );
+  return result;
+}

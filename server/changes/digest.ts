@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import { subjectOf, type Plan, type Write } from '@/lib/changes/plan';
+import { patchOf } from '@/lib/changes/render';
+import type { GroupEffect } from '@/lib/impact/machines';
+import { refOf } from '@/lib/kube/object';
+
+function hash(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 16);
+}
+
+function contentOf(write: Write): unknown {
+  const { before, after, origins } = write;
+  return [
+    refOf(subjectOf(write)),
+    before?.metadata.uid,
+    before && after ? patchOf(before, after, origins) : after,
+  ];
+}
+
+/**
+ * What the operator agreed to: the values written, the machines that go and the kinds of warning. Resource
+ * versions and statuses stay out, or a busy cluster could never be changed.
+ */
+export function digestOf(plan: Plan, effects: GroupEffect[]): string {
+  const machines = effects.map(({ going, ...effect }) => [effect, going.map(({ uid }) => uid).sort()]);
+  const parts = [machines, ...plan.writes.map(contentOf), ...plan.warnings.map(({ kind }) => kind)];
+  return [...new Set(parts.map(hash))].join('.');
+}
+
+/** A fresh plan may have less to do than the reviewed one, as after an interrupted apply, but nothing else. */
+export function isCoveredBy(fresh: string, reviewed: string): boolean {
+  const agreed = reviewed.split('.');
+  return fresh.split('.').every((part) => agreed.includes(part));
+}

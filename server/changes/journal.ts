@@ -1,0 +1,111 @@
+/** Carries out writes, and remembers them well enough to take them back. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import equal from 'fast-deep-equal';
+import { toReferrer } from '@/lib/capi/template-use';
+import { differences, merge } from '@/lib/changes/merge';
+import { describeWrite, subjectOf, type Write } from '@/lib/changes/plan';
+import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
+import { valueAt } from '@/lib/kube/path';
+import { CREATED_BY, readStored } from '@/lib/stored';
+import { isKubeError } from '@/server/kube/error';
+import type { PlanContext } from './planner';
+import { clientFor, send } from './send';
+
+const SENDS_PER_WRITE = 2;
+const LONGEST_PAUSE_SECONDS = 2;
+
+function sameTarget(a: Write, b: Write): boolean {
+  return a.on === b.on && sameObject(refOf(subjectOf(a)), refOf(subjectOf(b)));
+}
+
+export class Journal {
+  readonly warnings = new Set<string>();
+  private done: Write[] = [];
+  /** A write that was sent, and whose fate could not be read back. */
+  private doubtful?: Write;
+
+  constructor(private readonly context: PlanContext) {}
+
+  get committed(): boolean {
+    return this.done.some(({ commits }) => commits);
+  }
+
+  async write(write: Write): Promise<void> {
+    for (let sends = 1; ; sends++) {
+      try {
+        const { warnings } = await send(clientFor(this.context, write), write);
+        for (const warning of warnings) this.warnings.add(warning);
+        break;
+      } catch (error) {
+        if (!isKubeError(error)) throw error;
+        const { code = 500, retryAfterSeconds = 0 } = error.details;
+        // The reply may be lost while the write stands, or an earlier apply may have got this far.
+        if ((code >= 500 || code === 409 || code === 404) && (await this.hasLanded(write, code >= 500)))
+          break;
+        if (sends === SENDS_PER_WRITE || (code < 500 && code !== 429)) throw error;
+        await sleep(Math.min(retryAfterSeconds, LONGEST_PAUSE_SECONDS) * 1000);
+      }
+    }
+    if (!this.done.some((earlier) => sameTarget(earlier, write))) this.done.push(write);
+  }
+
+  /**
+   * Takes back what it safely can, the latest first, and describes what stands. `planned` are the writes of
+   * the last plan, whose subjects may have come to refer to what was created.
+   */
+  async undo(planned: Write[]): Promise<string[]> {
+    if (!this.committed && !this.doubtful) {
+      for (const write of this.done.toReversed()) {
+        const undone = await this.revert(write, planned).catch(() => false);
+        if (undone) this.done = this.done.filter((other) => other !== write);
+      }
+    }
+    const finished = this.done.map((write) => `Done: ${describeWrite(write)}.`);
+    if (this.doubtful) finished.push(`Not known, for lack of an answer: ${describeWrite(this.doubtful)}.`);
+    const left = planned.filter(
+      (write) => write !== this.doubtful && !this.done.some((other) => sameTarget(other, write)),
+    );
+    return finished.length > 0
+      ? [...finished, ...left.map((write) => `Not done: ${describeWrite(write)}.`)]
+      : [];
+  }
+
+  private read(write: Write): Promise<KubeObject | undefined> {
+    return clientFor(this.context, write).get(refOf(subjectOf(write)));
+  }
+
+  private async hasLanded(write: Write, replyLost: boolean): Promise<boolean> {
+    const { before, after } = write;
+    if (replyLost) this.doubtful = write;
+    const fresh = await this.read(write);
+    this.doubtful = undefined;
+    if (!after) return fresh?.metadata.uid !== before?.metadata.uid || !!fresh?.metadata.deletionTimestamp;
+    if (!before) return readStored(CREATED_BY, fresh?.metadata.annotations)?.change === this.context.changeId;
+    return (
+      !!fresh &&
+      differences(before, after).every(({ path, after: value }) => equal(valueAt(fresh, path), value))
+    );
+  }
+
+  private async revert(write: Write, planned: Write[]): Promise<boolean> {
+    const fresh = await this.read(write);
+    if (!fresh) return true;
+    if (write.before && write.after) {
+      const { value, conflicts } = merge({ opened: write.after, mine: write.before, theirs: fresh });
+      if (conflicts.length > 0) return false;
+      await send(clientFor(this.context, write), { ...write, before: fresh, after: value });
+      return true;
+    }
+    const owners = await Promise.all(
+      planned.filter(({ commits }) => commits).map((pivot) => this.read(pivot)),
+    );
+    if (
+      owners.some(
+        (owner) => owner && toReferrer(owner).templates.some((ref) => sameObject(ref, refOf(fresh))),
+      )
+    )
+      return false;
+    await send(clientFor(this.context, write), { ...write, before: fresh, after: undefined });
+    return true;
+  }
+}

@@ -1,0 +1,14 @@
+import type { Change } from '@/lib/changes/change';
+import { GROUP_PLANNERS } from './group-planners';
+import { NODE_PLANNERS } from './node-planners';
+import type { PlanContext, Planned, Planners } from './planner';
+import { RESOURCE_PLANNERS } from './resource-planners';
+
+const PLANNERS: Planners<Change> = { ...GROUP_PLANNERS, ...NODE_PLANNERS, ...RESOURCE_PLANNERS };
+
+export function planChange<Type extends Change['type']>(
+  change: Extract<Change, { type: Type }> & { type: Type },
+  context: PlanContext,
+): Promise<Planned> {
+  return PLANNERS[change.type](change, context);
+}

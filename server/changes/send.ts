@@ -1,0 +1,38 @@
+import type { Write } from '@/lib/changes/plan';
+import { patchOf, type Patch } from '@/lib/changes/render';
+import { refOf, type KubeObject } from '@/lib/kube/object';
+import type { KubeClient } from '@/server/kube/api';
+import type { PlanContext } from './planner';
+
+export function clientFor({ session, cluster }: PlanContext, { on }: Pick<Write, 'on'>): KubeClient {
+  const { fleet, caller } = session;
+  return (on === 'management' ? fleet.management : fleet.workload(cluster)).api.as(caller);
+}
+
+/** Makes the API server answer 409 if the object has changed since it was read. */
+function guarded(patch: Patch, { metadata: { resourceVersion } }: KubeObject): Patch {
+  if (patch.type === 'json') {
+    return {
+      type: 'json',
+      body: [...patch.body, { op: 'add', path: '/metadata/resourceVersion', value: resourceVersion }],
+    };
+  }
+  return {
+    type: 'merge',
+    body: { ...patch.body, metadata: { ...(patch.body.metadata as object), resourceVersion } },
+  };
+}
+
+/** Sends one write. A dry run goes unguarded, since a status update in between is no reason to refuse it. */
+export function send(
+  client: KubeClient,
+  { before, after, origins }: Write,
+  dryRun = false,
+): Promise<{ object?: KubeObject; warnings: string[] }> {
+  if (before && after) {
+    const patch = patchOf(before, after, origins);
+    return client.patch(refOf(before), dryRun ? patch : guarded(patch, before), { dryRun });
+  }
+  if (before) return client.delete(refOf(before), before.metadata.uid ?? '', { dryRun });
+  return after ? client.create(after, { dryRun }) : Promise.resolve({ warnings: [] });
+}

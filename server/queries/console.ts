@@ -1,0 +1,16 @@
+import { limitNotice, usageOf, type Limits } from '@/lib/impact/limits';
+import type { ConsoleInfo } from '@/lib/views/console';
+import type { Session } from '@/server/auth/session';
+import { readManagement } from './management';
+
+export function hasLimits({ maxWorkerNodes, maxWorkerVcpus }: Limits): boolean {
+  return maxWorkerNodes !== undefined || maxWorkerVcpus !== undefined;
+}
+
+export async function describeConsole(session: Session): Promise<ConsoleInfo> {
+  const { settings, fleet } = session;
+  const notice = hasLimits(settings)
+    ? limitNotice(settings, usageOf((await readManagement(session)).clusters))
+    : undefined;
+  return { context: fleet.contextName, readOnly: settings.readOnly, limitNotice: notice ?? null };
+}

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { MACHINE_DEPLOYMENT } from '@/lib/capi/api';
+import { findGroup, infrastructureRefOf, isTopology } from '@/lib/capi/group';
+import { workerClassesOf } from '@/lib/capi/new-group';
+import { readSettings } from '@/lib/capi/settings';
+import type { Scope } from '@/lib/capi/settings/setting';
+import { TAINT_GATE_OFF } from '@/lib/capi/settings/taints';
+import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
+import { draftGroup, takenNames } from '@/lib/changes/group/create';
+import type { GroupOrigin } from '@/lib/changes/group/schemas';
+import type { ClusterRef } from '@/lib/cluster-ref';
+import { refOf } from '@/lib/kube/object';
+import { listAt, stringAt, withValue } from '@/lib/kube/path';
+import { RequestError } from '@/lib/listing';
+import { toGroupForm, type GroupForm, type NewGroupForm } from '@/lib/views/group-form';
+import type { Session } from '@/server/auth/session';
+import { listHosts } from '@/server/catalogs';
+import { withProviderTemplate } from '@/server/changes/provider-template';
+import { readSnapshot } from '@/server/changes/snapshot';
+import { autoscalerRuns } from '@/server/changes/surroundings';
+import { machineTemplateKinds } from '@/server/changes/template-kinds';
+import { isKubeError } from '@/server/kube/error';
+
+const TAINTS = ['spec', 'template', 'spec', 'taints'];
+
+/** The gate shows in no schema, so a dry run tries a taint on one of the cluster's MachineDeployments. */
+async function taintGateIsOff(
+  { fleet, caller, settings }: Session,
+  { objects }: ClusterSnapshot,
+): Promise<boolean> {
+  const deployment = objects.find(({ kind }) => kind === MACHINE_DEPLOYMENT.kind);
+  if (!deployment || settings.readOnly) return false;
+  const body = withValue({}, TAINTS, [
+    { key: 'nodedeck.dev/probe', effect: 'PreferNoSchedule', propagation: 'Always' },
+  ]);
+  try {
+    const { object } = await fleet.management.api
+      .as(caller)
+      .patch(refOf(deployment), { type: 'merge', body }, { dryRun: true });
+    return listAt(object, TAINTS).length === 0;
+  } catch (error) {
+    return isKubeError(error) && /feature gate/i.test(error.message);
+  }
+}
+
+async function completeForm(session: Session, scope: Scope, snapshot: ClusterSnapshot): Promise<GroupForm> {
+  const form = toGroupForm(scope, snapshot);
+  const client = session.fleet.management.api.as(session.caller);
+  const [gateOff, runs, hosts] = await Promise.all([
+    !form.unsupported.taints && taintGateIsOff(session, snapshot),
+    form.unsupported.autoscaling ? undefined : autoscalerRuns(session, snapshot.ref),
+    form.template?.ref.kind === 'ShturvalMachineTemplate'
+      ? listHosts(client, snapshot.ref.namespace)
+      : undefined,
+  ]);
+  return {
+    ...form,
+    autoscalerRuns: runs,
+    hosts,
+    unsupported: { ...form.unsupported, ...(gateOff && { taints: TAINT_GATE_OFF }) },
+  };
+}
+
+export const groupFormQuerySchema = z.object({ group: z.string(), kind: z.string().optional() });
+
+export async function readGroupForm(
+  session: Session,
+  cluster: ClusterRef,
+  query: z.infer<typeof groupFormQuerySchema>,
+): Promise<GroupForm> {
+  const snapshot = await readSnapshot(session, cluster);
+  const group = findGroup(groupsIn(cluster, snapshot.objects), { name: query.group, kind: query.kind });
+  if (!group) throw new RequestError(`The cluster ${cluster.name} has no group ${query.group}.`, 404);
+  return completeForm(session, { group, objects: snapshot.objects }, snapshot);
+}
+
+/** The form for a group that does not exist yet, read from a draft of it. */
+export async function readNewGroupForm(
+  session: Session,
+  cluster: ClusterRef,
+  origin: GroupOrigin,
+): Promise<NewGroupForm> {
+  const input = await withProviderTemplate(session, await readSnapshot(session, cluster), origin.provider);
+  const { snapshot } = input;
+  const start = draftGroup('nodedeck-draft', origin, { ...input, changeId: 'draft' });
+  if (!('draft' in start)) throw new RequestError(start.message);
+
+  const { scope, source } = start;
+  const form = await completeForm(session, scope, snapshot);
+  const groups = groupsIn(cluster, snapshot.objects);
+  const used = groups.flatMap((group) => infrastructureRefOf(group)?.kind ?? []);
+  const installed = (await machineTemplateKinds(session)).map(({ kind }) => kind);
+  // Checks that would watch the new group anyway are left alone. The source's own one is offered as a copy.
+  const wide = form.values.healthChecks
+    .filter(({ name }) => name in form.sharedChecks)
+    .map(({ name }) => name);
+  const checks =
+    source && !form.topology
+      ? readSettings({ group: source, objects: snapshot.objects }).healthChecks
+      : form.values.healthChecks;
+  return {
+    ...form,
+    name: '',
+    values: { ...form.values, healthChecks: checks.filter(({ name }) => !wide.includes(name)).slice(0, 1) },
+    sharedChecks: {},
+    watchedBy: wide,
+    takenNames: takenNames(snapshot),
+    sources: groups
+      .filter((group) => group.role === 'worker' && isTopology(group) === form.topology)
+      .map(({ name }) => name),
+    source: source?.name,
+    providers: form.topology
+      ? []
+      : [...new Set([...used, ...installed])].filter((kind) => installed.includes(kind)),
+    workerClasses: workerClassesOf(scope.group.cluster, snapshot.objects),
+    workerClass: stringAt(scope.group.home.classPart, ['class']),
+  };
+}

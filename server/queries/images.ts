@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { infrastructureRefOf } from '@/lib/capi/group';
+import type { ClusterRef } from '@/lib/cluster-ref';
+import { summariseTemplate, type ImageOption } from '@/lib/providers';
+import { compareNames } from '@/lib/text';
+import type { ImageList } from '@/lib/views/group-form';
+import type { Session } from '@/server/auth/session';
+import { listCatalogImages } from '@/server/catalogs';
+import { readCluster } from './management';
+import { readTemplates } from './templates';
+
+export const imageQuerySchema = z.object({ kind: z.string(), template: z.string().optional() });
+
+const CATALOG_NOTE =
+  'The list includes images that were never prepared for Cluster API (on Shturval, with its STC tool). Those will not work.';
+
+/** The VM templates to offer for machine templates of one kind. */
+export async function listImages(
+  session: Session,
+  cluster: ClusterRef,
+  query: z.infer<typeof imageQuerySchema>,
+): Promise<ImageList> {
+  const [{ view }, { templates = [] }] = await Promise.all([
+    readCluster(session, cluster),
+    readTemplates(session, cluster.namespace),
+  ]);
+  const ofKind = templates.filter(({ kind }) => kind === query.kind);
+  const used = [...new Set(ofKind.flatMap((template) => summariseTemplate(template).image ?? []))].sort(
+    compareNames,
+  );
+  const options = used.map((value): ImageOption => ({ value }));
+
+  // Credentials are found through a template, so it must be one of this cluster's.
+  const own = [query.template, ...(view?.groups ?? []).map((group) => infrastructureRefOf(group)?.name)];
+  const template = own.map((name) => ofKind.find(({ metadata }) => metadata.name === name)).find(Boolean);
+  if (!session.settings.providerCatalogs || !view || !template) return { options };
+
+  const { images, problem } = await listCatalogImages(session.fleet.management.api.as(session.caller), {
+    cluster: view.cluster,
+    template,
+  });
+  const uncatalogued = options.filter(({ value }) => !images.some((image) => image.value === value));
+  return {
+    options: [...uncatalogued, ...images],
+    note: problem ?? (images.length > 0 ? CATALOG_NOTE : undefined),
+  };
+}

@@ -1,0 +1,101 @@
+/** What the management cluster's store knows, arranged by cluster. It reaches no workload cluster. */
+import {
+  CLUSTER,
+  CLUSTER_CLASS,
+  controlPlaneRefOf,
+  KUBEADM_CONFIG_TEMPLATE,
+  MACHINE_DEPLOYMENT,
+  MACHINE_HEALTH_CHECK,
+  MACHINE_POOL,
+} from '@/lib/capi/api';
+import { groupsOf, infrastructureRefOf, type Group } from '@/lib/capi/group';
+import type { Machine } from '@/lib/capi/machine';
+import { clusterKey, isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
+import type { GroupKind, KubeObject } from '@/lib/kube/object';
+import { RequestError } from '@/lib/listing';
+import type { Session } from '@/server/auth/session';
+import type { Collection } from '@/server/store/store';
+import { MACHINES, wholeObjects } from './watches';
+
+export interface ClusterView {
+  ref: ClusterRef;
+  cluster: KubeObject;
+  groups: Group[];
+  /** Those of its namespace, and every ClusterClass. */
+  objects: KubeObject[];
+  /** `undefined` while Machines cannot be listed. */
+  machines?: Machine[];
+}
+
+export interface Management {
+  clusters: ClusterView[];
+  /** Whether the clusters and their groups could be listed at all. */
+  known: boolean;
+  state: DataState;
+}
+
+/** Extras, without which a group still shows. */
+const DETAILS = [CLUSTER_CLASS, MACHINE_POOL, MACHINE_HEALTH_CHECK, KUBEADM_CONFIG_TEMPLATE];
+
+export async function readManagement({ fleet, caller }: Session, only?: ClusterRef): Promise<Management> {
+  const { store } = fleet.management;
+  const read = (kinds: (GroupKind | undefined)[]): Promise<Collection<KubeObject>[]> => {
+    const watches = new Map(
+      kinds.flatMap((kind) => (kind ? wholeObjects(kind) : [])).map((watch) => [watch.id, watch]),
+    );
+    return Promise.all([...watches.values()].map((watch) => store.read(caller, watch)));
+  };
+  const [clusterList, deployments, machines, details] = await Promise.all([
+    store.read(caller, wholeObjects(CLUSTER)),
+    store.read(caller, wholeObjects(MACHINE_DEPLOYMENT)),
+    store.read(caller, MACHINES),
+    read(DETAILS),
+  ]);
+  const clusters = only ? [clusterList.get(only.name, only.namespace) ?? []].flat() : clusterList.all();
+  const controlPlanes = await read(clusters.map(controlPlaneRefOf));
+  const owners = [deployments, ...details, ...controlPlanes].flatMap((collection) => collection.all());
+  const around = (cluster: KubeObject, objects: KubeObject[]): KubeObject[] =>
+    objects.filter(
+      ({ kind, metadata }) =>
+        metadata.namespace === cluster.metadata.namespace || kind === CLUSTER_CLASS.kind,
+    );
+  const grouped = clusters.map((cluster) => ({
+    cluster,
+    groups: groupsOf(cluster, around(cluster, owners)),
+  }));
+  const templates = await read(grouped.flatMap(({ groups }) => groups.map(infrastructureRefOf)));
+  const all = [...owners, ...templates.flatMap((collection) => collection.all())];
+
+  const served = controlPlanes.map(({ state }) => state).filter(({ status }) => status !== 'absent');
+  return {
+    clusters: grouped.map(({ cluster, groups }) => {
+      const ref = { namespace: cluster.metadata.namespace ?? '', name: cluster.metadata.name };
+      const own = hasData(machines.state) ? machines.by('cluster', clusterKey(ref)) : undefined;
+      return { ref, cluster, groups, objects: [cluster, ...around(cluster, all)], machines: own };
+    }),
+    known: hasData(clusterList.state) && hasData(deployments.state),
+    state: worstState(clusterList.state, deployments.state, machines.state, ...served),
+  };
+}
+
+const NO_CLUSTER_OBJECT: DataState = {
+  status: 'absent',
+  reason: 'No Cluster object describes this cluster, so it has no groups.',
+};
+
+/** One cluster. `view` is missing while it cannot be listed, and for `-/local`. */
+export async function readCluster(
+  session: Session,
+  ref: ClusterRef,
+): Promise<{ view?: ClusterView; state: DataState }> {
+  if (isLocal(ref)) return { state: NO_CLUSTER_OBJECT };
+  const { clusters, known, state } = await readManagement(session, ref);
+  if (clusters.length === 0 && (known || state.status === 'absent')) {
+    throw new RequestError(
+      `There is no Cluster ${clusterKey(ref)}.${state.status === 'partial' ? ` ${state.reason}` : ''}`,
+      404,
+    );
+  }
+  return { view: known ? clusters[0] : undefined, state };
+}

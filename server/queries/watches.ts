@@ -1,0 +1,38 @@
+/** What the stores watch, and what they keep of it. */
+import { MACHINE } from '@/lib/capi/api';
+import { toMachine, type Machine } from '@/lib/capi/machine';
+import { toReferrer, type Referrer } from '@/lib/capi/template-use';
+import { clusterKey } from '@/lib/cluster-ref';
+import { toNode, type Node } from '@/lib/kube/node';
+import type { GroupKind, KubeObject } from '@/lib/kube/object';
+import type { Watch } from '@/server/store/store';
+
+export const NODES: Watch<Node, 'providerID'> = {
+  id: 'nodes',
+  kind: { group: '', kind: 'Node' },
+  project: toNode,
+  indexes: { providerID: ({ providerID }) => providerID },
+};
+
+export const MACHINES: Watch<Machine, 'cluster'> = {
+  id: 'machines',
+  kind: MACHINE,
+  project: toMachine,
+  indexes: { cluster: ({ namespace, cluster }) => cluster && clusterKey({ namespace, name: cluster }) },
+};
+
+/** For kinds of which a cluster has a handful: the whole object, less the bulk of its field ownership. */
+export function wholeObjects({ group, kind }: GroupKind): Watch<KubeObject> {
+  return {
+    id: `objects ${group}/${kind}`,
+    kind: { group, kind },
+    project: ({ metadata: { managedFields, resourceVersion, ...metadata }, ...object }) => ({
+      ...object,
+      metadata: { ...metadata, managedFields: managedFields?.map(({ manager }) => ({ manager })) },
+    }),
+  };
+}
+
+export function referrers({ group, kind }: GroupKind): Watch<Referrer> {
+  return { id: `referrers ${group}/${kind}`, kind: { group, kind }, project: toReferrer };
+}
