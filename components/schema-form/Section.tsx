@@ -1,10 +1,6 @@
-import ChevronRight from '@mui/icons-material/ChevronRight';
-import ExpandMore from '@mui/icons-material/ExpandMore';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
-import { useId, useState, type ReactNode } from 'react';
-import { FULL_ROW } from './layout';
+import type { ReactNode } from 'react';
+import { Disclosure } from '@/components/ui/Disclosure';
 import { UnstoredContext, useUnstoredCount } from './unstored';
 
 interface Props {
@@ -17,41 +13,23 @@ interface Props {
   children: ReactNode;
 }
 
-/** Renders its content when first opened, as schemas are large, and then keeps it, so that no text is lost. */
+/** A folded part of a form, which shows when a problem lies hidden inside. */
 export function Section({ label, summary, hasError = false, action, children }: Props): ReactNode {
-  const [state, setState] = useState<'unopened' | 'open' | 'closed'>('unopened');
   const [unstored, tally] = useUnstoredCount();
-  const contentId = useId();
-  if (hasError && state === 'unopened') setState('open');
-  const open = state === 'open';
-  const flagged = !open && (hasError || unstored > 0);
-
-  return (
-    <Box sx={FULL_ROW}>
-      <Box sx={{ display: 'flex', alignItems: 'center', gap: 1 }}>
-        <Button
-          size="small"
-          color="inherit"
-          startIcon={open ? <ExpandMore /> : <ChevronRight />}
-          aria-expanded={open}
-          aria-controls={contentId}
-          onClick={() => setState(open ? 'closed' : 'open')}
-          sx={{ textTransform: 'none', flexShrink: 0, minWidth: 0 }}
-        >
-          {label}
-        </Button>
+  const aside = (open: boolean): ReactNode => {
+    const flagged = !open && (hasError || unstored > 0);
+    return (
+      <>
         <Typography variant="caption" noWrap color={flagged ? 'error' : 'textSecondary'}>
           {flagged ? 'has a problem' : summary}
         </Typography>
         {open && action}
-      </Box>
-      <Box
-        id={contentId}
-        hidden={!open}
-        sx={{ ml: 1.25, pl: 2, py: 1.5, borderLeft: 1, borderColor: 'divider' }}
-      >
-        <UnstoredContext value={tally}>{state !== 'unopened' && children}</UnstoredContext>
-      </Box>
-    </Box>
+      </>
+    );
+  };
+  return (
+    <Disclosure label={label} demandsAttention={hasError} aside={aside}>
+      <UnstoredContext value={tally}>{children}</UnstoredContext>
+    </Disclosure>
   );
 }

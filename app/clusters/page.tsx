@@ -1,0 +1,3 @@
+export { ClustersPage as default } from '@/components/clusters/ClustersPage';
+
+export const metadata = { title: 'Clusters' };

@@ -1,0 +1,6 @@
+import { redirect } from 'next/navigation';
+import { pageUrl } from '@/lib/urls';
+
+export default function Home(): never {
+  redirect(pageUrl.clusters());
+}

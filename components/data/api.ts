@@ -1,0 +1,41 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { stringAt } from '@/lib/kube/path';
+
+export const LIVE = 'live';
+
+/** Ages and deadlines move with the clock, which sends no signal. */
+const REFRESH_MS = 10_000;
+const TIMEOUT_MS = 30_000;
+
+async function fetchJson<Answer>(url: string, signal: AbortSignal): Promise<Answer> {
+  const response = await fetch(url, {
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+  }).catch(() => {
+    throw new Error('Cannot reach Nodedeck. Check that it is still running.');
+  });
+  if (response.ok) return (await response.json()) as Answer;
+  const body: unknown = await response.json().catch(() => undefined);
+  throw new Error(stringAt(body, ['error']) ?? `Nodedeck answered with status ${response.status}.`);
+}
+
+/** An answer that follows the cluster. While a new filter or page loads, the last one stays on screen. */
+export function useLive<Answer>(url: string | undefined): UseQueryResult<Answer> {
+  return useQuery({
+    queryKey: [LIVE, url],
+    queryFn: ({ signal }) => fetchJson<Answer>(url ?? '', signal),
+    enabled: !!url,
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** An answer that is read once and then holds still, as a form needs: live updates never overwrite a draft. */
+export function useOnce<Answer>(url: string | undefined): UseQueryResult<Answer> {
+  return useQuery({
+    queryKey: ['once', url],
+    queryFn: ({ signal }) => fetchJson<Answer>(url ?? '', signal),
+    enabled: !!url,
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+}

@@ -1,0 +1,67 @@
+/** The server's "changed" signal. Browsers allow six connections to a host, so all tabs share one stream. */
+import type { QueryClient } from '@tanstack/react-query';
+import { apiUrl } from '@/lib/urls';
+import { LIVE } from './api';
+
+const CHANNEL = 'nodedeck-changes';
+const REOPEN_MS = 5_000;
+
+function holdStream(onSignal: () => void, stopped: AbortSignal): Promise<void> {
+  return new Promise((release) => {
+    let source: EventSource;
+    const open = (): void => {
+      if (stopped.aborted) return;
+      source = new EventSource(apiUrl.root('events'));
+      source.onmessage = onSignal;
+      source.onerror = () => {
+        // Asking again shows the trouble on the page. A browser reconnects by itself, except after an HTTP error.
+        onSignal();
+        if (source.readyState === EventSource.CLOSED) setTimeout(open, REOPEN_MS);
+      };
+    };
+    open();
+    stopped.addEventListener('abort', () => {
+      source.close();
+      release();
+    });
+  });
+}
+
+/** One round of requests at a time, and one more if a signal came meanwhile, so the last change is never missed. */
+function refresher(client: QueryClient): () => void {
+  const filter = { queryKey: [LIVE] };
+  let running = false;
+  let again = false;
+  const refresh = (): void => {
+    again = running || client.isFetching(filter) > 0;
+    if (running) return;
+    running = true;
+    const refetchType = document.hidden ? 'none' : 'active';
+    void client.invalidateQueries({ ...filter, refetchType }, { cancelRefetch: false }).finally(() => {
+      running = false;
+      if (again && !document.hidden) setTimeout(refresh, 50);
+    });
+  };
+  return refresh;
+}
+
+/** Keeps live queries current until the returned function is called. */
+export function followChanges(client: QueryClient): () => void {
+  const stop = new AbortController();
+  const refresh = refresher(client);
+  const channel = new BroadcastChannel(CHANNEL);
+  channel.onmessage = refresh;
+  const lead = (): Promise<void> =>
+    holdStream(() => {
+      refresh();
+      channel.postMessage(null);
+    }, stop.signal);
+  // Locks exist only on HTTPS and loopback. Elsewhere each tab keeps a stream of its own.
+  void (
+    window.isSecureContext ? navigator.locks.request(CHANNEL, { signal: stop.signal }, lead) : lead()
+  ).catch(() => undefined);
+  return () => {
+    stop.abort();
+    channel.close();
+  };
+}

@@ -1,0 +1,128 @@
+import ChevronRight from '@mui/icons-material/ChevronRight';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import ButtonBase from '@mui/material/ButtonBase';
+import Paper from '@mui/material/Paper';
+import Typography from '@mui/material/Typography';
+import { useState, type ReactNode } from 'react';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { ActionMenu } from '@/components/ui/ActionMenu';
+import { Status } from '@/components/ui/Status';
+import type { WellKnownGroup } from '@/lib/capi/group';
+import type { GroupRow } from '@/lib/views/group-row';
+import type { Segment } from '@/lib/views/node-row';
+import { GroupBadges, GroupFacts, ReadyCount } from './GroupFacts';
+import { GroupNodes } from './GroupNodes';
+import { StatusBar } from './StatusBar';
+
+export const PURPOSES: Record<WellKnownGroup, string> = {
+  infra: 'The preferred home of ingress and monitoring, which may spill over to other groups.',
+  default: 'Runs applications.',
+};
+
+function GroupMenu({ group: { name, kind, role, activity } }: { group: GroupRow }): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const { update } = useUrlState();
+  const notAWorker =
+    role === 'control-plane'
+      ? 'A cluster has exactly one control plane.'
+      : role === 'pool' && 'Not supported for a MachinePool.';
+  const obstacle = useWriteObstacle() ?? (notAWorker || (activity === 'Deleting' && 'It is being deleted.'));
+  return (
+    <ActionMenu
+      label={`Actions for ${name}`}
+      actions={[
+        { label: 'Clone group', obstacle, onSelect: () => update({ dialog: 'add', group: name }, 'push') },
+        {
+          label: 'Delete group',
+          obstacle,
+          onSelect: () => review({ cluster, change: { type: 'delete-group', group: { name, kind } } }),
+        },
+      ]}
+    />
+  );
+}
+
+export function GroupCard({ group }: { group: GroupRow }): ReactNode {
+  const { name, kind, wellKnown, notices } = group;
+  const { params, update } = useUrlState();
+  const [segment, setSegment] = useState<Segment>();
+  const opened = params.open?.split(',') ?? [];
+  const open = opened.includes(name);
+  const setOpen = (on: boolean): void =>
+    update({ open: [...opened.filter((other) => other !== name), ...(on ? [name] : [])].join(',') });
+
+  return (
+    <Paper component="section" aria-label={name} variant="outlined" sx={{ overflow: 'clip' }}>
+      <Box
+        sx={{
+          display: 'flex',
+          flexWrap: 'wrap',
+          alignItems: 'center',
+          columnGap: 2,
+          rowGap: 0.5,
+          p: 1,
+          pb: 0.25,
+        }}
+      >
+        <Typography variant="h3" sx={{ width: { xs: '100%', sm: 230 } }}>
+          <ButtonBase
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+            sx={{
+              font: 'inherit',
+              textAlign: 'left',
+              gap: 0.5,
+              py: 0.5,
+              pr: 1,
+              borderRadius: 1,
+              overflowWrap: 'anywhere',
+            }}
+          >
+            <ChevronRight fontSize="small" sx={{ rotate: open ? '90deg' : undefined }} />
+            {name}
+          </ButtonBase>
+        </Typography>
+        <ReadyCount group={group} />
+        <StatusBar
+          segments={group.segments}
+          selected={open ? segment : undefined}
+          onSelect={(next) => {
+            setSegment(next);
+            setOpen(true);
+          }}
+        />
+        <GroupBadges group={group} />
+        <Box sx={{ ml: 'auto', display: 'flex', gap: 0.5, alignItems: 'center' }}>
+          <Button
+            variant="outlined"
+            onClick={() => update({ dialog: 'configure', group: name, kind }, 'push')}
+          >
+            Group Configuration
+          </Button>
+          <GroupMenu group={group} />
+        </Box>
+      </Box>
+      <Box sx={{ display: 'grid', gap: 0.25, pl: 3.75, pr: 1, pb: 1, typography: 'body2' }}>
+        <GroupFacts group={group} />
+        {wellKnown && <Box sx={{ color: 'text.secondary' }}>{PURPOSES[wellKnown]}</Box>}
+        {notices.map(({ severity, message }) => (
+          <Status key={message} tone={severity}>
+            {message}
+          </Status>
+        ))}
+      </Box>
+      {open && (
+        <GroupNodes
+          key={segment}
+          group={name}
+          segment={segment}
+          onClearSegment={() => setSegment(undefined)}
+        />
+      )}
+    </Paper>
+  );
+}

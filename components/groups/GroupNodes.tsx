@@ -1,0 +1,53 @@
+import Chip from '@mui/material/Chip';
+import { useState, type ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
+import { PAGE_SIZE, type ListState } from '@/components/data/listing';
+import { useCluster } from '@/components/data/url-state';
+import { NODE_COLUMNS } from '@/components/nodes/columns';
+import { DataTable } from '@/components/ui/DataTable';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { apiUrl, type Query } from '@/lib/urls';
+import type { NodeRow, Segment } from '@/lib/views/node-row';
+
+interface Props {
+  group: string;
+  segment?: Segment;
+  onClearSegment: () => void;
+}
+
+/** A group's nodes, and its machines that have none yet. */
+export function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode {
+  const [view, setView] = useState<Query>({});
+  const list: ListState<NodeRow> = {
+    query: useLive(
+      apiUrl.cluster(useCluster(), ['nodes'], {
+        ...view,
+        group,
+        segment,
+        include: 'machines',
+        limit: PAGE_SIZE,
+      }),
+    ),
+    sort: view.sort?.toString(),
+    offset: Number(view.offset ?? 0),
+    filtered: !!segment,
+    steer: (changes) => setView({ sort: view.sort, ...changes }),
+    clearFilters() {
+      setView({});
+      onClearSegment();
+    },
+  };
+  return (
+    <>
+      {segment && <Chip label={`Only ${segment}`} onDelete={onClearSegment} sx={{ ml: 3.75, mb: 1 }} />}
+      <DataTable
+        embedded
+        label="Nodes"
+        list={list}
+        columns={NODE_COLUMNS}
+        keyOf={({ name, machine }) => machine ?? name}
+        empty={<EmptyState title="This group has no nodes" />}
+      />
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+'use client';
+
+import Add from '@mui/icons-material/Add';
+import Alert from '@mui/material/Alert';
+import Skeleton from '@mui/material/Skeleton';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import { lazy, Suspense, useId, type ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { NodeManagement } from '@/components/shell/NodeManagement';
+import { ActionButton } from '@/components/ui/ActionButton';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { apiUrl } from '@/lib/urls';
+import type { GroupListing, GroupRow } from '@/lib/views/group-row';
+import { GroupCard, PURPOSES } from './GroupCard';
+
+const ConfigureDialog = lazy(() => import('./dialog/ConfigureDialog'));
+const AddDialog = lazy(() => import('./dialog/AddDialog'));
+
+interface SectionProps {
+  title: string;
+  /** `undefined` while they load. */
+  groups: GroupRow[] | undefined;
+  empty: string;
+  children?: ReactNode;
+}
+
+function GroupSection({ title, groups, empty, children }: SectionProps): ReactNode {
+  const id = useId();
+  return (
+    <Stack component="section" aria-labelledby={id} aria-busy={!groups} spacing={1}>
+      <Typography id={id} variant="h2">
+        {title}
+      </Typography>
+      {groups?.map((group) => <GroupCard key={`${group.kind}/${group.name}`} group={group} />) ?? (
+        <Skeleton variant="rounded" height={68} />
+      )}
+      {groups?.length === 0 && <EmptyState title={empty} />}
+      {children}
+    </Stack>
+  );
+}
+
+export function GroupsPage(): ReactNode {
+  const { params, update } = useUrlState();
+  const query = useLive<GroupListing>(apiUrl.cluster(useCluster(), ['groups']));
+  const { data } = query;
+  const groups = typeof data?.total === 'number' ? data.items : undefined;
+  const loading = !query.error && (!data || data.sources.groups.state === 'loading');
+  const addObstacle = useWriteObstacle() ?? (!groups && 'The groups of this cluster are not known.');
+  const missing = groups
+    ? Object.entries(PURPOSES).filter(([name]) => !groups.some(({ wellKnown }) => wellKnown === name))
+    : [];
+  const add = (name?: string): void => update({ dialog: 'add', name }, 'push');
+  const close = (): void =>
+    update({ dialog: undefined, group: undefined, kind: undefined, name: undefined, tab: undefined });
+
+  return (
+    <NodeManagement
+      page="groups"
+      actions={
+        <ActionButton variant="contained" startIcon={<Add />} obstacle={addObstacle} onClick={() => add()}>
+          Add Worker Node Group
+        </ActionButton>
+      }
+    >
+      <QueryError query={query} />
+      <StateNotice subject="Node groups" freshness={data?.sources.groups} />
+      {groups && <StateNotice subject="Nodes" freshness={data?.sources.nodes} />}
+      {(groups || loading) && (
+        <>
+          <GroupSection
+            title="Control Plane"
+            groups={groups?.filter(({ role }) => role === 'control-plane')}
+            empty="This cluster has no control plane object"
+          />
+          <GroupSection
+            title="Workers"
+            groups={groups?.filter(({ role }) => role !== 'control-plane')}
+            empty="No worker groups yet"
+          >
+            {missing.map(([name, purpose]) => (
+              <Alert
+                key={name}
+                role="note"
+                severity="info"
+                variant="outlined"
+                action={
+                  <ActionButton obstacle={addObstacle} onClick={() => add(name)}>
+                    Create {name}
+                  </ActionButton>
+                }
+              >
+                There is no group {name}. {purpose}
+              </Alert>
+            ))}
+          </GroupSection>
+        </>
+      )}
+      <Suspense>
+        {params.dialog === 'configure' && params.group && (
+          <ConfigureDialog name={params.group} kind={params.kind} onClose={close} />
+        )}
+        {params.dialog === 'add' && <AddDialog name={params.name} source={params.group} onClose={close} />}
+      </Suspense>
+    </NodeManagement>
+  );
+}

@@ -1,0 +1,152 @@
+import Box from '@mui/material/Box';
+import MenuItem from '@mui/material/MenuItem';
+import TextField from '@mui/material/TextField';
+import equal from 'fast-deep-equal';
+import { useState, type ReactNode } from 'react';
+import { useFormContext, useWatch } from 'react-hook-form';
+import { useOnce } from '@/components/data/api';
+import { useCluster } from '@/components/data/url-state';
+import { FieldSection, TextControl } from '@/components/ui/fields';
+import { QueryDialog } from '@/components/ui/QueryDialog';
+import { wellKnownName } from '@/lib/capi/group';
+import { pickSettings } from '@/lib/capi/settings/values';
+import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
+import type { GroupOrigin } from '@/lib/changes/group/schemas';
+import { providerName } from '@/lib/providers';
+import { cleanInput } from '@/lib/text';
+import { apiUrl } from '@/lib/urls';
+import type { NewGroupForm } from '@/lib/views/group-form';
+import { GroupEditor } from './GroupEditor';
+
+interface Start {
+  origin: GroupOrigin;
+  carried: Partial<FormValues>;
+}
+
+interface ChoiceProps {
+  label: string;
+  help: string;
+  value: string | undefined;
+  options: string[];
+  nameOf?: (option: string) => string;
+  onChoose: (option: string) => void;
+}
+
+function Choice({ label, help, value = '', options, nameOf = String, onChoose }: ChoiceProps): ReactNode {
+  return (
+    <TextField
+      select
+      label={label}
+      helperText={help}
+      value={options.includes(value) ? value : ''}
+      onChange={({ target }) => onChoose(target.value)}
+    >
+      {options.map((option) => (
+        <MenuItem key={option} value={option}>
+          {nameOf(option)}
+        </MenuItem>
+      ))}
+    </TextField>
+  );
+}
+
+/** These belong to a provider or a class, and mean nothing under another. */
+const NOT_CARRIED = ['template', 'variables', 'unstorable'];
+
+function OriginFields({
+  form,
+  origin,
+  onRestart,
+}: {
+  form: NewGroupForm;
+  origin: GroupOrigin;
+  onRestart: (start: Start) => void;
+}): ReactNode {
+  const cluster = useCluster();
+  const { getValues } = useFormContext<FormValues>();
+  const name = useWatch<FormValues, 'name'>({ name: 'name' });
+  const provider = form.template?.ref.kind;
+  const fixedProvider = wellKnownName(cleanInput(name), cluster.name) && provider === form.providers[0];
+
+  function restart(next: GroupOrigin): void {
+    const initial = toFormValues(form.values, '');
+    const edits = Object.entries(getValues()).filter(
+      ([field, value]) => !NOT_CARRIED.includes(field) && !equal(value, initial[field as keyof FormValues]),
+    );
+    onRestart({ origin: next, carried: Object.fromEntries(edits) });
+  }
+
+  return (
+    <Box sx={{ pt: 1.5 }}>
+      <FieldSection>
+        <TextControl name="name" label="Name" help="Lower-case letters, digits and hyphens." autoFocus />
+        {form.sources.length > 0 && (
+          <Choice
+            label="Start from"
+            help="The group whose values are copied."
+            value={form.source}
+            options={form.sources}
+            onChoose={(source) => restart({ source })}
+          />
+        )}
+        {form.topology && (
+          <Choice
+            label="Worker class"
+            help="The class sets the provider. It cannot be changed later."
+            value={form.workerClass}
+            options={form.workerClasses}
+            onChoose={(workerClass) => restart({ ...origin, workerClass })}
+          />
+        )}
+        {!form.topology && !fixedProvider && (
+          <Choice
+            label="Provider type"
+            help="It cannot be changed later."
+            value={provider}
+            options={form.providers}
+            nameOf={providerName}
+            onChoose={(kind) => restart({ ...origin, provider: kind })}
+          />
+        )}
+      </FieldSection>
+    </Box>
+  );
+}
+
+const TITLE = 'Add Worker Node Group';
+
+export default function AddDialog({
+  name = '',
+  source,
+  onClose,
+}: {
+  name?: string;
+  source?: string;
+  onClose: () => void;
+}): ReactNode {
+  const [{ origin, carried }, restart] = useState<Start>({ origin: { source }, carried: { name } });
+  const query = useOnce<NewGroupForm>(apiUrl.cluster(useCluster(), ['new-group'], origin));
+  const form = query.data;
+  if (!form) return <QueryDialog title={TITLE} queries={[query]} onClose={onClose} />;
+
+  return (
+    <GroupEditor
+      key={JSON.stringify(origin)}
+      title={TITLE}
+      form={form}
+      carried={carried}
+      lead={<OriginFields form={form} origin={origin} onRestart={restart} />}
+      onClose={onClose}
+      toChange={({ settings, changed, answers }, values) => ({
+        type: 'create-group',
+        name: cleanInput(values.name),
+        origin: { ...origin, source: form.source },
+        settings: pickSettings(
+          settings,
+          form.unsupported.healthChecks ? changed : [...changed, 'healthChecks'],
+        ),
+        ...answers,
+      })}
+    />
+  );
+}

@@ -1,0 +1,120 @@
+import Alert from '@mui/material/Alert';
+import Button from '@mui/material/Button';
+import Dialog from '@mui/material/Dialog';
+import DialogActions from '@mui/material/DialogActions';
+import DialogContent from '@mui/material/DialogContent';
+import DialogTitle from '@mui/material/DialogTitle';
+import Skeleton from '@mui/material/Skeleton';
+import TextField from '@mui/material/TextField';
+import Typography from '@mui/material/Typography';
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { ActionButton } from '@/components/ui/ActionButton';
+import { QueryError } from '@/components/ui/StateNotice';
+import type { Change } from '@/lib/changes/change';
+import { applyObstacle, type Review } from '@/lib/changes/review';
+import { clusterKey } from '@/lib/cluster-ref';
+import { losesMachines } from '@/lib/impact/sentences';
+import { cleanInput } from '@/lib/text';
+import { ReviewBody } from './ReviewBody';
+import type { ChangeActions, ReviewRequest } from './ReviewProvider';
+
+interface Props {
+  request: ReviewRequest;
+  actions: ChangeActions;
+  onApplied: (result: { message: string; warnings: string[] }) => void;
+  onClose: () => void;
+}
+
+const NO_ANSWER =
+  'Nodedeck did not answer, so the change may or may not have been made. Applying it again is safe.';
+
+export default function ReviewDialog({ request, actions, onApplied, onClose }: Props): ReactNode {
+  const { cluster } = request;
+  const client = useQueryClient();
+  const [change, setChange] = useState<Change>(request.change);
+  const [typedName, setTypedName] = useState('');
+  const queryKey = ['review', cluster, change];
+
+  const preview = useQuery({
+    queryKey,
+    staleTime: Infinity,
+    gcTime: 0,
+    async queryFn() {
+      const result = await actions.preview({ cluster, change });
+      if (result.status === 'failed') throw new Error(result.message);
+      request.onBlocked?.(result.review.blockers);
+      return result.review;
+    },
+  });
+  const apply = useMutation({
+    mutationFn: ({ id, digest }: Review) => actions.apply({ cluster, change, id, digest, typedName }),
+    onSuccess(result) {
+      if (result.status === 'applied') onApplied(result);
+      if (result.status !== 'reviewed') return;
+      client.setQueryData(queryKey, result.review);
+      request.onBlocked?.(result.review.blockers);
+    },
+  });
+
+  const review = preview.data;
+  const confirmName = review && !applyObstacle(review) ? review.confirmName : undefined;
+  const unconfirmed = confirmName && cleanInput(typedName) !== confirmName && `Type ${confirmName} first.`;
+  const override = (next: Change): void => {
+    apply.reset();
+    setChange(next);
+  };
+  return (
+    <Dialog open maxWidth="md" onClose={apply.isPending ? undefined : onClose}>
+      <DialogTitle sx={{ pb: 0 }}>Review changes</DialogTitle>
+      <Typography color="textSecondary" sx={{ px: 3, pb: 1.5 }}>
+        {review ? `${review.title} in` : 'Checking'} {clusterKey(cluster)}
+      </Typography>
+      <DialogContent
+        dividers
+        aria-busy={preview.isPending}
+        sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: 'minmax(0, 1fr)' }}
+      >
+        <QueryError query={preview} />
+        {apply.error && <Alert severity="error">{NO_ANSWER}</Alert>}
+        {apply.data?.status === 'reviewed' && (
+          <Alert severity="warning">
+            The cluster has changed since the review, so nothing was written. This is the new review.
+          </Alert>
+        )}
+        {apply.data?.status === 'failed' && (
+          <Alert severity="error">
+            {apply.data.message}
+            {(apply.data.standing.length > 0 ? apply.data.standing : ['Nothing was changed.']).map((line) => (
+              <div key={line}>{line}</div>
+            ))}
+          </Alert>
+        )}
+        {preview.isPending && <Skeleton variant="rounded" height={160} />}
+        {review && <ReviewBody review={review} onOverride={override} />}
+        {confirmName && (
+          <TextField
+            label={`Type ${confirmName} to confirm`}
+            value={typedName}
+            onChange={({ target }) => setTypedName(target.value)}
+            autoComplete="off"
+          />
+        )}
+      </DialogContent>
+      <DialogActions>
+        <Button autoFocus disabled={apply.isPending} onClick={onClose}>
+          Back
+        </Button>
+        <ActionButton
+          variant="contained"
+          color={review?.confirmName || review?.effects.some(losesMachines) ? 'error' : 'primary'}
+          loading={apply.isPending}
+          obstacle={review ? (applyObstacle(review) ?? unconfirmed) : 'The review is not ready.'}
+          onClick={() => review && apply.mutate(review)}
+        >
+          Apply
+        </ActionButton>
+      </DialogActions>
+    </Dialog>
+  );
+}

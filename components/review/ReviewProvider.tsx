@@ -1,0 +1,74 @@
+import Alert from '@mui/material/Alert';
+import Snackbar from '@mui/material/Snackbar';
+import { createContext, lazy, Suspense, use, useState, type ReactNode } from 'react';
+import type { ApplyRequest, PreviewRequest } from '@/lib/changes/change';
+import type { Finding } from '@/lib/changes/plan';
+import type { ApplyResult, PreviewResult } from '@/lib/changes/review';
+
+/** The server actions, handed down by the layout, since components do not import from app/. */
+export interface ChangeActions {
+  preview(request: PreviewRequest): Promise<PreviewResult>;
+  apply(request: ApplyRequest): Promise<ApplyResult>;
+}
+
+export interface ReviewRequest extends PreviewRequest {
+  onApplied?: () => void;
+  /** So that a form can show each refusal at its field. */
+  onBlocked?: (blockers: Finding[]) => void;
+}
+
+const ReviewContext = createContext<(request: ReviewRequest) => void>(() => undefined);
+const ReviewDialog = lazy(() => import('./ReviewDialog'));
+
+/** Opens "Review changes" for a change. It is the only way in which the console writes. */
+export function useReview(): (request: ReviewRequest) => void {
+  return use(ReviewContext);
+}
+
+export function ReviewProvider({
+  actions,
+  children,
+}: {
+  actions: ChangeActions;
+  children: ReactNode;
+}): ReactNode {
+  const [request, setRequest] = useState<ReviewRequest>();
+  const [outcome, setOutcome] = useState<{ message: string; warnings: string[] }>();
+  const dismiss = (): void => setOutcome(undefined);
+  return (
+    <ReviewContext value={setRequest}>
+      {children}
+      {request && (
+        <Suspense>
+          <ReviewDialog
+            request={request}
+            actions={actions}
+            onClose={() => setRequest(undefined)}
+            onApplied={(result) => {
+              setRequest(undefined);
+              setOutcome(result);
+              request.onApplied?.();
+            }}
+          />
+        </Suspense>
+      )}
+      {outcome && (
+        <Snackbar
+          open
+          autoHideDuration={outcome.warnings.length > 0 ? null : 5000}
+          onClose={(_, reason) => reason === 'timeout' && dismiss()}
+        >
+          <Alert
+            role="status"
+            variant="filled"
+            severity={outcome.warnings.length > 0 ? 'warning' : 'success'}
+            onClose={dismiss}
+            sx={{ py: 0.5 }}
+          >
+            {[`${outcome.message}.`, ...outcome.warnings].join(' ')}
+          </Alert>
+        </Snackbar>
+      )}
+    </ReviewContext>
+  );
+}

@@ -1,0 +1,35 @@
+'use client';
+
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/data/console';
+import { Navigation } from './Navigation';
+import { TopBar } from './TopBar';
+
+export function Frame({ children }: { children: ReactNode }): ReactNode {
+  const limitNotice = useConsole()?.limitNotice;
+  return (
+    <Box sx={{ display: 'flex', flexDirection: 'column', minHeight: '100vh' }}>
+      <TopBar />
+      <Box sx={{ display: 'flex', flex: 1, flexDirection: { xs: 'column', md: 'row' } }}>
+        <Navigation />
+        <Box
+          component="main"
+          sx={{
+            flex: 1,
+            minWidth: 0,
+            display: 'flex',
+            flexDirection: 'column',
+            gap: 2,
+            p: { xs: 1.5, md: 3 },
+            pt: { md: 2 },
+          }}
+        >
+          {limitNotice && <Alert severity="warning">{limitNotice}</Alert>}
+          {children}
+        </Box>
+      </Box>
+    </Box>
+  );
+}

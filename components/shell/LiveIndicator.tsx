@@ -1,0 +1,35 @@
+import { notifyManager, useQueryClient, type QueryClient } from '@tanstack/react-query';
+import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
+import { LIVE } from '@/components/data/api';
+import { Status, type Tone } from '@/components/ui/Status';
+import { stringAt } from '@/lib/kube/path';
+
+const TONES = { Live: 'good', Connecting: 'waiting', Stale: 'warning' } satisfies Record<string, Tone>;
+
+function connectionOf(client: QueryClient): keyof typeof TONES {
+  const states = client
+    .getQueryCache()
+    .findAll({ queryKey: [LIVE], type: 'active' })
+    .map(({ state }) => (state.error ? 'stale' : stringAt(state.data, ['state'])));
+  if (states.includes('stale')) return 'Stale';
+  return states.includes('loading') || states.length === 0 ? 'Connecting' : 'Live';
+}
+
+/** The worst state among the answers on the page. */
+export function LiveIndicator(): ReactNode {
+  const client = useQueryClient();
+  const subscribe = useCallback(
+    (notify: () => void) => client.getQueryCache().subscribe(notifyManager.batchCalls(notify)),
+    [client],
+  );
+  const connection = useSyncExternalStore(
+    subscribe,
+    () => connectionOf(client),
+    () => 'Connecting' as const,
+  );
+  return (
+    <span role="status" aria-label="Connection">
+      <Status tone={TONES[connection]}>{connection}</Status>
+    </span>
+  );
+}

@@ -1,0 +1,40 @@
+'use client';
+
+import { AppRouterCacheProvider } from '@mui/material-nextjs/v16-appRouter';
+import CssBaseline from '@mui/material/CssBaseline';
+import { ThemeProvider } from '@mui/material/styles';
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { useEffect, useState, type ReactNode } from 'react';
+import { followChanges } from '@/components/data/signal';
+import { ReviewProvider, type ChangeActions } from '@/components/review/ReviewProvider';
+import { NonceContext } from './nonce';
+import { theme } from './theme';
+
+interface Props {
+  nonce?: string;
+  actions: ChangeActions;
+  children: ReactNode;
+}
+
+// The console is usually on loopback, so a browser that thinks itself offline must still ask.
+const defaultOptions = {
+  queries: { retry: false, networkMode: 'always' },
+  mutations: { networkMode: 'always' },
+} as const;
+
+export function Providers({ nonce, actions, children }: Props): ReactNode {
+  const [client] = useState(() => new QueryClient({ defaultOptions }));
+  useEffect(() => followChanges(client), [client]);
+  return (
+    <NonceContext value={nonce}>
+      <AppRouterCacheProvider options={{ nonce }}>
+        <ThemeProvider theme={theme}>
+          <CssBaseline enableColorScheme />
+          <QueryClientProvider client={client}>
+            <ReviewProvider actions={actions}>{children}</ReviewProvider>
+          </QueryClientProvider>
+        </ThemeProvider>
+      </AppRouterCacheProvider>
+    </NonceContext>
+  );
+}

@@ -1,0 +1,66 @@
+import Contrast from '@mui/icons-material/Contrast';
+import Box from '@mui/material/Box';
+import Chip from '@mui/material/Chip';
+import IconButton from '@mui/material/IconButton';
+import { useColorScheme } from '@mui/material/styles';
+import Tooltip from '@mui/material/Tooltip';
+import Typography from '@mui/material/Typography';
+import type { ReactNode } from 'react';
+import { useConsole } from '@/components/data/console';
+import { PageLink } from '@/components/ui/PageLink';
+import { pageUrl } from '@/lib/urls';
+import { READ_ONLY } from '@/lib/views/console';
+import { ClusterSwitcher } from './ClusterSwitcher';
+import { LiveIndicator } from './LiveIndicator';
+
+function ThemeSwitch(): ReactNode {
+  const { colorScheme, setMode } = useColorScheme();
+  return (
+    <Tooltip title="Switch between light and dark">
+      <IconButton onClick={() => setMode(colorScheme === 'dark' ? 'light' : 'dark')}>
+        <Contrast fontSize="small" />
+      </IconButton>
+    </Tooltip>
+  );
+}
+
+export function TopBar(): ReactNode {
+  const info = useConsole();
+  return (
+    <Box
+      component="header"
+      sx={{
+        display: 'flex',
+        alignItems: 'center',
+        gap: { xs: 1, md: 2 },
+        height: 48,
+        px: 2,
+        bgcolor: 'background.paper',
+        borderBottom: 1,
+        borderColor: 'divider',
+      }}
+    >
+      <PageLink
+        href={pageUrl.clusters()}
+        color="textPrimary"
+        sx={{ fontSize: '1rem', fontWeight: 700, width: { md: 184 } }}
+      >
+        Nodedeck
+      </PageLink>
+      <ClusterSwitcher />
+      <Box sx={{ flex: 1 }} />
+      {info?.readOnly && <Chip label="Read-only" title={READ_ONLY} />}
+      <LiveIndicator />
+      <ThemeSwitch />
+      <Typography
+        variant="body2"
+        color="textSecondary"
+        noWrap
+        title="The kubeconfig context in use"
+        sx={{ display: { xs: 'none', md: 'block' }, maxWidth: 260 }}
+      >
+        {info?.context}
+      </Typography>
+    </Box>
+  );
+}

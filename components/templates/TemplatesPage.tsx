@@ -1,0 +1,110 @@
+'use client';
+
+import Box from '@mui/material/Box';
+import Link from '@mui/material/Link';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useWriteObstacle } from '@/components/data/console';
+import { useListing } from '@/components/data/listing';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { NodeManagement } from '@/components/shell/NodeManagement';
+import { ActionButton } from '@/components/ui/ActionButton';
+import { Age } from '@/components/ui/Age';
+import { DataTable, selectedRows, type Column } from '@/components/ui/DataTable';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { SearchField } from '@/components/ui/SearchField';
+import { apiUrl } from '@/lib/urls';
+import type { TemplateRow } from '@/lib/views/template-row';
+
+const TemplateViewer = lazy(() => import('./TemplateViewer'));
+
+const keyOf = ({ kind, name }: TemplateRow): string => `${kind}/${name}`;
+
+export function TemplatesPage(): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const { params, update } = useUrlState();
+  const writeObstacle = useWriteObstacle();
+  const list = useListing<TemplateRow>((query) => apiUrl.cluster(cluster, ['templates'], query));
+  const [keys, setKeys] = useState<string[]>([]);
+  const selected = selectedRows(list, keys, keyOf);
+
+  const view = (rows: TemplateRow[]): void => update({ view: rows.map(keyOf).join(',') }, 'push');
+  const remove = (rows: TemplateRow[]): void =>
+    review({
+      cluster,
+      change: { type: 'delete-templates', templates: rows.map(({ kind, name }) => ({ kind, name })) },
+      onApplied: () => setKeys([]),
+    });
+  const kept = selected.find(({ deletable }) => !deletable);
+  const selectionObstacle =
+    selected.length === 0 ? 'Tick the templates to delete.' : kept && `${kept.name}: ${kept.keptBecause}`;
+
+  const columns: Column<TemplateRow>[] = [
+    {
+      label: 'Name',
+      sort: 'name',
+      cell: (row) => (
+        <Link component="button" onClick={() => view([row])} sx={{ font: 'inherit', textAlign: 'left' }}>
+          {row.name}
+        </Link>
+      ),
+    },
+    { label: 'Kind', sort: 'kind', cell: ({ kind }) => kind },
+    { label: 'Size', sort: 'size', cell: ({ size }) => size },
+    { label: 'Image', sort: 'image', cell: ({ image }) => image },
+    {
+      label: 'Used by',
+      sort: 'usedBy',
+      cell: ({ usedBy, deletable }) => usedBy.join(', ') || (deletable ? 'Unused' : 'Not known'),
+    },
+    { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+    {
+      label: 'Actions',
+      quiet: true,
+      align: 'right',
+      cell: (row) => (
+        <ActionButton color="error" obstacle={writeObstacle ?? row.keptBecause} onClick={() => remove([row])}>
+          Delete
+        </ActionButton>
+      ),
+    },
+  ];
+
+  return (
+    <NodeManagement page="templates">
+      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1 }}>
+        <SearchField label="Search templates" />
+        <Box sx={{ flex: 1 }} />
+        <ActionButton
+          variant="outlined"
+          obstacle={selected.length !== 2 && 'Tick two templates to compare.'}
+          onClick={() => view(selected)}
+        >
+          Compare
+        </ActionButton>
+        <ActionButton
+          variant="outlined"
+          color="error"
+          obstacle={writeObstacle ?? selectionObstacle}
+          onClick={() => remove(selected)}
+        >
+          Delete selected
+        </ActionButton>
+      </Box>
+      <DataTable
+        label="Templates"
+        list={list}
+        columns={columns}
+        keyOf={keyOf}
+        selection={{ keys, onChange: setKeys, nameOf: ({ name }) => name }}
+        empty={<EmptyState title="This cluster has no machine templates" />}
+      />
+      <Suspense>
+        {params.view && (
+          <TemplateViewer keys={params.view.split(',')} onClose={() => update({ view: undefined })} />
+        )}
+      </Suspense>
+    </NodeManagement>
+  );
+}

@@ -1,0 +1,27 @@
+import Button, { type ButtonProps } from '@mui/material/Button';
+import Tooltip from '@mui/material/Tooltip';
+import type { ReactNode } from 'react';
+
+interface Props extends ButtonProps {
+  /** Why it cannot be used now. */
+  obstacle?: string | null | false;
+}
+
+const LOOKS_DISABLED = { '&.Mui-disabled': { pointerEvents: 'auto', cursor: 'not-allowed' } };
+
+/** A button that, when it cannot be used, stays focusable and says why. */
+export function ActionButton({ obstacle, ...props }: Props): ReactNode {
+  const blocked = {
+    'aria-disabled': true,
+    className: 'Mui-disabled',
+    type: 'button',
+    onClick: undefined,
+    disableRipple: true,
+    sx: LOOKS_DISABLED,
+  } as const;
+  return (
+    <Tooltip title={obstacle || ''} describeChild>
+      <Button {...props} {...(obstacle && blocked)} />
+    </Tooltip>
+  );
+}

@@ -1,0 +1,101 @@
+import Button from '@mui/material/Button';
+import Dialog, { type DialogProps } from '@mui/material/Dialog';
+import DialogActions from '@mui/material/DialogActions';
+import DialogContent from '@mui/material/DialogContent';
+import DialogTitle from '@mui/material/DialogTitle';
+import { useEffect, useState, type ReactNode, type SyntheticEvent } from 'react';
+import { ActionButton } from './ActionButton';
+import { ConfirmDialog } from './ConfirmDialog';
+
+interface Props {
+  title: string;
+  /** Between the title and the scrolling content, such as tabs. */
+  header?: ReactNode;
+  submitLabel?: string;
+  /** Whether closing would lose edits. */
+  dirty: boolean;
+  /** Why the form cannot be submitted now. */
+  obstacle?: string | false;
+  maxWidth?: DialogProps['maxWidth'];
+  /** Keeps its size, so that switching tabs moves nothing. */
+  tall?: boolean;
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Turns a reload, a closed tab and the Back button into a question too. */
+function useLeaveGuard(active: boolean, ask: (asking: true) => void): void {
+  useEffect(() => {
+    if (!active) return;
+    const here = { state: window.history.state as unknown, url: window.location.href };
+    const stop = new AbortController();
+    window.addEventListener('beforeunload', (event) => event.preventDefault(), stop);
+    const stay = (event: PopStateEvent): void => {
+      // Ahead of the router, which would unmount the form.
+      event.stopImmediatePropagation();
+      window.history.pushState(here.state, '', here.url);
+      ask(true);
+    };
+    window.addEventListener('popstate', stay, { capture: true, signal: stop.signal });
+    return () => stop.abort();
+  }, [active, ask]);
+}
+
+/** The shell of every form: title, buttons, and the question before unsaved edits are lost. */
+export function FormDialog(props: Props): ReactNode {
+  const {
+    title,
+    header,
+    submitLabel = 'Save',
+    dirty,
+    obstacle,
+    maxWidth = 'md',
+    tall,
+    onSubmit,
+    onClose,
+    children,
+  } = props;
+  const [asking, setAsking] = useState(false);
+  useLeaveGuard(dirty, setAsking);
+  const close = (): void => (dirty ? setAsking(true) : onClose());
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    // React bubbles events out of a portal, into the form of the dialog below.
+    event.stopPropagation();
+    if (!obstacle) onSubmit();
+  };
+  return (
+    <>
+      <Dialog
+        open
+        maxWidth={maxWidth}
+        onClose={close}
+        slotProps={{ paper: { sx: tall ? { height: 820 } : undefined } }}
+      >
+        <form noValidate onSubmit={submit} style={{ display: 'contents' }}>
+          <DialogTitle sx={header ? { pb: 0.5 } : undefined}>{title}</DialogTitle>
+          {header}
+          <DialogContent dividers>{children}</DialogContent>
+          <DialogActions>
+            <Button onClick={close}>Cancel</Button>
+            <ActionButton type="submit" variant="contained" obstacle={obstacle}>
+              {submitLabel}
+            </ActionButton>
+          </DialogActions>
+        </form>
+      </Dialog>
+      {asking && (
+        <ConfirmDialog
+          title="Discard unsaved changes?"
+          confirmLabel="Discard"
+          cancelLabel="Keep editing"
+          onConfirm={onClose}
+          onCancel={() => setAsking(false)}
+        >
+          Nothing has been written to the cluster.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
