@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { useCluster } from '@/components/data/url-state';
+import { PageLink } from '@/components/ui/PageLink';
+import type { ObjectRef } from '@/lib/kube/object';
+import { pageUrl } from '@/lib/urls';
+import { objectQuery } from '@/lib/views/resource-address';
+
+/** Opens an object of the management cluster in Custom Resources. Without children it reads "YAML". */
+export function YamlLink({ object, children }: { object: ObjectRef; children?: ReactNode }): ReactNode {
+  return (
+    <PageLink
+      href={pageUrl.cluster(useCluster(), 'resources', objectQuery(object))}
+      aria-label={children ? undefined : `YAML of ${object.kind} ${object.name}`}
+    >
+      {children ?? 'YAML'}
+    </PageLink>
+  );
+}

@@ -1,0 +1,72 @@
+import { toDemands, type Demands } from '@/lib/scheduling/demands';
+import { conditionsAt, findCondition } from './conditions';
+import { controllerOf, type KubeObject, type OwnerReference, type StringMap } from './object';
+import { fieldsAt, listAt, stringAt } from './path';
+import { podColumns, type PodColumns } from './pod-columns';
+
+/** What the console keeps of a Pod. A cluster may have 150,000, so every field has to earn its place. */
+export interface Pod extends PodColumns {
+  name: string;
+  namespace: string;
+  uid: string;
+  createdAt?: string;
+  labels: StringMap;
+  /** Missing until the pod is scheduled. */
+  node?: string;
+  phase: string;
+  /** The condition Ready, which is what a disruption budget counts. */
+  ready: boolean;
+  deleting: boolean;
+  /** Its controller. */
+  owner?: Pick<OwnerReference, 'kind' | 'name' | 'uid'>;
+  /** The API server's copy of a static pod, which only the kubelet can stop. */
+  mirror: boolean;
+  /** Whether it has local data that goes with it. */
+  emptyDir: boolean;
+  qos?: string;
+  /** What it asks of a node. `demands.requests` are its effective requests. */
+  demands: Demands;
+}
+
+export function toPod(object: KubeObject): Pod {
+  const { name, namespace = '', uid = '', labels = {}, annotations = {} } = object.metadata;
+  const spec = fieldsAt(object, ['spec']) ?? {};
+  const owner = controllerOf(object);
+  const columns = podColumns(object);
+  // Spelled out, because an object built by spreading takes more memory.
+  return {
+    name,
+    namespace,
+    uid,
+    createdAt: object.metadata.creationTimestamp,
+    labels,
+    node: stringAt(spec, ['nodeName']),
+    phase: stringAt(object, ['status', 'phase']) ?? 'Unknown',
+    ready: findCondition(conditionsAt(object), 'Ready')?.status === 'True',
+    deleting: !!object.metadata.deletionTimestamp,
+    owner: owner && { kind: owner.kind, name: owner.name, uid: owner.uid },
+    mirror: 'kubernetes.io/config.mirror' in annotations,
+    emptyDir: listAt(spec, ['volumes']).some((volume) => fieldsAt(volume, ['emptyDir'])),
+    qos: stringAt(object, ['status', 'qosClass']),
+    demands: toDemands(spec, object.status),
+    status: columns.status,
+    readyContainers: columns.readyContainers,
+    containers: columns.containers,
+    restarts: columns.restarts,
+    lastRestartAt: columns.lastRestartAt,
+  };
+}
+
+/** A finished pod holds no room on its node, and no budget protects it. */
+export function isFinished({ phase }: Pick<Pod, 'phase'>): boolean {
+  return phase === 'Succeeded' || phase === 'Failed';
+}
+
+export const HEALTHS = ['running', 'completed', 'trouble'] as const;
+export type Health = (typeof HEALTHS)[number];
+
+/** A pod that ran to its end is not Running, and is no trouble either. */
+export function healthOf({ status, phase }: Pick<Pod, 'status' | 'phase'>): Health {
+  if (phase === 'Succeeded') return 'completed';
+  return status === 'Running' ? 'running' : 'trouble';
+}

@@ -1,0 +1,17 @@
+import { healthOf, toPod, type Pod } from '@/lib/kube/pod';
+import type { Watch } from '@/server/store/store';
+
+export type PodIndex = 'node' | 'namespace' | 'health';
+
+/** `by('node', '')` finds the pods that wait for a node. */
+export const PODS: Watch<Pod, PodIndex> = {
+  id: 'pods',
+  kind: { group: '', kind: 'Pod' },
+  project: toPod,
+  indexes: {
+    node: ({ node }) => node ?? '',
+    namespace: ({ namespace }) => namespace,
+    // Nearly all pods are Running, and an index entry for each would only cost memory.
+    health: (pod) => (healthOf(pod) === 'running' ? undefined : healthOf(pod)),
+  },
+};
