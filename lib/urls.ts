@@ -4,7 +4,8 @@ import { isLocal, type ClusterRef } from './cluster-ref';
 export const BASE_PATH = process.env.NODEDECK_BASE_PATH ?? '';
 
 export type Query = Record<string, string | number | undefined>;
-export type ClusterPage = 'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources';
+export type ClusterPage =
+  'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources' | 'placement';
 
 function build(segments: string[], query: Query = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');

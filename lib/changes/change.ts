@@ -2,12 +2,14 @@
 import { z } from 'zod';
 import { GROUP_CHANGES } from './group/schemas';
 import { NODE_CHANGES } from './node/schemas';
+import { PLACEMENT_CHANGES } from './placement/schemas';
 import { RESOURCE_CHANGES } from './resource/schemas';
 
 export const changeSchema = z.discriminatedUnion('type', [
   ...GROUP_CHANGES,
   ...NODE_CHANGES,
   ...RESOURCE_CHANGES,
+  ...PLACEMENT_CHANGES,
 ]);
 
 export type Change = z.infer<typeof changeSchema>;

@@ -1,10 +1,16 @@
 import type { Change } from '@/lib/changes/change';
 import { GROUP_PLANNERS } from './group-planners';
 import { NODE_PLANNERS } from './node-planners';
+import { PLACEMENT_PLANNERS } from './placement-planners';
 import type { PlanContext, Planned, Planners } from './planner';
 import { RESOURCE_PLANNERS } from './resource-planners';
 
-const PLANNERS: Planners<Change> = { ...GROUP_PLANNERS, ...NODE_PLANNERS, ...RESOURCE_PLANNERS };
+const PLANNERS: Planners<Change> = {
+  ...GROUP_PLANNERS,
+  ...NODE_PLANNERS,
+  ...RESOURCE_PLANNERS,
+  ...PLACEMENT_PLANNERS,
+};
 
 export function planChange<Type extends Change['type']>(
   change: Extract<Change, { type: Type }> & { type: Type },
