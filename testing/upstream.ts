@@ -27,7 +27,7 @@ export function readUpstream<T>(path: string): T[] {
  * A CRD as it can be installed without a conversion webhook: one version (by default the stored one),
  * with the contract label that a provider's release would add.
  */
-export function servingOnly(crd: Crd, version?: string): Crd {
+function servingOnly(crd: Crd, version?: string): Crd {
   const served = crd.spec.versions.find(({ name, storage }) => (version ? name === version : storage));
   if (!served) throw new Error(`${crd.metadata.name} has no version ${version}`);
   const { group, names, scope } = crd.spec;

@@ -44,11 +44,12 @@ function* checkWorkers(entry: api.WorkerEntry, clusterClass: api.ClusterClass, w
   const field = `${TOPOLOGY}.workers.machineDeployments[${entry.name}]`;
   const fromClass = api.workerClassOf(clusterClass, entry);
   if (!fromClass) {
-    return yield rules.invalid(
+    yield rules.invalid(
       `${field}.class`,
       entry.class,
       `does not exist in ClusterClass ${clusterClass.metadata.name}`,
     );
+    return;
   }
   yield* rules.checkLabelValue(`${field}.name`, entry.name);
   yield* checkEntry(field, entry, fromClass, clusterClass);

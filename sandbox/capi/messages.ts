@@ -1,7 +1,7 @@
 // The wording that Cluster API's conditions have in common.
 
 /** "Pod a", "Pods a, b", "Pods a, b, c, ... (2 more)". */
-export function listOf(noun: string, names: string[]): string {
+function listOf(noun: string, names: string[]): string {
   const more = names.length > 3 ? `, ... (${names.length - 3} more)` : '';
   return `${noun}${names.length > 1 ? 's' : ''} ${names.toSorted().slice(0, 3).join(', ')}${more}`;
 }

@@ -43,11 +43,7 @@ export function clusterClassCrd(version: ApiVersion): Crd {
             maxItems: 100,
             ...s.keyedBy('class'),
           }),
-          machinePools: s.list(
-            'For MachinePools.',
-            { ...s.openObject('A class of pool.', { class: s.text('Its name.') }), required: ['class'] },
-            s.keyedBy('class'),
-          ),
+          machinePools: s.openList('For MachinePools.', 'class'),
         }),
         variables: s.list('What a Cluster may set.', s.openObject('A name and a schema.')),
         patches: s.list('How variables change the templates.', s.openObject('A patch.')),

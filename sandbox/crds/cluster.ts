@@ -48,11 +48,7 @@ function topology(version: ApiVersion): Schema {
           maxItems: 2000,
           ...s.keyedBy('name'),
         }),
-        machinePools: s.list(
-          'The MachinePools.',
-          { ...s.openObject('A pool.', { name: s.text('Its name.') }), required: ['name'] },
-          s.keyedBy('name'),
-        ),
+        machinePools: s.openList('The MachinePools.', 'name'),
       }),
     },
     [version === 'v1beta1' ? 'class' : 'classRef', 'version'],

@@ -80,6 +80,14 @@ export const keyedBy = (...keys: string[]): Schema => ({
   'x-kubernetes-list-map-keys': keys,
 });
 
+/** A list of objects of which only the key is described. */
+export const openList = (description: string, key: string): Schema =>
+  list(
+    description,
+    { ...openObject('An entry.', { [key]: text('Its name.') }), required: [key] },
+    keyedBy(key),
+  );
+
 /** Exempts a schema, though not its children, from `refuseEmpty`. */
 export function mayBeEmpty(schema: Schema): Schema {
   const keyword = { string: 'minLength', array: 'minItems' }[schema.type ?? ''] ?? 'minProperties';
