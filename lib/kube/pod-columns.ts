@@ -13,7 +13,7 @@ export interface PodColumns {
   lastRestartAt?: string;
 }
 
-export function exitWord({ reason, signal, code }: Exit): string {
+function exitWord({ reason, signal, code }: Exit): string {
   return reason ?? (signal ? `Signal:${signal}` : `ExitCode:${code}`);
 }
 

@@ -14,7 +14,6 @@ export interface Container {
   name: string;
   /** A sidecar is an init container that keeps running. */
   role: 'init' | 'sidecar' | 'app';
-  image?: string;
   ready: boolean;
   started: boolean;
   running: boolean;
@@ -45,7 +44,6 @@ function toContainer(status: unknown, role: Container['role']): Container {
   return {
     name: nameOf(status),
     role,
-    image: stringAt(status, ['image']),
     ready: valueAt(status, ['ready']) === true,
     started: valueAt(status, ['started']) === true,
     running: !!fieldsAt(status, ['state', 'running']),

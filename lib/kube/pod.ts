@@ -62,8 +62,7 @@ export function isFinished({ phase }: Pick<Pod, 'phase'>): boolean {
   return phase === 'Succeeded' || phase === 'Failed';
 }
 
-export const HEALTHS = ['running', 'completed', 'trouble'] as const;
-export type Health = (typeof HEALTHS)[number];
+export type Health = 'running' | 'completed' | 'trouble';
 
 /** A pod that ran to its end is not Running, and is no trouble either. */
 export function healthOf({ status, phase }: Pick<Pod, 'status' | 'phase'>): Health {

@@ -1,0 +1,3 @@
+export { PodsPage as default } from '@/components/pods/PodsPage';
+
+export const metadata = { title: 'Pods' };

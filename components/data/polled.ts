@@ -1,0 +1,16 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { useOnce } from './api';
+
+const POLL_MS = 5_000;
+
+/** For an answer that costs the API server a request, which each "changed" signal of a busy cluster must not. */
+export function usePolled<Answer>(url: string): UseQueryResult<Answer> {
+  const query = useOnce<Answer>(url);
+  const { refetch } = query;
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || void refetch({ cancelRefetch: false }), POLL_MS);
+    return () => clearInterval(timer);
+  }, [refetch]);
+  return query;
+}

@@ -1,0 +1,91 @@
+import Box from '@mui/material/Box';
+import Link from '@mui/material/Link';
+import type { ReactNode } from 'react';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { Age } from '@/components/ui/Age';
+import type { Column } from '@/components/ui/DataTable';
+import { PageLink } from '@/components/ui/PageLink';
+import { Status, type Tone } from '@/components/ui/Status';
+import { pageUrl } from '@/lib/urls';
+import { isPassing, type PodRow } from '@/lib/views/pod-row';
+
+export const podKey = ({ namespace, name }: PodRow): string => `${namespace}/${name}`;
+
+function toneOf({ health, status, readyContainers, containers }: PodRow): Tone {
+  if (health === 'completed') return 'info';
+  if (health === 'running') return readyContainers < containers ? 'warning' : 'good';
+  return isPassing(status) ? 'waiting' : 'error';
+}
+
+/** A button wherever there is a story to tell, which there is for a pod that runs again after a crash. */
+function PodStatus({ pod }: { pod: PodRow }): ReactNode {
+  const { update } = useUrlState();
+  const tone = toneOf(pod);
+  if (tone === 'good' && pod.restarts === 0) return <Status tone={tone}>{pod.status}</Status>;
+  return (
+    <Status tone={tone}>
+      <Link
+        component="button"
+        color="inherit"
+        underline="always"
+        aria-haspopup="dialog"
+        onClick={() => update({ cause: podKey(pod) }, 'push')}
+        sx={{ font: 'inherit', verticalAlign: 'baseline' }}
+      >
+        {pod.status}
+      </Link>
+    </Status>
+  );
+}
+
+function Quiet({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Box component="span" sx={{ color: 'text.secondary' }}>
+      {children}
+    </Box>
+  );
+}
+
+function Restarts({ restarts, lastRestartAt }: PodRow): ReactNode {
+  return (
+    <span style={{ whiteSpace: 'nowrap' }}>
+      {restarts}
+      {restarts > 0 && lastRestartAt && (
+        <Quiet>
+          {' '}
+          (<Age since={lastRestartAt} /> ago)
+        </Quiet>
+      )}
+    </span>
+  );
+}
+
+function NodeLink({ name }: { name: string }): ReactNode {
+  return <PageLink href={pageUrl.node(useCluster(), name)}>{name}</PageLink>;
+}
+
+export const POD_COLUMNS: Column<PodRow>[] = [
+  { label: 'Name', sort: 'name', cell: ({ name }) => name },
+  {
+    label: 'Containers',
+    sort: 'containers',
+    align: 'right',
+    cell: ({ readyContainers, containers }) => `${readyContainers}/${containers}`,
+  },
+  { label: 'Restarts', sort: 'restarts', align: 'right', cell: (pod) => <Restarts {...pod} /> },
+  { label: 'Status', sort: 'status', cell: (pod) => <PodStatus pod={pod} /> },
+  { label: 'Namespace', sort: 'namespace', cell: ({ namespace }) => namespace },
+  {
+    label: 'Parent',
+    sort: 'parent',
+    cell: ({ parent }) =>
+      parent && (
+        <>
+          <Quiet>{parent.kind}</Quiet> {parent.name}
+        </>
+      ),
+  },
+  { label: 'QoS', sort: 'qos', cell: ({ qos }) => qos },
+  { label: 'Node', sort: 'node', cell: ({ node }) => node && <NodeLink name={node} /> },
+  { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+];

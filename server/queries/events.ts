@@ -1,0 +1,52 @@
+/** The events of one object, read afresh: a watch would hold every event of the cluster to show a handful. */
+import { z } from 'zod';
+import type { ClusterRef } from '@/lib/cluster-ref';
+import { toEvent, type KubeEvent } from '@/lib/kube/event';
+import { listQuerySchema, toListing, type Listing, type ListShape } from '@/lib/listing';
+import type { Session } from '@/server/auth/session';
+import { isKubeError } from '@/server/kube/error';
+
+export const eventQuerySchema = listQuerySchema.extend({
+  on: z.enum(['workload', 'management']).default('workload'),
+  kind: z.string("Give the object's kind."),
+  name: z.string("Give the object's name."),
+  namespace: z.string().optional(),
+  uid: z.string().optional(),
+});
+
+const SHAPE: ListShape<KubeEvent> = {
+  search: ({ reason, message }) => [reason, message],
+  sorts: {
+    reason: ({ reason }) => reason,
+    count: ({ count }) => count,
+    lastSeenAt: ({ lastSeenAt }) => Date.parse(lastSeenAt ?? ''),
+  },
+};
+
+function involving(fields: Record<string, string | undefined>): string {
+  return Object.entries(fields)
+    .flatMap(([field, value]) => (value ? `involvedObject.${field}=${value.replace(/[\\,=]/g, '\\$&')}` : []))
+    .join(',');
+}
+
+export async function listEvents(
+  { fleet, caller }: Session,
+  cluster: ClusterRef,
+  { on, kind, name, namespace, uid, ...query }: z.infer<typeof eventQuerySchema>,
+): Promise<Listing<KubeEvent>> {
+  const client = (on === 'management' ? fleet.management : fleet.workload(cluster)).api.as(caller);
+  // The kubelet gives a Node's name as its UID.
+  const fieldSelector = involving({ kind, name, uid: kind === 'Node' ? undefined : uid });
+  try {
+    // The events of an object without a namespace are kept in `default`.
+    const options = { namespace: namespace ?? 'default', fieldSelector };
+    const events = await client.list({ group: '', kind: 'Event' }, options);
+    return toListing(events.map(toEvent), { status: 'live' }, { sort: '-lastSeenAt', ...query }, SHAPE);
+  } catch (error) {
+    if (!isKubeError(error)) throw error;
+    const reason = error.message;
+    return isKubeError(error, 403)
+      ? toListing(undefined, { status: 'forbidden', reason }, query, SHAPE)
+      : toListing(undefined, { status: 'stale', since: null, reason }, query, SHAPE);
+  }
+}
