@@ -1,6 +1,6 @@
 import type { StringMap } from '@/lib/kube/object';
 import { listAt, numberAt, stringAt, stringMapAt, valueAt } from '@/lib/kube/path';
-import { requiredTermsOf, type NodeTerm } from './node-terms';
+import { preferencesOf, requiredTermsOf, type NodeTerm, type Preference } from './node-terms';
 import { isSidecar, podRequests, templateRequests, type Resources } from './requests';
 import { tolerationsOf, type Toleration } from './tolerations';
 
@@ -36,6 +36,7 @@ export interface Demands {
   nodeSelector?: StringMap;
   /** Required node affinity: one of the terms must match. */
   terms?: NodeTerm[];
+  preferences?: Preference[];
   tolerations?: Toleration[];
   hostPorts?: HostPort[];
   unchecked?: Unchecked[];
@@ -73,6 +74,7 @@ function hostPortsOf(podSpec: unknown): HostPort[] {
 function demandsOf(podSpec: unknown, requests: Resources): Demands {
   const nodeSelector = stringMapAt(podSpec, ['nodeSelector']);
   const terms = requiredTermsOf(podSpec);
+  const preferences = preferencesOf(podSpec);
   const tolerations = tolerationsOf(podSpec);
   const hostPorts = hostPortsOf(podSpec);
   const unchecked = (Object.keys(UNCHECKED) as Unchecked[]).filter((name) => UNCHECKED[name](podSpec));
@@ -80,6 +82,7 @@ function demandsOf(podSpec: unknown, requests: Resources): Demands {
     requests,
     ...(Object.keys(nodeSelector).length > 0 && { nodeSelector }),
     ...(terms && { terms }),
+    ...(preferences.length > 0 && { preferences }),
     ...(tolerations.length > 0 && { tolerations }),
     ...(hostPorts.length > 0 && { hostPorts }),
     ...(unchecked.length > 0 && { unchecked }),

@@ -1,6 +1,6 @@
 import { labelValueProblem } from '@/lib/kube/names';
 import type { StringMap } from '@/lib/kube/object';
-import { listAt, stringAt, valueAt } from '@/lib/kube/path';
+import { listAt, numberAt, stringAt, valueAt } from '@/lib/kube/path';
 
 export interface Requirement {
   key: string;
@@ -27,7 +27,7 @@ function toRequirement(entry: unknown): Requirement {
   };
 }
 
-export function toNodeTerm(term: unknown): NodeTerm {
+function toNodeTerm(term: unknown): NodeTerm {
   return [
     ...listAt(term, ['matchExpressions']).map(toRequirement),
     ...listAt(term, ['matchFields']).map((entry): Requirement => ({ ...toRequirement(entry), field: true })),
@@ -42,6 +42,21 @@ export function requiredTermsOf(podSpec: unknown): NodeTerm[] | undefined {
     'requiredDuringSchedulingIgnoredDuringExecution',
   ]);
   return required ? listAt(required, ['nodeSelectorTerms']).map(toNodeTerm) : undefined;
+}
+
+export interface Preference {
+  weight: number;
+  term: NodeTerm;
+}
+
+/** Preferred node affinity, which only ranks the nodes that fit. */
+export function preferencesOf(podSpec: unknown): Preference[] {
+  return listAt(podSpec, ['affinity', 'nodeAffinity', 'preferredDuringSchedulingIgnoredDuringExecution']).map(
+    (entry) => ({
+      weight: numberAt(entry, ['weight']) ?? 0,
+      term: toNodeTerm(valueAt(entry, ['preference'])),
+    }),
+  );
 }
 
 function toInt64(text: string | undefined): bigint | undefined {
@@ -87,6 +102,10 @@ function labelMeets(label: string | undefined, operator: string, values: string[
 
 export function termMatches(term: NodeTerm, node: LabelledNode): boolean {
   return term.length > 0 && term.every((requirement) => requirementHolds(requirement, node));
+}
+
+export function preferenceFor(preferences: readonly Preference[], node: LabelledNode): number {
+  return preferences.reduce((sum, { weight, term }) => sum + (termMatches(term, node) ? weight : 0), 0);
 }
 
 /** As `kubectl get --selector` takes it: `zone in (a, b)`, `!gpu`, `cores > 4`. */
