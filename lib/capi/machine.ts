@@ -1,4 +1,5 @@
 import { findCondition } from '@/lib/kube/conditions';
+import { addressesOf, type Address } from '@/lib/kube/node';
 import { controllerOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
 import { ANNOTATION, clusterNameOf, conditionsOf, LABEL, referenceAt } from './api';
@@ -27,6 +28,9 @@ export interface Machine {
   markedForDeletion: boolean;
   failedHealthCheck: boolean;
   certificatesExpireAt?: string;
+  addresses: Address[];
+  /** `undefined` where the control plane does not report on etcd. */
+  etcdHealthy?: boolean;
 }
 
 function groupOf({ metadata: { labels = {} } }: KubeObject): Machine['group'] {
@@ -45,6 +49,7 @@ export function toMachine(object: KubeObject): Machine {
     .map((type) => findCondition(conditions, type))
     .find(Boolean);
   const isReady = !!nodeName && ready?.status === 'True';
+  const etcd = findCondition(conditions, 'EtcdMemberHealthy');
   return {
     name: metadata.name,
     namespace: metadata.namespace ?? '',
@@ -66,5 +71,7 @@ export function toMachine(object: KubeObject): Machine {
     markedForDeletion: metadata.annotations?.[ANNOTATION.deleteMachine] !== undefined,
     failedHealthCheck: findCondition(conditions, 'HealthCheckSucceeded')?.status === 'False',
     certificatesExpireAt: stringAt(object, ['status', 'certificatesExpiryDate']),
+    addresses: addressesOf(object),
+    etcdHealthy: etcd && etcd.status === 'True',
   };
 }

@@ -1,7 +1,18 @@
-import { conditionsAt, findCondition } from './conditions';
-import type { KubeObject, StringMap } from './object';
-import { stringAt, valueAt } from './path';
+import { MAINTENANCE, type Maintenance } from '@/lib/drain/maintenance';
+import { DRAIN, type DrainRecord } from '@/lib/drain/record';
+import { resourcesAt, type Resources } from '@/lib/scheduling/requests';
+import { readStored } from '@/lib/stored';
+import { conditionsAt, findCondition, type Condition } from './conditions';
+import type { GroupKind, KubeObject, StringMap } from './object';
+import { listAt, stringAt, valueAt } from './path';
 import { taintsAt, type Taint } from './taints';
+
+export const NODE: GroupKind = { group: '', kind: 'Node' };
+
+export interface Address {
+  type: string;
+  address: string;
+}
 
 /** What the console keeps of a Node. Heartbeats stay out, so that they signal no change. */
 export interface Node {
@@ -16,10 +27,31 @@ export interface Node {
   version?: string;
   labels: StringMap;
   taints: Taint[];
+  conditions: Condition[];
+  addresses: Address[];
+  allocatable: Resources;
+  system: { osImage?: string; kernel?: string; runtime?: string; architecture?: string };
+  /** What Cluster API has noted on it. It keeps `labels` and `taints` (as `key:Effect`) in place. */
+  clusterApi: { machine?: string; ownerKind?: string; labels: string[]; taints: string[] };
+  drain?: DrainRecord;
+  maintenance?: Maintenance;
+}
+
+/** Nodes and Machines list their addresses alike. */
+export function addressesOf(object: KubeObject): Address[] {
+  return listAt(object, ['status', 'addresses']).flatMap((entry) => {
+    const address = stringAt(entry, ['address']);
+    return address ? { type: stringAt(entry, ['type']) ?? '', address } : [];
+  });
 }
 
 export function toNode(object: KubeObject): Node {
-  const ready = findCondition(conditionsAt(object), 'Ready');
+  const { annotations } = object.metadata;
+  const conditions = conditionsAt(object);
+  const ready = findCondition(conditions, 'Ready');
+  const info = (field: string): string | undefined =>
+    stringAt(object, ['status', 'nodeInfo', field]) || undefined;
+  const noted = (name: string): string | undefined => annotations?.[`cluster.x-k8s.io/${name}`] || undefined;
   return {
     name: object.metadata.name,
     uid: object.metadata.uid ?? '',
@@ -28,8 +60,25 @@ export function toNode(object: KubeObject): Node {
     ready: ready?.status === 'True',
     readySince: ready?.since,
     cordoned: valueAt(object, ['spec', 'unschedulable']) === true,
-    version: stringAt(object, ['status', 'nodeInfo', 'kubeletVersion']),
+    version: info('kubeletVersion'),
     labels: object.metadata.labels ?? {},
     taints: taintsAt(object, ['spec', 'taints']),
+    conditions,
+    addresses: addressesOf(object),
+    allocatable: resourcesAt(object, ['status', 'allocatable']),
+    system: {
+      osImage: info('osImage'),
+      kernel: info('kernelVersion'),
+      runtime: info('containerRuntimeVersion'),
+      architecture: info('architecture'),
+    },
+    clusterApi: {
+      machine: noted('machine'),
+      ownerKind: noted('owner-kind'),
+      labels: noted('labels-from-machine')?.split(',') ?? [],
+      taints: noted('taints-from-machine')?.split(',') ?? [],
+    },
+    drain: readStored(DRAIN, annotations),
+    maintenance: readStored(MAINTENANCE, annotations),
   };
 }

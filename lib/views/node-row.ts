@@ -1,4 +1,9 @@
 import type { Member } from '@/lib/capi/members';
+import type { Maintenance } from '@/lib/drain/maintenance';
+import type { DrainView } from '@/lib/drain/progress';
+import type { Listing } from '@/lib/listing';
+import type { Load } from './node-load';
+import { nameOf } from './node-roster';
 
 export const SEGMENTS = ['ready', 'updating', 'pending', 'failed', 'unknown'] as const;
 export type Segment = (typeof SEGMENTS)[number];
@@ -19,6 +24,21 @@ export interface NodeRow {
   machine: string | null;
   version: string | null;
   createdAt: string | null;
+  zone: string | null;
+  addresses: string[];
+  providerID: string | null;
+  maintenance: Maintenance | null;
+}
+
+/** A row with what takes a look at its pods, which is done only for the rows that are shown. */
+export interface NodeItem extends NodeRow {
+  load: Load | null;
+  drain: DrainView | null;
+}
+
+export interface NodeListing extends Listing<NodeItem> {
+  /** The values that the filters can take. */
+  choices: Record<'group' | 'version' | 'zone', string[]>;
 }
 
 function statusOf({ machine, node }: Member, nodesKnown: boolean): NodeStatus {
@@ -42,7 +62,7 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
   const status = statusOf(member, nodesKnown);
   const outdated = !!machine?.outdated;
   return {
-    name: node?.name ?? machine?.nodeName ?? machine?.name ?? '',
+    name: nameOf(member),
     group,
     ready: nodesKnown ? !!node?.ready : null,
     status,
@@ -53,5 +73,9 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
     machine: machine?.name ?? null,
     version: node?.version ?? machine?.version ?? null,
     createdAt: machine?.createdAt ?? node?.createdAt ?? null,
+    zone: node?.labels['topology.kubernetes.io/zone'] ?? machine?.failureDomain ?? null,
+    addresses: (node ?? machine)?.addresses.map(({ address }) => address) ?? [],
+    providerID: node?.providerID ?? machine?.providerID ?? null,
+    maintenance: node?.maintenance ?? null,
   };
 }

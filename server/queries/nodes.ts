@@ -1,57 +1,96 @@
 import { z } from 'zod';
-import { membersOf } from '@/lib/capi/members';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { drainOf } from '@/lib/drain/progress';
 import { worstState } from '@/lib/kube/data-state';
-import { listQuerySchema, toListing, type Listing, type ListShape } from '@/lib/listing';
+import type { Node } from '@/lib/kube/node';
+import { listQuerySchema, toListing, type ListShape } from '@/lib/listing';
 import { compareNames } from '@/lib/text';
-import { SEGMENTS, toNodeRow, type NodeRow } from '@/lib/views/node-row';
+import { loadOf } from '@/lib/views/node-capacity';
+import { shareOf, type Load } from '@/lib/views/node-load';
+import { rosterOf } from '@/lib/views/node-roster';
+import { SEGMENTS, toNodeRow, type NodeItem, type NodeListing, type NodeRow } from '@/lib/views/node-row';
 import type { Session } from '@/server/auth/session';
 import { readCluster } from './management';
-import { readNodes } from './workload';
+import { readNodes, readPlacement, type Placement } from './workload';
+
+const flag = z.stringbool('Give true or false.').optional();
 
 export const nodeQuerySchema = listQuerySchema.extend({
   group: z.string().optional(),
+  version: z.string().optional(),
+  zone: z.string().optional(),
+  ready: flag,
+  cordoned: flag,
   segment: z.enum(SEGMENTS).optional(),
   /** Also list the machines that have no node. */
   include: z.literal('machines').optional(),
 });
 
-const SHAPE: ListShape<NodeRow> = {
-  search: ({ name, machine }) => [name, machine],
-  sorts: {
-    name: ({ name }) => name,
-    group: ({ group }) => group,
-    ready: ({ ready }) => ready,
-    status: ({ status }) => status,
-    version: ({ version }) => version,
-    createdAt: ({ createdAt }) => createdAt,
-  },
-};
+const FILTERS = ['group', 'version', 'zone', 'ready', 'cordoned', 'segment'] as const;
+
+export interface NodeEntry {
+  row: NodeRow;
+  node?: Node;
+}
+
+export function toNodeItem({ row, node }: NodeEntry, { podsOn }: Placement): NodeItem {
+  const pods = node && podsOn?.(node);
+  return {
+    ...row,
+    load: node ? loadOf(node, pods) : null,
+    drain: (node && drainOf(node, Date.now(), pods)) ?? null,
+  };
+}
+
+/** Only a sort by load has to look at the pods of every node, and it does so once for each. */
+export function nodeShape({ podsOn }: Placement): ListShape<NodeEntry> {
+  const loads = new Map<Node, Load>();
+  const load = ({ node }: NodeEntry): Load | null => {
+    if (node && !loads.has(node)) loads.set(node, loadOf(node, podsOn?.(node)));
+    return (node && loads.get(node)) ?? null;
+  };
+  return {
+    search: ({ row }) => [row.name, row.machine, row.providerID, ...row.addresses],
+    sorts: {
+      name: ({ row }) => row.name,
+      group: ({ row }) => row.group,
+      ready: ({ row }) => row.ready,
+      status: ({ row }) => row.status,
+      version: ({ row }) => row.version,
+      zone: ({ row }) => row.zone,
+      createdAt: ({ row }) => row.createdAt,
+      cpu: (entry) => shareOf(load(entry), 'cpu'),
+      memory: (entry) => shareOf(load(entry), 'memory'),
+      pods: (entry) => load(entry)?.requested?.pods,
+    },
+  };
+}
 
 export async function listNodes(
   session: Session,
   cluster: ClusterRef,
   query: z.infer<typeof nodeQuerySchema>,
-): Promise<Listing<NodeRow>> {
+): Promise<NodeListing> {
   const { view, state } = await readCluster(session, cluster);
   const { nodes, state: nodesState } = await readNodes(session, cluster);
-  const grouped = (view?.groups ?? []).flatMap((group) =>
-    membersOf(group, view?.machines ?? [], nodes).map((member) => toNodeRow(member, group.name, !!nodes)),
-  );
-  const placed = new Set(grouped.map(({ name }) => name));
-  const loose = (nodes?.all() ?? [])
-    .filter(({ name }) => !placed.has(name))
-    .map((node) => toNodeRow({ node }, null, true));
-  const rows = [...grouped, ...loose]
-    .filter(({ hasNode }) => hasNode || query.include)
-    .filter(
-      ({ group, segment }) => (query.group ?? group) === group && (query.segment ?? segment) === segment,
-    )
-    .sort((a, b) => compareNames(a.name, b.name));
-  return toListing(
-    nodes || view?.machines ? rows : undefined,
+  const placement = await readPlacement(session, cluster);
+  const entries = rosterOf(view?.groups ?? [], view?.machines ?? [], nodes)
+    .map((member) => ({ row: toNodeRow(member, member.group?.name ?? null, !!nodes), node: member.node }))
+    .filter(({ row }) => row.hasNode || query.include);
+  const matching = entries
+    .filter(({ row }) => FILTERS.every((name) => (query[name] ?? row[name]) === row[name]))
+    .sort((a, b) => compareNames(a.row.name, b.row.name));
+  const { items, ...listing } = toListing(
+    nodes || view?.machines ? matching : undefined,
     isLocal(cluster) ? nodesState : worstState(state, nodesState),
     query,
-    SHAPE,
+    nodeShape(placement),
   );
+  const choicesOf = (name: keyof NodeListing['choices']): string[] =>
+    [...new Set(entries.flatMap(({ row }) => row[name] ?? []))].sort(compareNames);
+  return {
+    ...listing,
+    items: items.map((entry) => toNodeItem(entry, placement)),
+    choices: { group: choicesOf('group'), version: choicesOf('version'), zone: choicesOf('zone') },
+  };
 }

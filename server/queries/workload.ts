@@ -1,13 +1,15 @@
-import type { NodeLookup } from '@/lib/capi/members';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { hasData, type DataState } from '@/lib/kube/data-state';
 import type { Node } from '@/lib/kube/node';
+import type { Pod } from '@/lib/kube/pod';
+import type { NodeSet } from '@/lib/views/node-roster';
 import type { Session } from '@/server/auth/session';
+import { PODS } from './pod-watch';
 import { NODES } from './watches';
 
 export interface WorkloadNodes {
   /** `undefined` while the nodes are not known. */
-  nodes?: NodeLookup & { all(): Node[] };
+  nodes?: NodeSet;
   state: DataState;
 }
 
@@ -23,4 +25,18 @@ export async function readNodes({ fleet, caller }: Session, cluster: ClusterRef)
       withProviderID: (providerID) => collection.by('providerID', providerID)[0],
     },
   };
+}
+
+export interface Placement {
+  /** `undefined` unless the pods of all namespaces are known: a sum over some would pass for the whole. */
+  podsOn?: (node: Node) => Pod[];
+  state: DataState;
+}
+
+/** Never waits, so that nodes show while a large cluster's pods are still being listed. */
+export async function readPlacement({ fleet, caller }: Session, cluster: ClusterRef): Promise<Placement> {
+  const pods = await fleet.workload(cluster).store.read(caller, PODS, { patienceMs: 0 });
+  const { state } = pods;
+  const complete = hasData(state) && state.status !== 'partial';
+  return complete ? { state, podsOn: ({ name }) => pods.by('node', name) } : { state };
 }

@@ -1,0 +1,101 @@
+/** Requested against allocatable resources, for a node and for a group. */
+import { annotatedCapacity } from '@/lib/capi/capacity';
+import { autoscalingOf } from '@/lib/capi/settings/scaling';
+import type { Scope } from '@/lib/capi/settings/setting';
+import { templateOf } from '@/lib/capi/settings/template';
+import type { Node } from '@/lib/kube/node';
+import { isFinished, type Pod } from '@/lib/kube/pod';
+import { summariseTemplate } from '@/lib/providers';
+import { exact, type Resources } from '@/lib/scheduling/requests';
+import { MEASURES, type Amounts, type Load, type Measure } from './node-load';
+
+const DEFAULT_MAX_PODS = 110;
+
+/** Whole cards and MIG slices, by any vendor's name for them. */
+const GPU = /\/gpu$|^nvidia\.com\/mig-|^gpu\.intel\.com\/(i915|xe)$/;
+
+function amounts(of: (measure: Measure) => number): Amounts {
+  return Object.fromEntries(MEASURES.map((measure) => [measure, exact(of(measure))])) as Amounts;
+}
+
+function total(list: Amounts[]): Amounts {
+  return amounts((measure) => list.reduce((sum, each) => sum + each[measure], 0));
+}
+
+/** It runs for every pod of a cluster, so it adds in place. */
+function add(sum: Amounts, resources: Resources): Amounts {
+  for (const name in resources) {
+    if (name === 'cpu' || name === 'memory' || name === 'pods') sum[name] += resources[name] ?? 0;
+    else if (GPU.test(name)) sum.gpus += resources[name] ?? 0;
+  }
+  return sum;
+}
+
+function requestedBy(pods: Pod[]): Amounts {
+  const sum = total([]);
+  for (const pod of pods) if (!isFinished(pod)) add(sum, pod.demands.requests).pods++;
+  return total([sum]);
+}
+
+const allocatableOf = ({ allocatable }: Node): Amounts => add(total([]), allocatable);
+
+/** `pods` is `undefined` unless all of the node's pods are known. */
+export function loadOf(node: Node, pods: Pod[] | undefined): Load {
+  return { allocatable: allocatableOf(node), requested: pods ? requestedBy(pods) : null };
+}
+
+export interface GroupCapacity extends Load {
+  name: string;
+  kind: string;
+  /** What more pods could request, once the autoscaler has added every node that it may. */
+  headroom: Amounts | null;
+  /** The autoscaler's maximum. */
+  maxNodes: number | null;
+}
+
+/** A group at zero has no node to go by, so its machines' size stands in, as it does for the autoscaler. */
+function imaginedNode(scope: Scope): Amounts | undefined {
+  const template = templateOf(scope);
+  const { cpus, memoryBytes, gpus } =
+    annotatedCapacity(scope.group) ?? (template && summariseTemplate(template)) ?? {};
+  if (!cpus || !memoryBytes) return undefined;
+  return { cpu: cpus, memory: memoryBytes, gpus: gpus ?? 0, pods: DEFAULT_MAX_PODS };
+}
+
+/** What one more node would offer, after the DaemonSets have taken their share. */
+function roomOnNewNode(scope: Scope, nodes: Node[], podsOn: (node: Node) => Pod[]): Amounts | undefined {
+  const [newest] = nodes
+    .filter(({ ready }) => ready)
+    .sort((a, b) => (b.createdAt ?? '').localeCompare(a.createdAt ?? ''));
+  if (!newest) return imaginedNode(scope);
+  const allocatable = allocatableOf(newest);
+  const daemons = requestedBy(podsOn(newest).filter(({ owner }) => owner?.kind === 'DaemonSet'));
+  return amounts((measure) => Math.max(allocatable[measure] - daemons[measure], 0));
+}
+
+/** `podsOn` is `undefined` unless all pods are known. */
+export function groupCapacity(
+  scope: Scope,
+  nodes: Node[],
+  podsOn: ((node: Node) => Pod[]) | undefined,
+): GroupCapacity {
+  const { name, kind } = scope.group;
+  const maxNodes = autoscalingOf(scope.group)?.max ?? null;
+  const common = { name, kind, maxNodes, allocatable: total(nodes.map(allocatableOf)) };
+  if (!podsOn) return { ...common, requested: null, headroom: null };
+
+  const loads = nodes.map((node) => ({ node, requested: requestedBy(podsOn(node)) }));
+  const free = loads
+    .filter(({ node }) => node.ready && !node.cordoned)
+    .map(({ node, requested }) => {
+      const allocatable = allocatableOf(node);
+      return amounts((measure) => Math.max(allocatable[measure] - requested[measure], 0));
+    });
+  const toCome = Math.max((maxNodes ?? 0) - nodes.length, 0);
+  const each = toCome > 0 ? roomOnNewNode(scope, nodes, podsOn) : total([]);
+  return {
+    ...common,
+    requested: total(loads.map(({ requested }) => requested)),
+    headroom: each ? total([...free, amounts((measure) => each[measure] * toCome)]) : null,
+  };
+}

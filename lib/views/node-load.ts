@@ -1,0 +1,31 @@
+import { formatBytes } from '@/lib/kube/quantity';
+
+export const MEASURES = ['cpu', 'memory', 'gpus', 'pods'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** Cores, bytes and counts. */
+export type Amounts = Record<Measure, number>;
+
+export interface Load {
+  allocatable: Amounts;
+  /** Null unless all pods are known. */
+  requested: Amounts | null;
+}
+
+export const MEASURE_LABELS: Record<Measure, string> = {
+  cpu: 'CPU',
+  memory: 'Memory',
+  gpus: 'GPUs',
+  pods: 'Pods',
+};
+
+export function formatAmount(measure: Measure, amount: number): string {
+  return measure === 'memory' ? formatBytes(amount) : String(Number(amount.toFixed(2)));
+}
+
+/** The requested share of what is allocatable; `undefined` when either is missing. */
+export function shareOf(load: Load | null, measure: Measure): number | undefined {
+  return load?.requested && load.allocatable[measure] > 0
+    ? load.requested[measure] / load.allocatable[measure]
+    : undefined;
+}

@@ -1,0 +1,95 @@
+/** One node. The page comes from the stores; what they do not keep is read when it is asked for. */
+import { z } from 'zod';
+import { conditionsOf, MACHINE } from '@/lib/capi/api';
+import { clusterKey, isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { NODE } from '@/lib/kube/node';
+import { withValue } from '@/lib/kube/path';
+import { freshnessOf, RequestError } from '@/lib/listing';
+import { resourcesAt } from '@/lib/scheduling/requests';
+import type { MachineConditions, NodeDetail, NodeUsage } from '@/lib/views/node-detail';
+import { findMember, rosterOf } from '@/lib/views/node-roster';
+import { toNodeRow } from '@/lib/views/node-row';
+import { formatYaml } from '@/lib/yaml';
+import type { Session } from '@/server/auth/session';
+import { isKubeError } from '@/server/kube/error';
+import { readCluster } from './management';
+import { toNodeItem } from './nodes';
+import { readNodes, readPlacement } from './workload';
+
+export const oneNodeSchema = z.object({ node: z.string() });
+type OneNode = z.infer<typeof oneNodeSchema>;
+
+const NODE_METRICS = { group: 'metrics.k8s.io', kind: 'NodeMetrics' };
+
+function noSuchNode(cluster: ClusterRef, name: string): RequestError {
+  return new RequestError(`There is no node ${name} in ${clusterKey(cluster)}.`, 404);
+}
+
+export async function readNode(session: Session, cluster: ClusterRef, query: OneNode): Promise<NodeDetail> {
+  const { view, state } = await readCluster(session, cluster);
+  const { nodes, state: nodesState } = await readNodes(session, cluster);
+  const placement = await readPlacement(session, cluster);
+  const member = findMember(rosterOf(view?.groups ?? [], view?.machines ?? [], nodes), query.node);
+  if (!member && nodes && (view?.machines || isLocal(cluster))) throw noSuchNode(cluster, query.node);
+  const row = member && toNodeRow(member, member.group?.name ?? null, !!nodes);
+  return {
+    row: row ? toNodeItem({ row, node: member.node }, placement) : null,
+    node: member?.node ?? null,
+    machine: member?.machine ?? null,
+    sources: {
+      machines: freshnessOf(state),
+      nodes: freshnessOf(nodesState),
+      pods: freshnessOf(placement.state),
+    },
+  };
+}
+
+export async function readNodeYaml(
+  { fleet, caller }: Session,
+  cluster: ClusterRef,
+  { node: name }: OneNode,
+): Promise<{ yaml: string }> {
+  const node = await fleet
+    .workload(cluster)
+    .api.as(caller)
+    .get({ ...NODE, name });
+  if (!node) throw noSuchNode(cluster, name);
+  return { yaml: formatYaml(withValue(node, ['metadata', 'managedFields'], undefined)) };
+}
+
+export async function readNodeUsage(
+  { fleet, caller }: Session,
+  cluster: ClusterRef,
+  { node: name }: OneNode,
+): Promise<NodeUsage> {
+  const { api } = fleet.workload(cluster);
+  try {
+    if (!(await api.discovery.resolve(NODE_METRICS))) return { unknown: 'The metrics API is not served.' };
+    const { cpu, memory } = resourcesAt(await api.as(caller).get({ ...NODE_METRICS, name }), ['usage']);
+    return cpu === undefined || memory === undefined
+      ? { unknown: 'The metrics API has no figures for this node.' }
+      : { cpu, memory };
+  } catch (error) {
+    if (!isKubeError(error)) throw error;
+    return { unknown: error.message };
+  }
+}
+
+export const oneMachineSchema = z.object({ machine: z.string() });
+
+export async function readMachineConditions(
+  session: Session,
+  cluster: ClusterRef,
+  { machine: name }: z.infer<typeof oneMachineSchema>,
+): Promise<MachineConditions> {
+  const { view } = await readCluster(session, cluster);
+  const client = session.fleet.management.api.as(session.caller);
+  const isOwn = view?.machines?.some((machine) => machine.name === name);
+  const object = isOwn && (await client.get({ ...MACHINE, name, namespace: cluster.namespace }));
+  if (!object) throw new RequestError(`There is no Machine ${name} in ${clusterKey(cluster)}.`, 404);
+  // v1beta1 has some types twice, the newer first.
+  const conditions = conditionsOf(object).filter(
+    ({ type }, index, all) => all.findIndex((other) => other.type === type) === index,
+  );
+  return { conditions };
+}
