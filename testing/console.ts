@@ -40,7 +40,7 @@ export function openConsole(sandbox: TestSandbox, options: Options = {}) {
   }
 
   const apply = (change: Change, { id, digest, confirmName }: Review, typedName = confirmName) =>
-    applyChange(session, { cluster, change, id, digest, typedName });
+    applyChange(session, { cluster, change, id, digest, typedName, ticked: true });
 
   /** Reviews and applies a change that is expected to go through, and returns its review. */
   async function save(change: Change) {

@@ -7,6 +7,7 @@ import Typography from '@mui/material/Typography';
 import { useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
+import { GroupDiagnoses } from '@/components/diagnosis/GroupDiagnoses';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionMenu } from '@/components/ui/ActionMenu';
 import { Status } from '@/components/ui/Status';
@@ -109,6 +110,7 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
       <Box sx={{ display: 'grid', gap: 0.25, pl: 3.75, pr: 1, pb: 1, typography: 'body2' }}>
         <GroupFacts group={group} />
         {wellKnown && <Box sx={{ color: 'text.secondary' }}>{PURPOSES[wellKnown]}</Box>}
+        <GroupDiagnoses group={name} />
         {notices.map(({ severity, message }) => (
           <Status key={message} tone={severity}>
             {message}

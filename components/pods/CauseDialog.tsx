@@ -3,6 +3,7 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { PodDiagnosis } from '@/components/diagnosis/PodDiagnosis';
 import { EventTable } from '@/components/events/EventTable';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
@@ -90,6 +91,7 @@ export default function CauseDialog({ podKey, onClose }: { podKey: string; onClo
               Refresh
             </ActionButton>
           </Box>
+          <PodDiagnosis namespace={namespace} name={name} />
           {cause.explanations.map(({ reason, message }, index) => (
             <Facts
               key={index}

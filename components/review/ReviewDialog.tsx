@@ -1,9 +1,11 @@
 import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
+import Checkbox from '@mui/material/Checkbox';
 import Dialog from '@mui/material/Dialog';
 import DialogActions from '@mui/material/DialogActions';
 import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
+import FormControlLabel from '@mui/material/FormControlLabel';
 import Skeleton from '@mui/material/Skeleton';
 import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
@@ -34,6 +36,8 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
   const client = useQueryClient();
   const [change, setChange] = useState<Change>(request.change);
   const [typedName, setTypedName] = useState('');
+  // By review, so that a new review needs a new tick.
+  const [tickedId, setTickedId] = useState<string>();
   const queryKey = ['review', cluster, change];
 
   const preview = useQuery({
@@ -48,7 +52,8 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
     },
   });
   const apply = useMutation({
-    mutationFn: ({ id, digest }: Review) => actions.apply({ cluster, change, id, digest, typedName }),
+    mutationFn: ({ id, digest }: Review) =>
+      actions.apply({ cluster, change, id, digest, typedName, ticked: tickedId === id }),
     onSuccess(result) {
       if (result.status === 'applied') onApplied(result);
       if (result.status !== 'reviewed') return;
@@ -59,7 +64,11 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
 
   const review = preview.data;
   const confirmName = review && !applyObstacle(review) ? review.confirmName : undefined;
-  const unconfirmed = confirmName && cleanInput(typedName) !== confirmName && `Type ${confirmName} first.`;
+  const tick = review && !applyObstacle(review) ? review.tick : undefined;
+  const ticked = tickedId === review?.id;
+  const unconfirmed =
+    (confirmName && cleanInput(typedName) !== confirmName && `Type ${confirmName} first.`) ||
+    (tick && !ticked && 'Tick the box first.');
   const override = (next: Change): void => {
     apply.reset();
     setChange(next);
@@ -92,6 +101,14 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
         )}
         {preview.isPending && <Skeleton variant="rounded" height={160} />}
         {review && <ReviewBody review={review} onOverride={override} />}
+        {tick && (
+          <FormControlLabel
+            label={tick}
+            control={
+              <Checkbox checked={ticked} onChange={(_, on) => setTickedId(on ? review?.id : undefined)} />
+            }
+          />
+        )}
         {confirmName && (
           <TextField
             label={`Type ${confirmName} to confirm`}

@@ -10,7 +10,7 @@ function connectionOf(client: QueryClient): keyof typeof TONES {
   const states = client
     .getQueryCache()
     .findAll({ queryKey: [LIVE], type: 'active' })
-    .map(({ state }) => (state.error ? 'stale' : stringAt(state.data, ['state'])));
+    .map(({ state }) => (state.error ? 'stale' : state.data ? stringAt(state.data, ['state']) : 'loading'));
   if (states.includes('stale')) return 'Stale';
   return states.includes('loading') || states.length === 0 ? 'Connecting' : 'Live';
 }

@@ -15,7 +15,11 @@ interface Entry {
 
 /** The first entry is the current one on every page of the cluster that no other claims. */
 function administration(cluster: ClusterRef): Entry[] {
-  return [{ label: 'Node Management', href: pageUrl.home(cluster) }];
+  return [
+    { label: 'Node Management', href: pageUrl.home(cluster) },
+    { label: 'Placement', href: pageUrl.cluster(cluster, 'placement') },
+    { label: 'Custom Resources', href: pageUrl.cluster(cluster, 'resources') },
+  ];
 }
 
 function Item({ label, href, current }: Entry & { current: boolean }): ReactNode {

@@ -138,7 +138,8 @@ export function FieldSection({ title, children }: { title?: string; children: Re
       sx={{
         display: 'grid',
         gridTemplateColumns: { xs: 'minmax(0, 1fr)', sm: 'repeat(3, minmax(0, 1fr))' },
-        gap: 2,
+        columnGap: 2,
+        rowGap: 2.25,
         alignItems: 'start',
         '& > .MuiAlert-root, & > h3, & > fieldset': { gridColumn: '1 / -1' },
       }}

@@ -88,7 +88,10 @@ export async function save(page: Page) {
   return reviewDialog(page);
 }
 
+/** Applies the open review, after ticking its box if it has one. */
 export async function apply(page: Page) {
+  await expect(reviewDialog(page).locator('[aria-busy=false]')).toBeVisible();
+  for (const box of await reviewDialog(page).getByRole('checkbox').all()) await box.check();
   await reviewDialog(page).getByRole('button', { name: 'Apply' }).click();
   await expect(reviewDialog(page)).toBeHidden();
 }

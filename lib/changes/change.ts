@@ -3,12 +3,16 @@ import { z } from 'zod';
 import { GROUP_CHANGES } from './group/schemas';
 import { NODE_CHANGES } from './node/schemas';
 import { PLACEMENT_CHANGES } from './placement/schemas';
+import { REMEDY_CHANGES } from './remedy/schemas';
 import { RESOURCE_CHANGES } from './resource/schemas';
+import { ROLLOUT_CHANGES } from './rollout/schemas';
 
 export const changeSchema = z.discriminatedUnion('type', [
   ...GROUP_CHANGES,
   ...NODE_CHANGES,
   ...RESOURCE_CHANGES,
+  ...ROLLOUT_CHANGES,
+  ...REMEDY_CHANGES,
   ...PLACEMENT_CHANGES,
 ]);
 
@@ -24,6 +28,7 @@ export const applyRequestSchema = previewRequestSchema.extend({
   id: z.string().regex(/^[a-z0-9]{12}$/),
   digest: z.string(),
   typedName: z.string().optional(),
+  ticked: z.boolean().optional(),
 });
 
 export type PreviewRequest = z.infer<typeof previewRequestSchema>;

@@ -30,6 +30,14 @@ export interface Write extends Revision {
   on: 'management' | 'workload';
   /** Once this has landed, machines may be on their way, so nothing before it is undone any more. */
   commits: boolean;
+  /** No other write depends on it, so the others go on when it fails. */
+  independent?: boolean;
+}
+
+export interface Disruption {
+  node: string;
+  /** `drain` leaves the node standing. `remove` takes it away at once, without asking any budget. */
+  how: 'drain' | 'remove';
 }
 
 export interface Plan {
@@ -47,6 +55,10 @@ export interface Plan {
   override?: Change;
   /** A name that the operator must type, because the loss is large. */
   confirmName?: string;
+  /** A sentence that the operator must tick, because the change is destructive. */
+  tick?: string;
+  /** Nodes that lose their pods, or their machine, in a way that the writes to groups do not show. */
+  disrupts?: Disruption[];
 }
 
 export function emptyPlan(title: string, accepted: string): Plan {

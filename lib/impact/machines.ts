@@ -43,14 +43,14 @@ export function objectsAfter(objects: KubeObject[], writes: Write[]): KubeObject
   return [...untouched, ...own.flatMap(({ after }) => after ?? [])];
 }
 
-function paceOf(scope: Scope, desired: number): Pace {
+function paceOf(scope: Scope, desired: number, machines: Machine[]): Pace {
   const surge = scaled(SETTINGS.maxSurge.read(scope) ?? DEFAULTS.maxSurge, desired, 'up');
   const allowed = scaled(SETTINGS.maxUnavailable.read(scope) ?? DEFAULTS.maxUnavailable, desired, 'down');
   const unavailable = Math.min(surge === 0 ? Math.max(allowed, 1) : allowed, desired);
   return {
-    atOnce: Math.min(surge + unavailable, desired),
-    fewestAvailable: desired - unavailable,
-    mostExisting: desired + Math.min(surge, desired),
+    atOnce: Math.min(surge + unavailable, desired, machines.length),
+    fewestAvailable: Math.min(desired - unavailable, machines.filter(({ ready }) => ready).length),
+    mostExisting: Math.max(desired + Math.min(surge, machines.length), machines.length),
   };
 }
 
@@ -96,7 +96,7 @@ function effectOn(
     ...none,
     added: Math.max(growth, 0),
     removed,
-    ...(rolls ? { replaced: survivors, pace: paceOf(after, desired) } : { outdated: survivors }),
+    ...(rolls ? { replaced: survivors, pace: paceOf(after, desired, machines) } : { outdated: survivors }),
     going: identify(going),
     certain: !!victims || everyoneGoes,
     heldBy: pause === 'rollout' && !rolls ? undefined : pause,

@@ -12,6 +12,7 @@ import { isKubeError } from '@/server/kube/error';
 import { log } from '@/server/log';
 import { assess } from './assess';
 import { isCoveredBy } from './digest';
+import { recordRevisions } from './history';
 import { Journal } from './journal';
 import { review } from './preview';
 
@@ -39,7 +40,7 @@ async function carryOut(
   let writes: Write[] = [];
   try {
     for (let plans = 1; plans <= MAX_PLANS; plans++) {
-      const { plan, digest } = await assess(request.change, context);
+      const { plan, digest, snapshot, onApplied } = await assess(request.change, context);
       onPlan(plan);
       const agreed = plan.writes.length === 0 || isCoveredBy(digest, request.digest);
       if (!agreed || plan.blockers.length > 0 || plan.conflicts.length > 0) {
@@ -50,9 +51,12 @@ async function carryOut(
       if (plan.confirmName && cleanInput(request.typedName ?? '') !== plan.confirmName) {
         throw new RequestError(`Type ${plan.confirmName} to confirm.`);
       }
+      if (plan.tick && !request.ticked) throw new RequestError(`Tick "${plan.tick}" to confirm.`);
       writes = plan.writes;
       if ((await writeAll(journal, writes)) === 'written') {
-        return { status: 'applied', message: plan.accepted, warnings: [...journal.warnings] };
+        onApplied?.();
+        const unrecorded = snapshot ? await recordRevisions(context, snapshot, writes) : [];
+        return { status: 'applied', message: plan.accepted, warnings: [...journal.warnings, ...unrecorded] };
       }
       await sleep(Math.random() * JITTER_MS * plans);
     }

@@ -12,11 +12,10 @@ import type { Session } from '@/server/auth/session';
 import { hasLimits } from '@/server/queries/console';
 import { readManagement } from '@/server/queries/management';
 import { digestOf } from './digest';
-import type { PlanContext } from './planner';
+import type { PlanContext, Planned } from './planner';
 import { planChange } from './planners';
 
-export interface Assessment {
-  plan: Plan;
+export interface Assessment extends Planned {
   effects: GroupEffect[];
   digest: string;
 }
@@ -37,10 +36,11 @@ async function budgetWarnings(
 
 export async function assess(change: Change, context: PlanContext): Promise<Assessment> {
   const { session } = context;
-  const { plan, snapshot } = await planChange(change, context);
+  const planned = await planChange(change, context);
+  const { plan, snapshot } = planned;
   const effects = snapshot ? machineEffects(snapshot, plan.writes) : [];
   plan.warnings.unshift(...ownerWarnings(plan.writes));
   if (snapshot) plan.warnings.push(...(await budgetWarnings(session, snapshot, plan)));
   if (session.settings.readOnly) plan.blockers.unshift({ kind: 'read-only', message: READ_ONLY });
-  return { plan, effects, digest: digestOf(plan, effects) };
+  return { ...planned, effects, digest: digestOf(plan, effects) };
 }

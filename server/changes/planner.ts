@@ -8,6 +8,8 @@ export interface Planned {
   plan: Plan;
   /** What the plan's effect on machines is worked out against. */
   snapshot?: ClusterSnapshot;
+  /** Runs once the writes have landed, for work that goes on after the request. */
+  onApplied?: () => void;
 }
 
 export interface PlanContext {

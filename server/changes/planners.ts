@@ -3,12 +3,16 @@ import { GROUP_PLANNERS } from './group-planners';
 import { NODE_PLANNERS } from './node-planners';
 import { PLACEMENT_PLANNERS } from './placement-planners';
 import type { PlanContext, Planned, Planners } from './planner';
+import { REMEDY_PLANNERS } from './remedy-planners';
 import { RESOURCE_PLANNERS } from './resource-planners';
+import { ROLLOUT_PLANNERS } from './rollout-planners';
 
 const PLANNERS: Planners<Change> = {
   ...GROUP_PLANNERS,
   ...NODE_PLANNERS,
   ...RESOURCE_PLANNERS,
+  ...ROLLOUT_PLANNERS,
+  ...REMEDY_PLANNERS,
   ...PLACEMENT_PLANNERS,
 };
 

@@ -1,0 +1,1 @@
+export const REMEDY_CHANGES = [] as const;

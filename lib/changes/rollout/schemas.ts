@@ -1,0 +1,1 @@
+export const ROLLOUT_CHANGES = [] as const;
