@@ -4,10 +4,13 @@ import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
 import NextLink from 'next/link';
 import type { ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { PodsTabLabel } from '@/components/pods/PodsTabLabel';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { isLocal } from '@/lib/cluster-ref';
-import { pageUrl, type ClusterPage } from '@/lib/urls';
+import type { Listing } from '@/lib/listing';
+import { apiUrl, pageUrl, type ClusterPage } from '@/lib/urls';
 
 interface Props {
   page: ClusterPage;
@@ -15,15 +18,22 @@ interface Props {
   children: ReactNode;
 }
 
-const TABS: { page: ClusterPage; label: string; needsClusterApi?: boolean }[] = [
+const TABS: { page: ClusterPage; label: ReactNode; needsClusterApi?: boolean }[] = [
   { page: 'groups', label: 'Node Groups', needsClusterApi: true },
+  { page: 'nodes', label: 'Nodes' },
+  { page: 'pods', label: <PodsTabLabel /> },
   { page: 'templates', label: 'InfraMachineTemplates', needsClusterApi: true },
 ];
 
 /** The heading and tabs that the pages of Node Management share. */
 export function NodeManagement({ page, actions, children }: Props): ReactNode {
   const cluster = useCluster();
+  const unidentified = useLive<Listing<unknown>>(
+    isLocal(cluster) ? undefined : apiUrl.cluster(cluster, ['unidentified'], { limit: 1 }),
+  ).data?.total;
   const tabs = TABS.filter((tab) => tab.page === page || !(tab.needsClusterApi && isLocal(cluster)));
+  if (unidentified || page === 'unidentified')
+    tabs.push({ page: 'unidentified', label: 'Unidentified Nodes' });
   return (
     <>
       <PageHeader title="Node Management" actions={actions} />
