@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { Option, type Command } from 'commander';
 import { z } from 'zod';
 
 /** A setting that can be given on the command line or in the environment. */
@@ -8,6 +8,10 @@ export interface Flag<Value> {
   schema: z.ZodType<Value, string[]>;
   isList?: boolean;
 }
+
+export type Environment = Partial<NodeJS.ProcessEnv>;
+export type FlagSet = Record<string, Flag<unknown>>;
+export type ValuesOf<Set extends FlagSet> = { [Name in keyof Set]: z.output<Set[Name]['schema']> };
 
 const words = z.array(z.string());
 
@@ -47,11 +51,7 @@ export function variableOf({ option }: Flag<unknown>): string {
 }
 
 /** The command line wins over the environment. Empty means unset, in both. */
-export function readFlag<Value>(
-  flag: Flag<Value>,
-  typed: string[] | undefined,
-  env: Partial<NodeJS.ProcessEnv>,
-): Value {
+function readFlag<Value>(flag: Flag<Value>, typed: string[] | undefined, env: Environment): Value {
   const variable = variableOf(flag);
   const given = (typed ?? [env[variable] ?? ''])
     .flatMap((word) => (flag.isList ? word.split(',') : word))
@@ -60,4 +60,24 @@ export function readFlag<Value>(
   const result = flag.schema.safeParse(given);
   if (result.success) return result.data;
   throw new Error(`${typed ? flag.option.long : variable} ${result.error.issues[0]?.message}.`);
+}
+
+/** A flag may also stand before the name of a subcommand, as in `nodedeck --context prod preview`. */
+function typedWords(command: Command | null, option: Option): string[] | undefined {
+  if (!command) return undefined;
+  const key = option.attributeName();
+  if (command.getOptionValueSource(key) !== 'cli') return typedWords(command.parent, option);
+  return option.required ? (command.getOptionValue(key) as string[]) : ['true'];
+}
+
+export function readFlags<Set extends FlagSet>(
+  flags: Set,
+  command: Command,
+  env: Environment,
+): ValuesOf<Set> {
+  const values = Object.entries(flags).map(([name, flag]) => [
+    name,
+    readFlag(flag, typedWords(command, flag.option), env),
+  ]);
+  return Object.fromEntries(values) as ValuesOf<Set>;
 }

@@ -1,9 +1,10 @@
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
+import type { ClusterRef } from '@/lib/cluster-ref';
 import { BASE_PATH } from '@/lib/urls';
 import { SCENARIOS } from '@/sandbox/scenarios';
 import { parseHost } from '@/server/auth/hosts';
-import { list, single, toggle } from './flag';
+import { list, single, toggle, type ValuesOf } from './flag';
 
 /** A word that `read` makes sense of, or else an error that says what is expected. */
 function word<Value>(expected: string, read: (text: string) => Value | undefined): z.ZodType<Value, string> {
@@ -35,6 +36,11 @@ const namespace = word(
 const workloadContext = word('NAMESPACE/NAME=CONTEXT', (mapping) => {
   const [, cluster, context] = /^([\w-]+\/[\w.-]+)\s*=\s*(.+)$/.exec(mapping) ?? [];
   return cluster && context ? ([cluster.toLowerCase(), context] as const) : undefined;
+});
+
+const cluster = word('NAMESPACE/NAME, such as fleet/production', (key): ClusterRef | undefined => {
+  const [, namespace, name] = /^([\w-]+)\/([\w.-]+)$/.exec(key.toLowerCase()) ?? [];
+  return namespace && name ? { namespace, name } : undefined;
 });
 
 const scenarios = Object.keys(SCENARIOS);
@@ -105,4 +111,19 @@ export const FLAGS = {
   limitContact: single('--limit-contact <text>', 'whom to contact about those limits', text),
 };
 
-export type Flags = { [Name in keyof typeof FLAGS]: z.output<(typeof FLAGS)[Name]['schema']> };
+export type Flags = ValuesOf<typeof FLAGS>;
+
+/** What every subcommand takes. */
+export const CONNECTION_FLAGS = {
+  kubeconfig: FLAGS.kubeconfig,
+  context: FLAGS.context,
+  namespace: FLAGS.namespace,
+  workloadContexts: FLAGS.workloadContexts,
+  cluster: single(
+    '--cluster <ns/name>',
+    "the cluster, where there is more than one; -/local is the kubeconfig's own",
+    cluster.optional(),
+  ),
+};
+
+export type ConnectionFlags = ValuesOf<typeof CONNECTION_FLAGS>;

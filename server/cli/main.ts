@@ -1,7 +1,12 @@
 import { CommanderError } from 'commander';
 import { errorMessage } from '@/server/kube/error';
+import type { Environment } from './flag';
+import { PLACEMENT_COMMANDS } from './placement';
 import { createProgram } from './program';
 import { serve, type ServeOptions } from './serve';
+import { processTerminal, type Terminal } from './terminal';
+
+const SUBCOMMANDS = [...PLACEMENT_COMMANDS];
 
 function inOneLine(error: unknown): string {
   const line = errorMessage(error)
@@ -10,19 +15,32 @@ function inOneLine(error: unknown): string {
   return error instanceof CommanderError ? `${line.replace(/^error: /, '')}; see --help.` : line;
 }
 
+/** Resolves to the exit code. */
+export async function runCommandLine(
+  args: string[],
+  env: Environment,
+  terminal: Terminal,
+  options: ServeOptions = {},
+): Promise<number> {
+  let exitCode = 0;
+  const program = createProgram(env, (flags) => serve(flags, options));
+  for (const add of SUBCOMMANDS) add(program, { env, terminal, onExit: (code) => (exitCode = code) });
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    const wasHelpOrVersion =
+      error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help');
+    if (wasHelpOrVersion) return error.exitCode;
+    await terminal.warn(`nodedeck: ${inOneLine(error)}\n`);
+    return 1;
+  }
+}
+
 export async function main(options: ServeOptions = {}): Promise<never> {
   const env = { ...process.env };
   // Exec plugins, the sandbox and the browser inherit the environment, and have no use for the token.
   delete process.env.NODEDECK_TOKEN;
-  try {
-    await createProgram(env, (flags) => serve(flags, options)).parseAsync();
-  } catch (error) {
-    const wasHelpOrVersion = error instanceof CommanderError && error.exitCode === 0;
-    if (!wasHelpOrVersion) {
-      console.error(`nodedeck: ${inOneLine(error)}`);
-      process.exit(1);
-    }
-  }
   // Event streams and watches would keep the process alive.
-  process.exit(0);
+  process.exit(await runCommandLine(process.argv.slice(2), env, processTerminal(), options));
 }

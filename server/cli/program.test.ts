@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { variableOf } from './flag';
-import { FLAGS, type Flags } from './flags';
+import { CONNECTION_FLAGS, FLAGS, type Flags } from './flags';
 import { createProgram } from './program';
 
 async function parse(args: string[], env: Record<string, string> = {}) {
@@ -16,6 +16,7 @@ const DEFAULTS = {
   sandbox: false,
   noOpen: false,
   readOnly: false,
+  providerCatalogs: false,
   allowedHosts: [],
   workloadContexts: {},
 };
@@ -88,5 +89,6 @@ test.each([
 
 test('docs/flags.md has every flag', () => {
   const page = readFileSync(new URL('../../docs/flags.md', import.meta.url), 'utf8');
-  for (const { option } of Object.values(FLAGS)) expect(page).toContain(`\`${option.long}`);
+  for (const { option } of Object.values({ ...FLAGS, ...CONNECTION_FLAGS }))
+    expect(page).toContain(`\`${option.long}`);
 });

@@ -1,10 +1,8 @@
 import { Command } from 'commander';
 import { description, version } from '@/package.json';
 import { SCENARIOS } from '@/sandbox/scenarios';
-import { readFlag, type Flag } from './flag';
+import { readFlags, type Environment } from './flag';
 import { FLAGS, type Flags } from './flags';
-
-type Environment = Partial<NodeJS.ProcessEnv>;
 
 const MORE_HELP = `
 Scenarios:
@@ -15,23 +13,15 @@ ${Object.entries(SCENARIOS)
 Each flag is also a variable: --read-only is NODEDECK_READ_ONLY=true, and --port 8080 is NODEDECK_PORT=8080.
 Without a kubeconfig, a pod uses its ServiceAccount, and elsewhere the sandbox starts.`;
 
-function readFlags(command: Command, env: Environment): Flags {
-  const values = Object.entries<Flag<unknown>>(FLAGS).map(([name, flag]) => {
-    const key = flag.option.attributeName();
-    const typed = flag.option.required ? (command.getOptionValue(key) as string[]) : ['true'];
-    return [name, readFlag(flag, command.getOptionValueSource(key) === 'cli' ? typed : undefined, env)];
-  });
-  return Object.fromEntries(values) as Flags;
-}
-
 /** The command line. It throws where commander would exit, and leaves the printing of errors to its caller. */
 export function createProgram(env: Environment, serve: (flags: Flags) => Promise<void>): Command {
   const program = new Command('nodedeck')
     .description(description)
+    .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
     .addHelpText('after', MORE_HELP)
-    .action((): Promise<void> => serve(readFlags(program, env)));
+    .action((): Promise<void> => serve(readFlags(FLAGS, program, env)));
   for (const { option } of Object.values(FLAGS)) program.addOption(option);
   return program
     .version(version, '-v, --version', 'print the version')

@@ -46,7 +46,10 @@ test('a named file is made absolute, and never gives way to the sandbox', () => 
 test('without a kubeconfig a pod uses its ServiceAccount, and elsewhere the sandbox starts', () => {
   const inPod = { KUBECONFIG: missing, KUBERNETES_SERVICE_HOST: '127.0.0.1' };
   expect(choose({}, inPod, file('token'))).toEqual({ kind: 'kubeconfig', files: [] });
-  expect(choose({}, inPod)).toEqual({ kind: 'sandbox', announcement: expect.stringContaining(missing) });
+  expect(choose({}, inPod)).toMatchObject({
+    kind: 'sandbox',
+    announcement: expect.stringContaining(missing),
+  });
 });
 
 test('--sandbox and --scenario pass over a kubeconfig', () => {

@@ -6,7 +6,8 @@ import type { Flags } from './flags';
 const SERVICE_ACCOUNT_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
 /** Where the management cluster comes from. No files means the pod's ServiceAccount. */
-export type Source = { kind: 'kubeconfig'; files: string[] } | { kind: 'sandbox'; announcement: string };
+export type Source =
+  { kind: 'kubeconfig'; files: string[] } | { kind: 'sandbox'; announcement: string; missing?: string };
 
 /** A shell leaves the tilde in `--kubeconfig=~/file` as it is. */
 function absolute(file: string, home: string): string {
@@ -37,5 +38,5 @@ export function chooseSource(
     throw new Error(`${missing}, so --context has nothing to choose from. Name one with --kubeconfig.`);
   if (env.KUBERNETES_SERVICE_HOST && existsSync(serviceAccountToken))
     return { kind: 'kubeconfig', files: [] };
-  return { kind: 'sandbox', announcement: `${missing}, so Nodedeck starts its sandbox.` };
+  return { kind: 'sandbox', announcement: `${missing}, so Nodedeck starts its sandbox.`, missing };
 }

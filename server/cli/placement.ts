@@ -1,0 +1,3 @@
+import type { Subcommand } from './subcommand';
+
+export const PLACEMENT_COMMANDS: Subcommand[] = [];
