@@ -1,3 +1,17 @@
 import type { ReactNode } from 'react';
+import { Status } from '@/components/ui/Status';
+import type { Notice } from '@/lib/views/group-notices';
 
-export const GroupDiagnoses: (props: { group: string }) => ReactNode = () => null;
+export function GroupDiagnoses({
+  notices = [],
+}: {
+  group: string;
+  kind?: string;
+  notices?: Notice[];
+}): ReactNode {
+  return notices.map(({ severity, message }) => (
+    <Status key={message} tone={severity}>
+      {message}
+    </Status>
+  ));
+}
