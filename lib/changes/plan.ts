@@ -32,12 +32,25 @@ export interface Write extends Revision {
   commits: boolean;
   /** No other write depends on it, so the others go on when it fails. */
   independent?: boolean;
+  /** What the digest covers in place of the patch, where that also carries the time or what others wrote. */
+  essence?: unknown;
+  /** The arguments of a kubectl command that does the same, where a patch alone would not. */
+  command?: string[];
 }
 
 export interface Disruption {
   node: string;
   /** `drain` leaves the node standing. `remove` takes it away at once, without asking any budget. */
   how: 'drain' | 'remove';
+  /** The UIDs of the pods that a drain leaves, for lack of consent. */
+  spares?: string[];
+}
+
+/** A box in the review. Ticking or clearing it reviews `toggled` instead. */
+export interface Choice {
+  label: string;
+  checked: boolean;
+  toggled: Change;
 }
 
 export interface Plan {
@@ -59,6 +72,7 @@ export interface Plan {
   tick?: string;
   /** Nodes that lose their pods, or their machine, in a way that the writes to groups do not show. */
   disrupts?: Disruption[];
+  choices?: Choice[];
 }
 
 export function emptyPlan(title: string, accepted: string): Plan {

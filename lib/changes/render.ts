@@ -57,6 +57,7 @@ function command(write: Write): string {
     ['kubectl', ...(metadata.namespace ? ['-n', metadata.namespace] : []), ...words]
       .map(shellQuote)
       .join(' ');
+  if (write.command) return kubectl(...write.command);
   const resource = group ? `${kind.toLowerCase()}.${version}.${group}` : kind.toLowerCase();
   // The text of a value is indented in YAML, so none can end the quoted here-document.
   if (!before) return `${kubectl('create', '-f', '-')} <<'EOF'\n${manifest(after)}EOF`;
