@@ -1,8 +1,7 @@
 /** What a plan does to machines, worked out from the objects before and after, whichever form made it. */
-import equal from 'fast-deep-equal';
+import { isKind, MACHINE } from '@/lib/capi/api';
 import { findGroup, isTopology, ownsMachine, pauseOf, type Group } from '@/lib/capi/group';
-import type { Machine } from '@/lib/capi/machine';
-import { rollingFields } from '@/lib/capi/rollout';
+import { toMachine, type Machine } from '@/lib/capi/machine';
 import { SETTINGS } from '@/lib/capi/settings';
 import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
@@ -11,6 +10,7 @@ import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { subjectOf, type Write } from '@/lib/changes/plan';
 import { scaled } from '@/lib/kube/int-or-percent';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
+import { dueMachines } from './due';
 import { scaleDownVictims } from './victims';
 
 export interface Pace {
@@ -54,79 +54,110 @@ function paceOf(scope: Scope, desired: number, machines: Machine[]): Pace {
   };
 }
 
-/** The machines that the change makes due for replacement, or releases from waiting. */
-function dueMachines(before: Scope, after: Scope, machines: Machine[]): Machine[] {
-  if (!equal(rollingFields(before), rollingFields(after))) return machines;
-  const waits = (scope: Scope): boolean =>
-    SETTINGS.strategy.read(scope) === 'OnDelete' || !!pauseOf(scope.group);
-  return waits(before) && !waits(after) ? machines.filter(({ outdated }) => outdated) : [];
+/** Deleted machines all go at once, and each is replaced only when it is gone. */
+function paceOfDeleting({ machines, deleted }: Members, replaced: number): Pace {
+  const fewestAvailable = machines.filter((machine) => machine.ready && !deleted.includes(machine)).length;
+  return { atOnce: replaced, fewestAvailable, mostExisting: machines.length };
 }
 
-function effectOn(
-  name: string,
-  before: Scope | undefined,
-  after: Scope | undefined,
-  machines: Machine[],
-): GroupEffect {
-  const none: GroupEffect = {
-    group: name,
-    added: 0,
-    removed: 0,
-    replaced: 0,
-    outdated: 0,
-    going: [],
-    certain: true,
-  };
-  const identify = (list: Machine[]): GroupEffect['going'] =>
-    list.map((machine) => ({ name: machine.name, uid: machine.uid }));
-  if (!after) return { ...none, removed: machines.length, going: identify(machines) };
-  const desired = desiredOf(after.group) ?? 0;
-  const pause = pauseOf(after.group);
-  if (!before) return { ...none, added: desired, heldBy: pause };
+/** A group's machines as the plan leaves them, and those of them that it deletes. */
+interface Members {
+  machines: Machine[];
+  deleted: Machine[];
+}
 
-  const growth = desired - (desiredOf(before.group) ?? 0);
-  const removed = Math.max(-growth, 0);
-  const victims = scaleDownVictims(after, machines, removed, desired);
-  const due = dueMachines(before, after, machines);
-  const survivors = Math.min(due.length, desired);
-  const rolls = survivors > 0 && SETTINGS.strategy.read(after) !== 'OnDelete';
-  const everyoneGoes = rolls && due.length === machines.length;
-  const going = victims ? [...new Set([...victims, ...(rolls ? due : [])])] : machines;
+function noEffect(group: string): GroupEffect {
+  return { group, added: 0, removed: 0, replaced: 0, outdated: 0, going: [], certain: true };
+}
+
+function identify(machines: Machine[]): GroupEffect['going'] {
+  return [...new Set(machines)].map(({ name, uid }) => ({ name, uid }));
+}
+
+function stopsScaling({ group }: Scope): boolean {
+  return pauseOf(group) === 'cluster' || pauseOf(group) === 'group';
+}
+
+function effectOn(before: Scope, after: Scope, members: Members, now: number): GroupEffect {
+  const { machines, deleted } = members;
+  const desired = desiredOf(after.group) ?? 0;
+  // A count that was changed during a pause takes effect when the pause ends. A pool may have no Machines.
+  const catchesUp = stopsScaling(before) && !stopsScaling(after) && after.group.role !== 'pool';
+  const growth = desired - (catchesUp ? machines.length : (desiredOf(before.group) ?? 0));
+  const shrink = Math.max(-growth, 0);
+  const victims = scaleDownVictims(after, members, shrink, desired);
+
+  const due = dueMachines(before, after, machines, now);
+  const rolls = due.length > 0 && desired > 0 && SETTINGS.strategy.read(after) !== 'OnDelete';
+  const leaving = new Set([...deleted, ...(rolls ? due : [])]);
+  const places = Math.max(desired - (machines.length - leaving.size), 0);
+  const replaced = rolls ? Math.min(leaving.size, places) : Math.max(deleted.length - shrink, 0);
+  const removed = rolls ? Math.max(shrink, leaving.size - replaced) : shrink;
+  const certain = !!victims || (rolls && leaving.size >= replaced + removed);
+  const pause = pauseOf(after.group);
+  const held = pause === 'cluster' || rolls || (pause === 'group' && growth !== 0);
   return {
-    ...none,
+    group: before.group.name,
     added: Math.max(growth, 0),
     removed,
-    ...(rolls ? { replaced: survivors, pace: paceOf(after, desired, machines) } : { outdated: survivors }),
-    going: identify(going),
-    certain: !!victims || everyoneGoes,
-    heldBy: pause === 'rollout' && !rolls ? undefined : pause,
+    replaced,
+    outdated: rolls ? 0 : Math.min(due.length, desired),
+    ...(replaced > 0 && {
+      pace: rolls ? paceOf(after, desired, machines) : paceOfDeleting(members, replaced),
+    }),
+    going: identify(certain ? [...(victims ?? []), ...leaving] : machines),
+    certain,
+    heldBy: held ? pause : undefined,
   };
 }
 
-/** One entry for each group whose machines change. */
-export function machineEffects(snapshot: ClusterSnapshot, writes: Write[]): GroupEffect[] {
+function membersAfter(machines: Machine[], writes: Write[]): Members {
+  const written = new Map(
+    writes
+      .filter((write) => write.on === 'management' && isKind(subjectOf(write), MACHINE))
+      .map((write) => [subjectOf(write).metadata.uid, write.after]),
+  );
+  const present = machines
+    .filter(({ deletedAt }) => !deletedAt)
+    .map((machine) => {
+      const after = written.get(machine.uid);
+      return after ? toMachine(after) : machine;
+    });
+  return { machines: present, deleted: present.filter(({ uid }) => written.has(uid) && !written.get(uid)) };
+}
+
+/** A topology's generated object outlives its entry for a moment, but is not a group that stays. */
+export function successorOf(group: Group, nextGroups: Group[]): Group | undefined {
+  return nextGroups.find(
+    (other) =>
+      other.name === group.name && other.kind === group.kind && isTopology(other) === isTopology(group),
+  );
+}
+
+/** One entry for each group whose machines change. Without `now`, a scheduled restart counts as due. */
+export function machineEffects(snapshot: ClusterSnapshot, writes: Write[], now = Infinity): GroupEffect[] {
   const [old, next] = [snapshot.objects, objectsAfter(snapshot.objects, writes)];
   const [oldGroups, nextGroups] = [groupsIn(snapshot.ref, old), groupsIn(snapshot.ref, next)];
-  // A topology's generated object outlives its entry for a moment, but is not a group that stays.
-  const successorOf = (group: Group): Group | undefined =>
-    nextGroups.find(
-      (other) =>
-        other.name === group.name && other.kind === group.kind && isTopology(other) === isTopology(group),
-    );
-  const born = nextGroups.filter((group) => !findGroup(oldGroups, group));
-  return [
-    ...oldGroups.map((group) => {
-      const successor = successorOf(group);
-      const machines = snapshot.machines.filter(
-        (machine) => ownsMachine(group, machine) && !machine.deletedAt,
-      );
-      return effectOn(
-        group.name,
-        { group, objects: old },
-        successor && { group: successor, objects: next },
-        machines,
-      );
-    }),
-    ...born.map((group) => effectOn(group.name, undefined, { group, objects: next }, [])),
-  ].filter(({ added, removed, replaced, outdated }) => added + removed + replaced + outdated > 0);
+  const all = membersAfter(snapshot.machines, writes);
+  const changed = oldGroups.map((group): GroupEffect => {
+    const own = (list: Machine[]): Machine[] => list.filter((machine) => ownsMachine(group, machine));
+    const members = { machines: own(all.machines), deleted: own(all.deleted) };
+    const successor = successorOf(group, nextGroups);
+    return successor
+      ? effectOn({ group, objects: old }, { group: successor, objects: next }, members, now)
+      : { ...noEffect(group.name), removed: members.machines.length, going: identify(members.machines) };
+  });
+  const born = nextGroups
+    .filter((group) => !findGroup(oldGroups, group))
+    .map((group) => ({ ...noEffect(group.name), added: desiredOf(group) ?? 0, heldBy: pauseOf(group) }));
+  const strays = all.deleted
+    .filter((machine) => !oldGroups.some((group) => ownsMachine(group, machine)))
+    .map((machine) => ({
+      ...noEffect(machine.machineSet ?? machine.name),
+      [machine.machineSet ? 'replaced' : 'removed']: 1,
+      going: identify([machine]),
+    }));
+  return [...changed, ...born, ...strays].filter(
+    ({ added, removed, replaced, outdated }) => added + removed + replaced + outdated > 0,
+  );
 }

@@ -14,7 +14,7 @@ export function describeEffect({ added, removed, replaced, outdated, pace, heldB
   const moves = [
     added > 0 && `adds ${count(added, 'machine')}`,
     removed > 0 && `removes ${count(removed, 'machine')}`,
-    replaced > 0 && `replaces ${count(replaced, 'machine')}, ${pace?.atOnce} at a time`,
+    replaced > 0 && `replaces ${count(replaced, 'machine')}${pace ? `, ${pace.atOnce} at a time` : ''}`,
   ].filter((move) => move !== false);
   return [
     moves.length > 0 && `${capitalise(nameList(moves))}.`,

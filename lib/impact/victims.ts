@@ -15,21 +15,24 @@ function urgency({ markedForDeletion, ready, failedHealthCheck }: Machine): numb
  */
 export function scaleDownVictims(
   scope: Scope,
-  machines: Machine[],
+  { machines, deleted }: { machines: Machine[]; deleted: Machine[] },
   removed: number,
   desired: number,
 ): Machine[] | undefined {
-  if (removed === 0) return [];
+  if (removed <= deleted.length) return deleted;
   if (desired === 0) return machines;
-  const settled =
-    machines.length === desired + removed && new Set(machines.map(({ machineSet }) => machineSet)).size === 1;
-  if (scope.group.role !== 'worker' || !settled) return undefined;
+  const sets = new Set(machines.map(({ machineSet }) => machineSet));
+  if (machines.length !== desired + removed || sets.size > 1 || scope.group.role === 'pool') return undefined;
+  const others = machines.filter((machine) => !deleted.includes(machine));
+  if (scope.group.role === 'control-plane') {
+    const named = [...deleted, ...others.filter(({ markedForDeletion }) => markedForDeletion)];
+    return named.length === removed ? named : undefined;
+  }
 
   // "Random" is really by name, as are all ties.
   const direction = { Oldest: 1, Newest: -1 }[SETTINGS.deleteOrder.read(scope) ?? ''] ?? 0;
   const byAge = (a: Machine, b: Machine): number =>
     urgency(a) > 0 ? 0 : direction * byText(a.createdAt, b.createdAt);
-  return machines
-    .toSorted((a, b) => urgency(b) - urgency(a) || byAge(a, b) || byText(a.name, b.name))
-    .slice(0, removed);
+  const ranked = others.toSorted((a, b) => urgency(b) - urgency(a) || byAge(a, b) || byText(a.name, b.name));
+  return [...deleted, ...ranked].slice(0, removed);
 }

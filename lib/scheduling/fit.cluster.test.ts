@@ -140,7 +140,6 @@ test('agrees with kube-scheduler on whether, where and why not', async () => {
     }
   }
 
-  console.log(seen);
   expect(seen.cases).toBeGreaterThanOrEqual(500);
   expect(seen.unfit).toBeGreaterThanOrEqual(150);
   expect(seen.cases - seen.unfit).toBeGreaterThanOrEqual(150);

@@ -12,6 +12,7 @@ import type { Session } from '@/server/auth/session';
 import { hasLimits } from '@/server/queries/console';
 import { readManagement } from '@/server/queries/management';
 import { digestOf } from './digest';
+import { withMachineSets } from './machine-sets';
 import type { PlanContext, Planned } from './planner';
 import { planChange } from './planners';
 
@@ -38,7 +39,9 @@ export async function assess(change: Change, context: PlanContext): Promise<Asse
   const { session } = context;
   const planned = await planChange(change, context);
   const { plan, snapshot } = planned;
-  const effects = snapshot ? machineEffects(snapshot, plan.writes) : [];
+  const effects = snapshot
+    ? machineEffects(await withMachineSets(session, snapshot), plan.writes, Date.now())
+    : [];
   plan.warnings.unshift(...ownerWarnings(plan.writes));
   if (snapshot) plan.warnings.push(...(await budgetWarnings(session, snapshot, plan)));
   if (session.settings.readOnly) plan.blockers.unshift({ kind: 'read-only', message: READ_ONLY });

@@ -1,0 +1,32 @@
+/** Whether a machine is what its group would make now. Conditions cannot say: they lag, and stop while paused. */
+import equal from 'fast-deep-equal';
+import type { KubeObject } from '@/lib/kube/object';
+import { stringAt } from '@/lib/kube/path';
+import { findObject, MACHINE_SET, referenceAt } from './api';
+import { BOOTSTRAP_PATH } from './group';
+import type { Machine } from './machine';
+import { rolloutAfter } from './settings/plain';
+import type { Scope } from './settings/setting';
+
+const SPEC = ['spec', 'template', 'spec'];
+
+function blueprintOf(object: KubeObject): unknown[] {
+  const refs = [[...SPEC, 'infrastructureRef'], BOOTSTRAP_PATH].map((path) => referenceAt(object, path));
+  return [
+    ...refs.map((ref) => [ref?.group, ref?.kind, ref?.name]),
+    ...[['version'], ['failureDomain'], ['bootstrap', 'dataSecretName']].map((path) =>
+      stringAt(object, [...SPEC, ...path]),
+    ),
+  ];
+}
+
+/** `undefined` unless the group is a plain MachineDeployment and the machine's MachineSet is among the objects. */
+export function matchesGroup(scope: Scope, machine: Machine, now: number): boolean | undefined {
+  const { group, objects } = scope;
+  const { namespace, machineSet: name = '' } = machine;
+  const set = findObject(objects, { ...MACHINE_SET, namespace, name });
+  if (!set || group.home.layout !== 'deployment') return undefined;
+  const restart = Date.parse(rolloutAfter.read(scope) ?? '');
+  const restarted = restart <= now && Date.parse(set.metadata.creationTimestamp ?? '') < restart;
+  return !restarted && equal(blueprintOf(set), blueprintOf(group.home.object));
+}
