@@ -2,6 +2,7 @@
 import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
+import { StalledBadge } from '@/components/diagnosis/StalledBadge';
 import { Status } from '@/components/ui/Status';
 import { describeOwner } from '@/lib/kube/gitops';
 import { count } from '@/lib/text';
@@ -27,14 +28,11 @@ export function ReadyCount({ group }: Props): ReactNode {
   );
 }
 
-export function GroupBadges({
-  group: { activity, upToDate, desired, paused, owner, topology, notices },
-}: Props): ReactNode {
+export function GroupBadges({ group }: Props): ReactNode {
+  const { activity, upToDate, desired, paused, owner, topology } = group;
   return (
     <>
-      {notices.some(({ kind }) => kind === 'ProgressDeadlineExceeded') && (
-        <Status tone="error">Stalled</Status>
-      )}
+      <StalledBadge group={group} />
       {activity === 'Outdated' && (
         <Status tone="waiting">Outdated machines wait to be deleted (OnDelete)</Status>
       )}
