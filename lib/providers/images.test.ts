@@ -37,6 +37,12 @@ describe('proposeImage', () => {
     expect(proposeImage('ubuntu-custom', 'v1.35.0', images)).toBeUndefined();
   });
 
+  it('prefers the image that the platform has prepared for the version, whatever its name', () => {
+    const prepared = [...images, { value: 'redos-golden', version: '1.35.0' }];
+    expect(proposeImage('ubuntu-kube-v1.34.3', 'v1.35.0', prepared)).toBe('redos-golden');
+    expect(proposeImage('ubuntu-kube-v1.34.3', 'v1.35.1', prepared)).toBe('ubuntu-kube-v1.35.1');
+  });
+
   it('goes by name where images are stored by ID', () => {
     const byId = [
       { value: 'fd1', label: 'ubuntu-k8s-1-34' },

@@ -1,9 +1,12 @@
 /** What the name of an image tells: `ubuntu-2404-kube-v1.34.3` is Ubuntu 24.04 for Kubernetes 1.34.3. */
+import { normaliseVersion } from '@/lib/capi/version';
 
 /** `value` is what the template stores. Where that is an ID, `label` is the image's name. */
 export interface ImageOption {
   value: string;
   label?: string;
+  /** The Kubernetes version that the platform says it was prepared for, which counts for more than its name. */
+  version?: string;
 }
 
 export function imageName(image: string, images: ImageOption[]): string {
@@ -61,8 +64,10 @@ export function imageWarnings(
   return warnings;
 }
 
-/** The image that is named like `current`, but for `version`. */
+/** The image that was prepared for `version`, or else the one that is named like `current`, but for `version`. */
 export function proposeImage(current: string, version: string, images: ImageOption[]): string | undefined {
+  const prepared = images.find((image) => image.version && normaliseVersion(image.version) === version);
+  if (prepared) return prepared.value;
   const from = versionIn(imageName(current, images));
   const wanted = versionIn(version);
   if (!from || !wanted || agrees(from, wanted)) return undefined;

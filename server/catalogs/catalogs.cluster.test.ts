@@ -9,7 +9,7 @@ import { CALLER, openFleet } from '@/testing/connection';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { ovirtEngine, startPlatform } from '@/testing/provider-platform';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
-import { listCatalogImages, listHosts } from '.';
+import { listCatalogImages, listHosts, listPreparedImages } from '.';
 import { cloudDirector } from './cloud-director';
 import { openstack } from './openstack';
 import { vsphere } from './vsphere';
@@ -242,4 +242,37 @@ it('listHosts tells free hosts from claimed ones, and unknown from none', async 
 
   const stranger = await sandbox.createIdentity({});
   expect(await listHosts(apiOf(stranger.kubeconfig).as(CALLER), namespace)).toBeUndefined();
+});
+
+it("finds the images that Shturval has prepared for each version, on this cluster's provider only", async () => {
+  const type = { group: 'cluster.shturval.tech', kind: 'InfrastructureProvider', version: 'v1beta1' };
+  await sandbox.installCrd(defineCrd({ ...type, spec: openObject('Any fields.') }));
+  await create(
+    'OVirtProvider',
+    'zvirt',
+    {},
+    { annotations: { 'template.shturval.tech/v1.35.0': 'redos-a' } },
+  );
+  await create('VSphereCluster', 'prepared', {
+    identityRef: { kind: 'VSphereClusterIdentity', name: 'dc-1' },
+  });
+  for (const name of ['dc-1', 'dc-2']) {
+    const spec = {
+      providerRef: { kind: 'VSphereClusterIdentity', name },
+      templates: [{ kubeVersion: 'v1.35.1', template: `astra-${name}` }],
+    };
+    await sandbox.management.create({
+      apiVersion: `${type.group}/v1beta1`,
+      kind: type.kind,
+      metadata: { name, namespace: 'capv-system' },
+      spec,
+    });
+  }
+  expect(await listPreparedImages(contextOf('OVirt', 'any', { provider: 'zvirt' }))).toEqual([
+    { value: 'redos-a', version: 'v1.35.0' },
+  ]);
+  expect(await listPreparedImages(contextOf('VSphere', 'prepared'))).toEqual([
+    { value: 'astra-dc-1', version: 'v1.35.1' },
+  ]);
+  expect(await listPreparedImages(contextOf('VSphere', 'missing'))).toEqual([]);
 });

@@ -10,6 +10,7 @@ import { vsphere } from './vsphere';
 import { yandex } from './yandex';
 
 export { listHosts } from './hosts';
+export { listPreparedImages } from './shturval';
 
 const CATALOGS: Record<string, Catalog<unknown>> = {
   VSphereMachineTemplate: vsphere,

@@ -5,7 +5,7 @@ import { summariseTemplate, type ImageOption } from '@/lib/providers';
 import { compareNames } from '@/lib/text';
 import type { ImageList } from '@/lib/views/group-form';
 import type { Session } from '@/server/auth/session';
-import { listCatalogImages } from '@/server/catalogs';
+import { listCatalogImages, listPreparedImages } from '@/server/catalogs';
 import { readCluster } from './management';
 import { readTemplates } from './templates';
 
@@ -13,6 +13,13 @@ export const imageQuerySchema = z.object({ kind: z.string(), template: z.string(
 
 const CATALOG_NOTE =
   'The list includes images that were never prepared for Cluster API (on Shturval, with its STC tool). Those will not work.';
+
+/** One option for each image, with all that its sources know of it. */
+function merged(options: ImageOption[]): ImageOption[] {
+  const byValue = new Map<string, ImageOption>();
+  for (const option of options) byValue.set(option.value, { ...byValue.get(option.value), ...option });
+  return [...byValue.values()];
+}
 
 /** The VM templates to offer for machine templates of one kind. */
 export async function listImages(
@@ -33,15 +40,17 @@ export async function listImages(
   // Credentials are found through a template, so it must be one of this cluster's.
   const own = [query.template, ...(view?.groups ?? []).map((group) => infrastructureRefOf(group)?.name)];
   const template = own.map((name) => ofKind.find(({ metadata }) => metadata.name === name)).find(Boolean);
-  if (!session.settings.providerCatalogs || !view || !template) return { options };
+  if (!view || !template) return { options };
 
-  const { images, problem } = await listCatalogImages(session.fleet.management.api.as(session.caller), {
-    cluster: view.cluster,
-    template,
-  });
-  const uncatalogued = options.filter(({ value }) => !images.some((image) => image.value === value));
+  const client = session.fleet.management.api.as(session.caller);
+  const objects = { cluster: view.cluster, template };
+  const [prepared, catalog] = await Promise.all([
+    listPreparedImages({ client, ...objects }),
+    session.settings.providerCatalogs ? listCatalogImages(client, objects) : undefined,
+  ]);
+  const catalogued = catalog?.images ?? [];
   return {
-    options: [...uncatalogued, ...images],
-    note: problem ?? (images.length > 0 ? CATALOG_NOTE : undefined),
+    options: merged([...options, ...catalogued, ...prepared]),
+    note: catalog?.problem ?? (catalogued.length > 0 ? CATALOG_NOTE : undefined),
   };
 }
