@@ -1,3 +1,4 @@
+import { stopDrains } from '@/server/drain/runs';
 import { createFleet, type Fleet } from '@/server/fleet/fleet';
 import { activeSettings } from './active-settings';
 import type { Settings } from './settings';
@@ -17,6 +18,7 @@ export function runtime(): Runtime {
   return shared.nodedeckRuntime;
 }
 
-export function closeRuntime(): void {
+export async function closeRuntime(): Promise<void> {
+  await stopDrains();
   shared.nodedeckRuntime?.fleet.close();
 }

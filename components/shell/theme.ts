@@ -28,6 +28,7 @@ export const theme = createTheme({
       },
     },
   },
+  motion: { reducedMotion: 'system' },
   shape: { borderRadius: 6 },
   typography: {
     fontFamily: 'system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif',

@@ -3,7 +3,7 @@ import Dialog, { type DialogProps } from '@mui/material/Dialog';
 import DialogActions from '@mui/material/DialogActions';
 import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
-import { useEffect, useState, type ReactNode, type SyntheticEvent } from 'react';
+import { useEffect, useRef, useState, type ReactNode, type RefObject, type SyntheticEvent } from 'react';
 import { ActionButton } from './ActionButton';
 import { ConfirmDialog } from './ConfirmDialog';
 
@@ -42,6 +42,22 @@ function useLeaveGuard(active: boolean, ask: (asking: true) => void): void {
   }, [active, ask]);
 }
 
+/**
+ * After a submit, focuses the first bad field on screen, as soon as one shows. react-hook-form would take the
+ * one that was mounted first, even on a hidden tab.
+ */
+function useErrorFocus(form: RefObject<HTMLFormElement | null>): (seeking: boolean) => void {
+  const seeking = useRef(false);
+  useEffect(() => {
+    if (!seeking.current || form.current?.closest('[aria-hidden=true]')) return;
+    const fields = form.current?.querySelectorAll<HTMLElement>('[aria-invalid=true]') ?? [];
+    const first = [...fields].find((field) => field.checkVisibility());
+    first?.focus();
+    seeking.current = !first;
+  });
+  return (on) => (seeking.current = on);
+}
+
 /** The shell of every form: title, buttons, and the question before unsaved edits are lost. */
 export function FormDialog(props: Props): ReactNode {
   const {
@@ -58,12 +74,16 @@ export function FormDialog(props: Props): ReactNode {
   } = props;
   const [asking, setAsking] = useState(false);
   useLeaveGuard(dirty, setAsking);
+  const form = useRef<HTMLFormElement>(null);
+  const seekError = useErrorFocus(form);
   const close = (): void => (dirty ? setAsking(true) : onClose());
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     // React bubbles events out of a portal, into the form of the dialog below.
     event.stopPropagation();
-    if (!obstacle) onSubmit();
+    if (obstacle) return;
+    seekError(true);
+    onSubmit();
   };
   return (
     <>
@@ -73,7 +93,13 @@ export function FormDialog(props: Props): ReactNode {
         onClose={close}
         slotProps={{ paper: { sx: tall ? { height: 820 } : undefined } }}
       >
-        <form noValidate onSubmit={submit} style={{ display: 'contents' }}>
+        <form
+          ref={form}
+          noValidate
+          onSubmit={submit}
+          onInput={() => seekError(false)}
+          style={{ display: 'contents' }}
+        >
           <DialogTitle sx={header ? { pb: 0.5 } : undefined}>{title}</DialogTitle>
           {header}
           <DialogContent dividers>{children}</DialogContent>

@@ -35,6 +35,7 @@ export function useGroupForm(
     defaultValues: { ...toFormValues(form.values, form.name), ...carried },
     resolver: zodResolver(schemaFor(form)),
     mode: 'onChange',
+    shouldFocusError: false,
   });
   const values = useWatch({ control: methods.control }) as FormValues;
 
