@@ -1,4 +1,4 @@
-import { test as base, expect, type Page } from '@playwright/test';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { createGroup, deleteGroup, waitForReady, type GroupOptions, type TestGroup } from '@/testing/groups';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 import { startConsole, type RunningConsole } from './console';
@@ -94,4 +94,10 @@ export async function apply(page: Page) {
   for (const box of await reviewDialog(page).getByRole('checkbox').all()) await box.check();
   await reviewDialog(page).getByRole('button', { name: 'Apply' }).click();
   await expect(reviewDialog(page)).toBeHidden();
+}
+
+/** Picks an option of a drop-down. */
+export async function choose(within: Locator, label: string, option: string | RegExp) {
+  await within.getByRole('combobox', { name: label }).click();
+  await within.page().getByRole('option', { name: option }).click();
 }

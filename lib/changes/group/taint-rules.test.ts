@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { taintListProblem, typedTaintSchema } from './taint-rules';
+
+const read = (key: string, value = '') =>
+  typedTaintSchema.safeParse({ key, value, effect: 'NoSchedule', propagation: 'Always' });
+
+test.each(['dedicated=batch:NoExecute', ' "dedicated = batch : noexecute" '])(
+  '%j in the key fills the other fields',
+  (text) => {
+    expect(read(text).data).toEqual({
+      key: 'dedicated',
+      value: 'batch',
+      effect: 'NoExecute',
+      propagation: 'Always',
+    });
+  },
+);
+
+test.each([
+  ['', '', 'key'],
+  ['node.kubernetes.io/not-ready', '', 'key'],
+  ['node-role.kubernetes.io/control-plane', '', 'key'],
+  ['two words', '', 'key'],
+  ['a=b:Never', '', 'key'],
+  ['a', 'not valid', 'value'],
+])('key %j with value %j is refused at the %s', (key, value, field) => {
+  expect(read(key, value).error?.issues).toMatchObject([{ path: [field] }]);
+});
+
+test('a list takes 64 taints and no more', () => {
+  const taints = Array.from({ length: 65 }, (_, index) => ({
+    key: `key-${index}`,
+    effect: 'NoSchedule' as const,
+  }));
+  expect(taintListProblem([], taints.slice(1))).toBeUndefined();
+  expect(taintListProblem([], taints)).toBe('A group can have at most 64 taints. Remove 1.');
+});
