@@ -17,6 +17,8 @@ export interface Pod extends PodColumns {
   /** The condition Ready, which is what a disruption budget counts. */
   ready: boolean;
   deleting: boolean;
+  /** Only while it is being deleted. `dueAt` is when its grace period ends. */
+  deletion?: { dueAt: string; finalizers: string[] };
   /** Its controller. */
   owner?: Pick<OwnerReference, 'kind' | 'name' | 'uid'>;
   /** The API server's copy of a static pod, which only the kubelet can stop. */
@@ -30,6 +32,7 @@ export interface Pod extends PodColumns {
 
 export function toPod(object: KubeObject): Pod {
   const { name, namespace = '', uid = '', labels = {}, annotations = {} } = object.metadata;
+  const { deletionTimestamp, finalizers = [] } = object.metadata;
   const spec = fieldsAt(object, ['spec']) ?? {};
   const owner = controllerOf(object);
   const columns = podColumns(object);
@@ -43,7 +46,8 @@ export function toPod(object: KubeObject): Pod {
     node: stringAt(spec, ['nodeName']),
     phase: stringAt(object, ['status', 'phase']) ?? 'Unknown',
     ready: findCondition(conditionsAt(object), 'Ready')?.status === 'True',
-    deleting: !!object.metadata.deletionTimestamp,
+    deleting: !!deletionTimestamp,
+    deletion: deletionTimestamp ? { dueAt: deletionTimestamp, finalizers } : undefined,
     owner: owner && { kind: owner.kind, name: owner.name, uid: owner.uid },
     mirror: 'kubernetes.io/config.mirror' in annotations,
     emptyDir: listAt(spec, ['volumes']).some((volume) => fieldsAt(volume, ['emptyDir'])),
