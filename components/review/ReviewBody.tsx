@@ -7,24 +7,15 @@ import { Disclosure } from '@/components/ui/Disclosure';
 import { Status } from '@/components/ui/Status';
 import type { Change } from '@/lib/changes/change';
 import { applyObstacle, type DryRun, type Review } from '@/lib/changes/review';
+import { isAlarming } from '@/lib/foresight/prediction';
 import { GITOPS_WARNING } from '@/lib/impact/owners';
-import { describeEffect, describeGoing, IN_PLACE, losesMachines } from '@/lib/impact/sentences';
+import { Headline, Predictions } from './Predictions';
 import { ValueTable } from './ValueTable';
 
 function Verdict({ verdict, message }: DryRun): ReactNode {
   if (verdict === 'passed') return <Status tone="good">Dry run passed on the API server.</Status>;
   if (verdict === 'refused') return <Status tone="error">Dry run refused by the API server.</Status>;
   return <Status tone="unknown">Dry run could not be checked. {message}</Status>;
-}
-
-function Effects({ effects }: Review): ReactNode {
-  if (effects.length === 0) return <Alert severity="success">{IN_PLACE}</Alert>;
-  return effects.map((effect) => (
-    <Alert key={effect.group} severity={losesMachines(effect) ? 'warning' : 'info'}>
-      <strong>{(effects.length > 1 ? `${effect.group}: ` : '') + describeEffect(effect)}</strong>
-      <div>{describeGoing(effect)}</div>
-    </Alert>
-  ));
 }
 
 /** The worst first, and the detail folded away. */
@@ -35,7 +26,7 @@ export function ReviewBody({
   review: Review;
   onOverride: (change: Change) => void;
 }): ReactNode {
-  const { conflicts, override, blockers, fields, dryRun, writeCount } = review;
+  const { conflicts, override, blockers, fields, dryRun, writeCount, foresight } = review;
   if (override) {
     return (
       <>
@@ -72,10 +63,11 @@ export function ReviewBody({
         </Alert>
       ))}
       {writeCount > 0 ? (
-        <Effects {...review} />
+        <Headline {...foresight} />
       ) : (
         blockers.length === 0 && <Alert severity="info">{applyObstacle(review)}</Alert>
       )}
+      <Predictions predictions={foresight.predictions.filter(isAlarming)} />
       {warnings.map((message, index) => (
         <Alert key={index} severity="warning">
           {message}
@@ -88,9 +80,15 @@ export function ReviewBody({
           rows={fields.map(({ label, before, after }) => (isNew ? [label, after] : [label, before, after]))}
         />
       )}
+      <Predictions predictions={foresight.predictions.filter((each) => !isAlarming(each))} />
       {review.notes.map(({ message }, index) => (
         <Status key={index} tone="info">
           {message}
+        </Status>
+      ))}
+      {foresight.unchecked.map((sentence) => (
+        <Status key={sentence} tone="unknown">
+          {sentence}
         </Status>
       ))}
       {writeCount > 0 && (

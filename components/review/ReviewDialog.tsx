@@ -9,14 +9,13 @@ import FormControlLabel from '@mui/material/FormControlLabel';
 import Skeleton from '@mui/material/Skeleton';
 import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { QueryError } from '@/components/ui/StateNotice';
 import type { Change } from '@/lib/changes/change';
 import { applyObstacle, type Review } from '@/lib/changes/review';
 import { clusterKey } from '@/lib/cluster-ref';
-import { losesMachines } from '@/lib/impact/sentences';
 import { cleanInput } from '@/lib/text';
 import { ReviewBody } from './ReviewBody';
 import type { ChangeActions, ReviewRequest } from './ReviewProvider';
@@ -44,6 +43,8 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
     queryKey,
     staleTime: Infinity,
     gcTime: 0,
+    // While a choice is reviewed, its box stays where it is and keeps the focus.
+    placeholderData: keepPreviousData,
     async queryFn() {
       const result = await actions.preview({ cluster, change });
       if (result.status === 'failed') throw new Error(result.message);
@@ -81,7 +82,7 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
       </Typography>
       <DialogContent
         dividers
-        aria-busy={preview.isPending}
+        aria-busy={preview.isFetching}
         sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: 'minmax(0, 1fr)' }}
       >
         <QueryError query={preview} />
@@ -101,6 +102,18 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
         )}
         {preview.isPending && <Skeleton variant="rounded" height={160} />}
         {review && <ReviewBody review={review} onOverride={override} />}
+        {review?.choices?.map(({ label, checked, toggled }, index) => (
+          <FormControlLabel
+            key={index}
+            label={label}
+            control={
+              <Checkbox
+                checked={toggled === change ? !checked : checked}
+                onChange={() => preview.isPlaceholderData || override(toggled)}
+              />
+            }
+          />
+        ))}
         {tick && (
           <FormControlLabel
             label={tick}
@@ -124,9 +137,13 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
         </Button>
         <ActionButton
           variant="contained"
-          color={review?.confirmName || review?.effects.some(losesMachines) ? 'error' : 'primary'}
+          color={confirmName || tick ? 'error' : 'primary'}
           loading={apply.isPending}
-          obstacle={review ? (applyObstacle(review) ?? unconfirmed) : 'The review is not ready.'}
+          obstacle={
+            review && !preview.isPlaceholderData
+              ? (applyObstacle(review) ?? unconfirmed)
+              : 'The review is not ready.'
+          }
           onClick={() => review && apply.mutate(review)}
         >
           Apply

@@ -1,3 +1,4 @@
+import type { Foresight } from '@/lib/foresight/prediction';
 import type { GroupEffect } from '@/lib/impact/machines';
 import type { Plan } from './plan';
 
@@ -14,6 +15,7 @@ export interface Review extends Omit<Plan, 'writes' | 'accepted'> {
   digest: string;
   writeCount: number;
   effects: GroupEffect[];
+  foresight: Foresight;
   dryRun: DryRun;
   diff: string;
   commands: string;

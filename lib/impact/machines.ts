@@ -43,10 +43,15 @@ export function objectsAfter(objects: KubeObject[], writes: Write[]): KubeObject
   return [...untouched, ...own.flatMap(({ after }) => after ?? [])];
 }
 
-function paceOf(scope: Scope, desired: number, machines: Machine[]): Pace {
+/** How far a rollout may go above and below the desired count. */
+export function leewayOf(scope: Scope, desired: number): { surge: number; unavailable: number } {
   const surge = scaled(SETTINGS.maxSurge.read(scope) ?? DEFAULTS.maxSurge, desired, 'up');
   const allowed = scaled(SETTINGS.maxUnavailable.read(scope) ?? DEFAULTS.maxUnavailable, desired, 'down');
-  const unavailable = Math.min(surge === 0 ? Math.max(allowed, 1) : allowed, desired);
+  return { surge, unavailable: Math.min(surge === 0 ? Math.max(allowed, 1) : allowed, desired) };
+}
+
+function paceOf(scope: Scope, desired: number, machines: Machine[]): Pace {
+  const { surge, unavailable } = leewayOf(scope, desired);
   return {
     atOnce: Math.min(surge + unavailable, desired, machines.length),
     fewestAvailable: Math.min(desired - unavailable, machines.filter(({ ready }) => ready).length),

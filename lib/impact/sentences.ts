@@ -1,41 +1,47 @@
 import { capitalise, count, nameList } from '@/lib/text';
 import type { GroupEffect } from './machines';
 
-export const IN_PLACE = 'Changes in place. No machine is added, removed or replaced.';
+export const NO_MACHINE_MOVES = 'No machine is added, removed or replaced.';
 
-const HOLDS = {
+export const HOLDS = {
   cluster: 'The cluster is paused, so nothing happens until it is resumed.',
   group: 'The group is paused, so nothing happens until it is resumed.',
   rollout: 'Rollouts of this group are paused, so nothing is replaced until they are resumed.',
 };
 
-/** "Replaces 6 machines, 1 at a time. Never fewer than 6 available, at most 7." */
-export function describeEffect({ added, removed, replaced, outdated, pace, heldBy }: GroupEffect): string {
+type Counts = Pick<GroupEffect, 'added' | 'removed' | 'replaced' | 'pace'>;
+
+/** "Replaces 6 machines, 1 at a time." */
+export function describeMoves({ added, removed, replaced, pace }: Counts): string | undefined {
   const moves = [
     added > 0 && `adds ${count(added, 'machine')}`,
     removed > 0 && `removes ${count(removed, 'machine')}`,
     replaced > 0 && `replaces ${count(replaced, 'machine')}${pace ? `, ${pace.atOnce} at a time` : ''}`,
   ].filter((move) => move !== false);
-  return [
-    moves.length > 0 && `${capitalise(nameList(moves))}.`,
-    pace && `Never fewer than ${pace.fewestAvailable} available, at most ${pace.mostExisting}.`,
-    outdated > 0 &&
-      `Leaves ${count(outdated, 'machine')} outdated: under OnDelete, nothing is replaced until you delete a machine.`,
-    heldBy && HOLDS[heldBy],
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return moves.length > 0 ? `${capitalise(nameList(moves))}.` : undefined;
 }
 
-export function describeGoing({ going, certain, removed }: GroupEffect): string | undefined {
+export function describePace({ pace }: GroupEffect): string | undefined {
+  return pace && `Never fewer than ${pace.fewestAvailable} available, at most ${pace.mostExisting}.`;
+}
+
+export function describeOutdated({ outdated }: GroupEffect): string {
+  return `Leaves ${count(outdated, 'machine')} outdated: under OnDelete, nothing is replaced until you delete a machine.`;
+}
+
+export function describeGoing({ going, certain, removed, replaced }: GroupEffect): string | undefined {
   const names = nameList(
     going.map(({ name }) => name),
-    50,
+    going.length,
   );
   if (!names) return undefined;
-  return certain ? `Drained and destroyed: ${names}.` : `Cluster API chooses ${removed} of ${names}.`;
+  return certain
+    ? `Drained and destroyed: ${names}.`
+    : `Cluster API chooses ${removed + replaced} of ${names}.`;
 }
 
-export function losesMachines({ removed, replaced }: GroupEffect): boolean {
-  return removed + replaced > 0;
+export const IN_PLACE = `Changes in place. ${NO_MACHINE_MOVES}`;
+
+export function describeEffect(effect: GroupEffect): string {
+  return [describeMoves(effect), describePace(effect)].filter(Boolean).join(' ');
 }

@@ -9,6 +9,14 @@ function urgency({ markedForDeletion, ready, failedHealthCheck }: Machine): numb
   return !ready || failedHealthCheck ? 1 : 0;
 }
 
+/** The first to go comes first. "Random" is really by name, as are all ties. */
+export function inDeletionOrder(scope: Scope, machines: Machine[]): Machine[] {
+  const direction = { Oldest: 1, Newest: -1 }[SETTINGS.deleteOrder.read(scope) ?? ''] ?? 0;
+  const byAge = (a: Machine, b: Machine): number =>
+    urgency(a) > 0 ? 0 : direction * byText(a.createdAt, b.createdAt);
+  return machines.toSorted((a, b) => urgency(b) - urgency(a) || byAge(a, b) || byText(a.name, b.name));
+}
+
 /**
  * The machines that Cluster API picks when a group shrinks by `removed` to `desired`, or `undefined` when that
  * cannot be known: in a rollout, while the count is still moving, or where another controller chooses.
@@ -28,11 +36,5 @@ export function scaleDownVictims(
     const named = [...deleted, ...others.filter(({ markedForDeletion }) => markedForDeletion)];
     return named.length === removed ? named : undefined;
   }
-
-  // "Random" is really by name, as are all ties.
-  const direction = { Oldest: 1, Newest: -1 }[SETTINGS.deleteOrder.read(scope) ?? ''] ?? 0;
-  const byAge = (a: Machine, b: Machine): number =>
-    urgency(a) > 0 ? 0 : direction * byText(a.createdAt, b.createdAt);
-  const ranked = others.toSorted((a, b) => urgency(b) - urgency(a) || byAge(a, b) || byText(a.name, b.name));
-  return [...deleted, ...ranked].slice(0, removed);
+  return [...deleted, ...inDeletionOrder(scope, others)].slice(0, removed);
 }

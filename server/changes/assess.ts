@@ -3,6 +3,9 @@ import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Change } from '@/lib/changes/change';
 import type { Finding, Plan } from '@/lib/changes/plan';
 import { clusterKey } from '@/lib/cluster-ref';
+import { foresee, tickFor } from '@/lib/foresight/foresee';
+import type { Foresight } from '@/lib/foresight/prediction';
+import { concernsPods, transitionOf } from '@/lib/foresight/transition';
 import { limitWarnings, usageOf, type Usage } from '@/lib/impact/limits';
 import { machineEffects, objectsAfter, type GroupEffect } from '@/lib/impact/machines';
 import { ownerWarnings } from '@/lib/impact/owners';
@@ -15,9 +18,11 @@ import { digestOf } from './digest';
 import { withMachineSets } from './machine-sets';
 import type { PlanContext, Planned } from './planner';
 import { planChange } from './planners';
+import { readWorkloadView } from './workload-view';
 
 export interface Assessment extends Planned {
   effects: GroupEffect[];
+  foresight: Foresight;
   digest: string;
 }
 
@@ -36,14 +41,17 @@ async function budgetWarnings(
 }
 
 export async function assess(change: Change, context: PlanContext): Promise<Assessment> {
-  const { session } = context;
+  const { session, cluster } = context;
   const planned = await planChange(change, context);
-  const { plan, snapshot } = planned;
-  const effects = snapshot
-    ? machineEffects(await withMachineSets(session, snapshot), plan.writes, Date.now())
-    : [];
+  const { plan } = planned;
+  const snapshot = planned.snapshot && (await withMachineSets(session, planned.snapshot));
+  const effects = snapshot ? machineEffects(snapshot, plan.writes, Date.now()) : [];
+  const transition = transitionOf({ cluster, plan, snapshot, effects });
+  const view = concernsPods(transition) ? await readWorkloadView(session, cluster, transition) : undefined;
+  const foresight = foresee(transition, view);
+  plan.tick ??= tickFor(foresight);
   plan.warnings.unshift(...ownerWarnings(plan.writes));
   if (snapshot) plan.warnings.push(...(await budgetWarnings(session, snapshot, plan)));
   if (session.settings.readOnly) plan.blockers.unshift({ kind: 'read-only', message: READ_ONLY });
-  return { ...planned, effects, digest: digestOf(plan, effects) };
+  return { ...planned, effects, foresight, digest: digestOf(plan, effects, foresight) };
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { subjectOf, type Plan, type Write } from '@/lib/changes/plan';
 import { patchOf } from '@/lib/changes/render';
+import { isAlarming, type Foresight } from '@/lib/foresight/prediction';
 import type { GroupEffect } from '@/lib/impact/machines';
 import { refOf } from '@/lib/kube/object';
 
@@ -9,11 +10,11 @@ function hash(value: unknown): string {
 }
 
 function contentOf(write: Write): unknown {
-  const { before, after, origins } = write;
+  const { before, after, origins, essence } = write;
   return [
     refOf(subjectOf(write)),
     before?.metadata.uid,
-    before && after ? patchOf(before, after, origins) : after,
+    essence ?? (before && after ? patchOf(before, after, origins) : after),
   ];
 }
 
@@ -21,9 +22,10 @@ function contentOf(write: Write): unknown {
  * What the operator agreed to: the values written, the machines that go and the kinds of warning. Resource
  * versions and statuses stay out, or a busy cluster could never be changed.
  */
-export function digestOf(plan: Plan, effects: GroupEffect[]): string {
+export function digestOf(plan: Plan, effects: GroupEffect[], { predictions }: Foresight): string {
   const machines = effects.map(({ going, ...effect }) => [effect, going.map(({ uid }) => uid).sort()]);
-  const parts = [machines, ...plan.writes.map(contentOf), ...plan.warnings.map(({ kind }) => kind)];
+  const warnings = [...plan.warnings, ...predictions.filter(isAlarming)];
+  const parts = [machines, ...plan.writes.map(contentOf), ...warnings.map(({ kind }) => kind)];
   return [...new Set(parts.map(hash))].join('.');
 }
 

@@ -15,7 +15,7 @@ const NOT_TRIED: DryRun = {
 
 export async function review(session: Session, { cluster, change }: PreviewRequest): Promise<Review> {
   const context = { session, cluster, changeId: randomBytes(6).toString('hex') };
-  const { plan, effects, digest } = await assess(change, context);
+  const { plan, effects, foresight, digest } = await assess(change, context);
   const { writes, accepted, ...findings } = plan;
   const tryable = writes.length > 0 && plan.blockers.length === 0;
   const { result, refusals } = tryable ? await dryRun(writes, context) : { result: NOT_TRIED, refusals: [] };
@@ -26,6 +26,7 @@ export async function review(session: Session, { cluster, change }: PreviewReque
     writeCount: writes.length,
     blockers: [...plan.blockers, ...refusals],
     effects,
+    foresight,
     dryRun: result,
     diff: renderDiff(writes),
     commands: renderCommands(writes),
