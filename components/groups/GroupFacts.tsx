@@ -3,6 +3,7 @@ import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
 import { StalledBadge } from '@/components/diagnosis/StalledBadge';
+import { GroupCapacity } from '@/components/nodes/GroupCapacity';
 import { Status } from '@/components/ui/Status';
 import { describeOwner } from '@/lib/kube/gitops';
 import { count } from '@/lib/text';
@@ -68,5 +69,10 @@ export function GroupFacts({ group }: Props): ReactNode {
     certificatesExpireAt && `certificates expire ${certificatesExpireAt.slice(0, 10)}`,
     ...group.taints.map((taint) => `taint ${taint} on ${carriers(group, taint)}`),
   ];
-  return <Box sx={{ overflowWrap: 'anywhere' }}>{facts.filter(Boolean).join(' · ')}</Box>;
+  return (
+    <>
+      <Box sx={{ overflowWrap: 'anywhere' }}>{facts.filter(Boolean).join(' · ')}</Box>
+      {!isHosted(group) && <GroupCapacity name={group.name} kind={kind} />}
+    </>
+  );
 }

@@ -3,11 +3,11 @@ import { useState, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { PAGE_SIZE, type ListState } from '@/components/data/listing';
 import { useCluster } from '@/components/data/url-state';
-import { NODE_COLUMNS } from '@/components/nodes/columns';
+import { NODE_COLUMNS, nodeKey } from '@/components/nodes/columns';
 import { DataTable } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { apiUrl, type Query } from '@/lib/urls';
-import type { NodeRow, Segment } from '@/lib/views/node-row';
+import type { NodeItem, Segment } from '@/lib/views/node-row';
 
 interface Props {
   group: string;
@@ -15,10 +15,12 @@ interface Props {
   onClearSegment: () => void;
 }
 
+const COLUMNS = NODE_COLUMNS.filter(({ sort }) => sort !== 'group');
+
 /** A group's nodes, and its machines that have none yet. */
 export function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode {
   const [view, setView] = useState<Query>({});
-  const list: ListState<NodeRow> = {
+  const list: ListState<NodeItem> = {
     query: useLive(
       apiUrl.cluster(useCluster(), ['nodes'], {
         ...view,
@@ -44,8 +46,8 @@ export function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode
         embedded
         label="Nodes"
         list={list}
-        columns={NODE_COLUMNS}
-        keyOf={({ name, machine }) => machine ?? name}
+        columns={COLUMNS}
+        keyOf={nodeKey}
         empty={<EmptyState title="This group has no nodes" />}
       />
     </>

@@ -1,38 +1,65 @@
+import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useCluster } from '@/components/data/url-state';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { PageLink } from '@/components/ui/PageLink';
-import { Status, type Tone } from '@/components/ui/Status';
 import { pageUrl } from '@/lib/urls';
-import type { NodeRow, NodeStatus } from '@/lib/views/node-row';
+import {
+  describeLoad,
+  formatShare,
+  MEASURE_LABELS,
+  shareOf,
+  type Load,
+  type Measure,
+} from '@/lib/views/node-load';
+import type { NodeItem } from '@/lib/views/node-row';
+import { NodeMenu } from './actions';
+import { Meter } from './Meter';
+import { NodeState } from './NodeState';
 
-const TONES: Record<NodeStatus, Tone> = {
-  Ready: 'good',
-  NotReady: 'error',
-  'Node missing': 'error',
-  Provisioning: 'waiting',
-  Deleting: 'busy',
-  Unknown: 'unknown',
-};
+/** A host that is used again has its old name while the old machine is still there. */
+export const nodeKey = ({ name, machine }: NodeItem): string => (machine ? `machine ${machine}` : name);
 
-function NodeLink({ name }: { name: string }): ReactNode {
+export function NodeLink({ name }: { name: string }): ReactNode {
   return <PageLink href={pageUrl.node(useCluster(), name)}>{name}</PageLink>;
 }
 
-function NodeState({ status, hasNode, cordoned, outdated }: NodeRow): ReactNode {
-  const words = [
-    status,
-    status === 'Provisioning' && !hasNode && 'no node yet',
-    cordoned && 'cordoned',
-    outdated && 'outdated',
-  ];
-  return <Status tone={TONES[status]}>{words.filter(Boolean).join(', ')}</Status>;
+function Requested({ load, measure }: { load: Load; measure: Measure }): ReactNode {
+  const share = shareOf(load, measure);
+  if (!load.requested) {
+    return (
+      <Box component="span" title="The node's pods are not all known." sx={{ color: 'text.secondary' }}>
+        unknown
+      </Box>
+    );
+  }
+  if (measure === 'pods') return <span title={describeLoad(load, measure)}>{load.requested.pods}</span>;
+  if (share === undefined) return '–';
+  return (
+    <span title={`${describeLoad(load, measure)} requested`} style={{ whiteSpace: 'nowrap' }}>
+      {formatShare(share)} <Meter share={share} />
+    </span>
+  );
 }
 
-export const NODE_COLUMNS: Column<NodeRow>[] = [
+export const NODE_COLUMNS: Column<NodeItem>[] = [
   { label: 'Node', sort: 'name', cell: ({ name }) => <NodeLink name={name} /> },
-  { label: 'Status', sort: 'status', cell: (row) => <NodeState {...row} /> },
+  { label: 'Status', sort: 'status', cell: (row) => <NodeState row={row} /> },
+  { label: 'Group', sort: 'group', cell: ({ group }) => group },
+  { label: 'Address', cell: ({ ip }) => ip },
   { label: 'Version', sort: 'version', cell: ({ version }) => version },
+  {
+    label: 'Zone',
+    sort: 'zone',
+    cell: ({ zone }) => zone && <span style={{ whiteSpace: 'nowrap' }}>{zone}</span>,
+  },
+  ...(['cpu', 'memory', 'pods'] as const).map((measure): Column<NodeItem> => ({
+    label: MEASURE_LABELS[measure],
+    sort: measure,
+    align: 'right',
+    cell: ({ load }) => load && <Requested load={load} measure={measure} />,
+  })),
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+  { label: 'Actions', quiet: true, align: 'right', cell: (row) => <NodeMenu row={row} /> },
 ];

@@ -6,6 +6,7 @@ import NextLink from 'next/link';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot';
 import { PodsTabLabel } from '@/components/pods/PodsTabLabel';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { isLocal } from '@/lib/cluster-ref';
@@ -53,6 +54,7 @@ export function NodeManagement({ page, actions, children }: Props): ReactNode {
         ))}
       </Tabs>
       {children}
+      <MaintenanceDialogSlot />
     </>
   );
 }

@@ -75,9 +75,14 @@ export function renderCommands(writes: Write[]): string {
     .join('\n');
 }
 
+/** Controllers and kubelets create these, so no repository holds them. */
+const RUNTIME_KINDS = ['Node', 'Pod'];
+
 /** New objects whole, and the rest as merge patches, which Kustomize takes as they are. */
 export function renderGitPatch(writes: Write[]): string {
-  const documents = writes.map((write) => {
+  const declared = writes.filter((write) => !RUNTIME_KINDS.includes(subjectOf(write).kind));
+  if (declared.length === 0) return '# Nothing of this change belongs in Git.\n';
+  const documents = declared.map((write) => {
     const { before, after } = write;
     if (!before) return manifest(after);
     const { apiVersion, kind, metadata } = before;

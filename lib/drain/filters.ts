@@ -4,9 +4,20 @@ import type { Consent } from './record';
 
 export type Risk = keyof Consent;
 
-export const RISKS: Record<Risk, { flag: string; fact: string }> = {
-  localData: { flag: '--delete-emptydir-data', fact: 'loses its local data' },
-  unmanaged: { flag: '--force', fact: 'has no controller to create it again' },
+export const RISK_NAMES: Risk[] = ['localData', 'unmanaged'];
+
+/** `cost` follows "would", and `label` asks for consent. */
+export const RISKS: Record<Risk, { flag: string; cost: string; label: string }> = {
+  localData: {
+    flag: '--delete-emptydir-data',
+    cost: 'lose local data (emptyDir)',
+    label: 'Evict pods with local data',
+  },
+  unmanaged: {
+    flag: '--force',
+    cost: 'be gone for good, having no controller',
+    label: 'Evict pods without a controller',
+  },
 };
 
 /** Why a pod belongs to its node, if it does. A drained node still has these. */
@@ -21,12 +32,8 @@ export function risksOf(pod: Pod): Risk[] {
   return [...(pod.emptyDir ? (['localData'] as const) : []), ...(pod.owner ? [] : (['unmanaged'] as const))];
 }
 
-export function describeRisks(risks: Risk[]): string {
-  return risks.map((risk) => RISKS[risk].fact).join(' and ');
-}
-
 /** Why a pod is left for lack of consent, if it is. */
 export function whyItIsLeft(pod: Pod, consent: Consent): string | undefined {
   const open = risksOf(pod).filter((risk) => !consent[risk]);
-  return open.length > 0 ? `It ${describeRisks(open)}.` : undefined;
+  return open.length > 0 ? `It would ${open.map((risk) => RISKS[risk].cost).join(' and ')}.` : undefined;
 }

@@ -34,7 +34,7 @@ const drainSchema = z.object({
   consent: consentSchema,
   /** All nodes of the drain, in order. */
   queue: z.array(z.string()),
-  phase: z.enum(['queued', 'draining', 'drained', 'incomplete', 'failed', 'cancelled']),
+  phase: z.enum(['queued', 'draining', 'drained', 'incomplete', 'failed', 'cancelled', 'interrupted']),
   message: z.string().optional(),
   cancelledBy: z.string().optional(),
   /** How many pods have left the node. */
@@ -44,7 +44,7 @@ const drainSchema = z.object({
 
 export type RemainingPod = z.infer<typeof remainingPodSchema>;
 export type DrainRecord = z.infer<typeof drainSchema>;
-export type DrainStatus = DrainRecord['phase'] | 'interrupted';
+export type DrainStatus = DrainRecord['phase'];
 
 export const DRAIN: StoredFormat<DrainRecord> = {
   key: 'nodedeck.dev/drain',

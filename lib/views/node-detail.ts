@@ -2,6 +2,7 @@ import type { Machine } from '@/lib/capi/machine';
 import type { Condition } from '@/lib/kube/conditions';
 import type { Node } from '@/lib/kube/node';
 import type { Freshness } from '@/lib/listing';
+import type { Origins } from './node-origins';
 import type { NodeItem } from './node-row';
 
 /** All that the stores know of one node, or of a machine that has none. */
@@ -10,6 +11,7 @@ export interface NodeDetail {
   row: NodeItem | null;
   node: Node | null;
   machine: Machine | null;
+  origins: Origins;
   sources: { machines: Freshness; nodes: Freshness; pods: Freshness };
 }
 

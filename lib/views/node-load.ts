@@ -29,3 +29,18 @@ export function shareOf(load: Load | null, measure: Measure): number | undefined
     ? load.requested[measure] / load.allocatable[measure]
     : undefined;
 }
+
+export function formatShare(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
+/** "1.5 of 8". */
+export function describeLoad({ requested, allocatable }: Load, measure: Measure): string {
+  const amount = requested ? formatAmount(measure, requested[measure]) : 'unknown';
+  return `${amount} of ${formatAmount(measure, allocatable[measure])}`;
+}
+
+/** GPUs are left out where there are none. */
+export function measuresOf(...amounts: (Amounts | null)[]): Measure[] {
+  return MEASURES.filter((measure) => measure !== 'gpus' || amounts.some((each) => each?.gpus));
+}

@@ -25,6 +25,8 @@ export interface NodeRow {
   version: string | null;
   createdAt: string | null;
   zone: string | null;
+  /** The first internal address, else the first external one. */
+  ip: string | null;
   addresses: string[];
   providerID: string | null;
   maintenance: Maintenance | null;
@@ -61,6 +63,9 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
   const { machine, node } = member;
   const status = statusOf(member, nodesKnown);
   const outdated = !!machine?.outdated;
+  const addresses = (node ?? machine)?.addresses ?? [];
+  const addressOf = (wanted: string): string | undefined =>
+    addresses.find(({ type }) => type === wanted)?.address;
   return {
     name: nameOf(member),
     group,
@@ -74,7 +79,8 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
     version: node?.version ?? machine?.version ?? null,
     createdAt: machine?.createdAt ?? node?.createdAt ?? null,
     zone: node?.labels['topology.kubernetes.io/zone'] ?? machine?.failureDomain ?? null,
-    addresses: (node ?? machine)?.addresses.map(({ address }) => address) ?? [],
+    ip: addressOf('InternalIP') ?? addressOf('ExternalIP') ?? null,
+    addresses: addresses.map(({ address }) => address),
     providerID: node?.providerID ?? machine?.providerID ?? null,
     maintenance: node?.maintenance ?? null,
   };

@@ -1,4 +1,4 @@
-import type { Finding, Write } from '@/lib/changes/plan';
+import { describeWrite, type Finding, type Write } from '@/lib/changes/plan';
 import { refusalFindings } from '@/lib/changes/refusal';
 import type { DryRun } from '@/lib/changes/review';
 import { isKubeError } from '@/server/kube/error';
@@ -13,6 +13,8 @@ export async function dryRun(
   context: PlanContext,
 ): Promise<{ result: DryRun; refusals: Finding[] }> {
   const result: DryRun = { verdict: 'passed', warnings: [] };
+  const refusals: Finding[][] = [];
+  const skipped: string[] = [];
   for (const write of writes) {
     try {
       const { warnings } = await send(clientFor(context, write), write, true);
@@ -20,14 +22,17 @@ export async function dryRun(
     } catch (error) {
       if (!isKubeError(error)) throw error;
       const { message, details } = error;
-      if (VERDICTS.includes(details.code ?? 0) && !message.includes('does not support dry run')) {
-        return {
-          result: { ...result, verdict: 'refused' },
-          refusals: refusalFindings(write, { message, ...details }),
-        };
+      if (!VERDICTS.includes(details.code ?? 0) || message.includes('does not support dry run')) {
+        if (result.verdict !== 'refused') Object.assign(result, { verdict: 'unchecked', message });
+        continue;
       }
-      Object.assign(result, { verdict: 'unchecked', message });
+      const findings = refusalFindings(write, { message, ...details });
+      Object.assign(result, { verdict: 'refused', message: undefined });
+      if (!write.independent) return { result, refusals: findings };
+      refusals.push(findings);
+      skipped.push(`Cannot ${describeWrite(write)}, and the others go on without it: ${message}`);
     }
   }
-  return { result, refusals: [] };
+  if (refusals.length === writes.length) return { result, refusals: refusals.flat() };
+  return { result: { ...result, warnings: [...result.warnings, ...skipped] }, refusals: [] };
 }

@@ -7,6 +7,7 @@ import { withValue } from '@/lib/kube/path';
 import { freshnessOf, RequestError } from '@/lib/listing';
 import { resourcesAt } from '@/lib/scheduling/requests';
 import type { MachineConditions, NodeDetail, NodeUsage } from '@/lib/views/node-detail';
+import { originsOf } from '@/lib/views/node-origins';
 import { findMember, rosterOf } from '@/lib/views/node-roster';
 import { toNodeRow } from '@/lib/views/node-row';
 import { formatYaml } from '@/lib/yaml';
@@ -36,6 +37,7 @@ export async function readNode(session: Session, cluster: ClusterRef, query: One
     row: row ? toNodeItem({ row, node: member.node }, placement) : null,
     node: member?.node ?? null,
     machine: member?.machine ?? null,
+    origins: originsOf(member?.node, view && member?.group && { group: member.group, objects: view.objects }),
     sources: {
       machines: freshnessOf(state),
       nodes: freshnessOf(nodesState),

@@ -1,0 +1,3 @@
+export { NodesPage as default } from '@/components/nodes/NodesPage';
+
+export const metadata = { title: 'Nodes' };

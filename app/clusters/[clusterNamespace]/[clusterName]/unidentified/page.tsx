@@ -1,0 +1,3 @@
+export { UnidentifiedPage as default } from '@/components/nodes/UnidentifiedPage';
+
+export const metadata = { title: 'Unidentified Nodes' };

@@ -1,0 +1,51 @@
+import Box from '@mui/material/Box';
+import type { ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
+import { useCluster } from '@/components/data/url-state';
+import type { Listing } from '@/lib/listing';
+import { count } from '@/lib/text';
+import { apiUrl } from '@/lib/urls';
+import type { GroupCapacity as Capacity } from '@/lib/views/node-capacity';
+import { describeLoad, formatAmount, MEASURE_LABELS, measuresOf, shareOf } from '@/lib/views/node-load';
+import { Meter } from './Meter';
+
+const ALL_GROUPS = { limit: 5000 };
+
+function describeHeadroom({ headroom, maxNodes }: Capacity): string | undefined {
+  if (maxNodes === null) return undefined;
+  const amounts =
+    headroom &&
+    measuresOf(headroom).map(
+      (measure) => `${MEASURE_LABELS[measure]} ${formatAmount(measure, headroom[measure])}`,
+    );
+  return `Headroom at ${count(maxNodes, 'node')}: ${amounts?.join(' · ') ?? 'unknown'}`;
+}
+
+/** A group's requested against allocatable resources. All groups of a page share one request. */
+export function GroupCapacity({ name, kind }: { name: string; kind: string }): ReactNode {
+  const { data } = useLive<Listing<Capacity>>(apiUrl.cluster(useCluster(), ['capacity'], ALL_GROUPS));
+  const capacity = data?.items.find((item) => item.name === name && item.kind === kind);
+  if (!capacity) return null;
+  const { allocatable, requested } = capacity;
+  const hasNodes = Object.values(allocatable).some((amount) => amount > 0);
+  return (
+    <Box
+      role="group"
+      aria-label="Capacity"
+      sx={{ display: 'flex', flexWrap: 'wrap', columnGap: 2, color: 'text.secondary' }}
+    >
+      {hasNodes && <span>Requested:</span>}
+      {hasNodes &&
+        measuresOf(allocatable, requested).map((measure) => {
+          const share = shareOf(capacity, measure);
+          return (
+            <span key={measure}>
+              {MEASURE_LABELS[measure]} {describeLoad(capacity, measure)}{' '}
+              {share !== undefined && <Meter share={share} />}
+            </span>
+          );
+        })}
+      <span>{describeHeadroom(capacity)}</span>
+    </Box>
+  );
+}

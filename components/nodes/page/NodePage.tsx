@@ -1,0 +1,126 @@
+'use client';
+
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Skeleton from '@mui/material/Skeleton';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import type { ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { MachineDiagnoses } from '@/components/diagnosis/MachineDiagnoses';
+import { EventTable } from '@/components/events/EventTable';
+import { NodeButtons } from '@/components/nodes/actions';
+import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot';
+import { NodeState } from '@/components/nodes/NodeState';
+import { PodTable } from '@/components/pods/PodTable';
+import { Age } from '@/components/ui/Age';
+import { PageLink } from '@/components/ui/PageLink';
+import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { isLocal } from '@/lib/cluster-ref';
+import { apiUrl, pageUrl } from '@/lib/urls';
+import type { NodeDetail } from '@/lib/views/node-detail';
+import type { NodeItem } from '@/lib/views/node-row';
+import { Conditions, MachineConditions } from './Conditions';
+import { DrainPanel } from './DrainPanel';
+import { Metadata } from './Metadata';
+import { NodeYaml } from './NodeYaml';
+import { Overview } from './Overview';
+import { Resources } from './Resources';
+import { Section } from './Section';
+
+const TWO_COLUMNS = {
+  display: 'grid',
+  gap: 2,
+  gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: 'repeat(2, minmax(0, 1fr))' },
+};
+
+function Body({ row, detail }: { row: NodeItem; detail: NodeDetail }): ReactNode {
+  const { node, machine, origins } = detail;
+  const { maintenance, drain, load } = row;
+  return (
+    <>
+      {maintenance && (
+        <Alert severity="warning" sx={{ overflowWrap: 'anywhere' }}>
+          In maintenance for <Age since={maintenance.since} />, started by {maintenance.by}:{' '}
+          {maintenance.reason}
+        </Alert>
+      )}
+      {machine && <MachineDiagnoses machine={machine.name} />}
+      {drain && <DrainPanel node={row.name} drain={drain} />}
+      <Box sx={TWO_COLUMNS}>
+        <Stack spacing={1.5}>
+          <Overview row={row} detail={detail} />
+          {node && <Conditions title="Conditions" conditions={node.conditions} />}
+        </Stack>
+        {node ? (
+          <Stack spacing={1.5}>
+            {load && <Resources node={node.name} load={load} />}
+            <Metadata node={node} field="labels" origins={origins} />
+            <Metadata node={node} field="taints" origins={origins} />
+          </Stack>
+        ) : (
+          machine && <MachineConditions machine={machine.name} />
+        )}
+      </Box>
+      {node && (
+        <>
+          <Section title="Pods">
+            <PodTable node={node.name} />
+          </Section>
+          <Section title="Events">
+            <EventTable on="workload" object={{ kind: 'Node', name: node.name }} />
+          </Section>
+          {machine && <MachineConditions machine={machine.name} />}
+        </>
+      )}
+      {machine && (
+        <Section title="Machine events">
+          <EventTable on="management" label="Machine events" object={{ ...machine, kind: 'Machine' }} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** A node, or a machine that has none yet. */
+export function NodePage({ name }: { name: string }): ReactNode {
+  const cluster = useCluster();
+  const { params, update } = useUrlState();
+  const query = useLive<NodeDetail>(apiUrl.cluster(cluster, ['nodes', name]));
+  const { data } = query;
+  const row = data?.row;
+  const loading =
+    !query.error && (!data || Object.values(data.sources).some(({ state }) => state === 'loading'));
+  return (
+    <>
+      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'baseline', columnGap: 1.5 }}>
+        <PageLink href={pageUrl.cluster(cluster, 'nodes')}>Nodes</PageLink>
+        <span aria-hidden>/</span>
+        <Typography variant="h1" sx={{ overflowWrap: 'anywhere' }}>
+          {row?.name ?? name}
+        </Typography>
+        {row && <NodeState row={{ ...row, drain: null, maintenance: null }} />}
+      </Box>
+      {row && (
+        <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: -0.5 }}>
+          <NodeButtons rows={[row]} />
+          {data.node && (
+            <Button sx={{ ml: 'auto' }} onClick={() => update({ dialog: 'yaml' }, 'push')}>
+              YAML
+            </Button>
+          )}
+        </Box>
+      )}
+      <QueryError query={query} />
+      <StateNotice subject="Nodes" freshness={data?.sources.nodes} />
+      {!isLocal(cluster) && <StateNotice subject="Machines" freshness={data?.sources.machines} />}
+      {row ? <Body row={row} detail={data} /> : loading && <Skeleton variant="rounded" height={360} />}
+      {params.dialog === 'yaml' && row && (
+        <NodeYaml node={row.name} onClose={() => update({ dialog: undefined })} />
+      )}
+      <MaintenanceDialogSlot />
+    </>
+  );
+}

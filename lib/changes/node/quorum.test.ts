@@ -1,0 +1,91 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import type { Machine } from '@/lib/capi/machine';
+import { SEEDED } from '@/testing/properties';
+import { quorumBlockers } from './quorum';
+
+const STATES = {
+  healthy: { nodeName: 'n', ready: true, etcdHealthy: true },
+  sick: { nodeName: 'n', ready: true, etcdHealthy: false },
+  down: { nodeName: 'n', ready: false },
+  leaving: { nodeName: 'n', ready: true, etcdHealthy: true, deletedAt: '2025-01-01T00:00:00Z' },
+  joining: { ready: false },
+};
+type State = keyof typeof STATES;
+
+const ref = { namespace: 'fleet', name: 'prod' };
+
+function refusal(states: State[], going: number[], etcd = {}) {
+  const controlPlaneRef = {
+    apiGroup: 'controlplane.cluster.x-k8s.io',
+    kind: 'KubeadmControlPlane',
+    name: 'prod',
+  };
+  const objects = [
+    { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster', metadata: ref, spec: { controlPlaneRef } },
+    {
+      apiVersion: `${controlPlaneRef.apiGroup}/v1beta2`,
+      kind: controlPlaneRef.kind,
+      metadata: ref,
+      spec: { kubeadmConfigSpec: { clusterConfiguration: { etcd } } },
+    },
+  ];
+  const machines = states.map(
+    (state, index) =>
+      ({ name: `cp-${index}`, group: { role: 'control-plane' }, ...STATES[state] }) as Machine,
+  );
+  return quorumBlockers(
+    { ref, objects, machines },
+    going.map((index) => `cp-${index}`),
+  )[0]?.message;
+}
+
+it.each<[State[], number[], string | undefined]>([
+  [['healthy'], [0], 'its only etcd member'],
+  [['healthy', 'healthy'], [0], undefined],
+  [['healthy', 'healthy', 'healthy'], [0], undefined],
+  [['healthy', 'healthy', 'healthy'], [0, 1], 'Take fewer at a time'],
+  [['healthy', 'healthy', 'healthy'], [0, 1, 2], 'every etcd member'],
+  [['healthy', 'healthy', 'sick'], [0], 'Wait until cp-2 is healthy'],
+  [['healthy', 'healthy', 'down'], [2], undefined],
+  [['healthy', 'healthy', 'leaving'], [0], 'quorum'],
+  [['healthy', 'healthy', 'joining'], [0], 'quorum'],
+  [['healthy', 'down', 'joining'], [2], undefined],
+  [['healthy', 'healthy', 'healthy', 'healthy', 'healthy'], [0, 1], undefined],
+])('judges %j without %j', (states, going, words) => {
+  expect(refusal(states, going)).toEqual(words && expect.stringContaining(words));
+});
+
+it('asks only for one healthy machine where etcd is external', () => {
+  const etcd = { external: { endpoints: ['https://etcd'] } };
+  expect(refusal(['healthy', 'healthy', 'healthy'], [0, 1], etcd)).toBeUndefined();
+  expect(refusal(['healthy', 'down'], [0], etcd)).toContain('no healthy control plane machine');
+});
+
+it('keeps a healthy majority at every step, in whatever order the members leave', () => {
+  const member = fc.tuple(fc.constantFrom<State>('healthy', 'healthy', 'sick', 'down'), fc.boolean());
+  let allowed = 0;
+  fc.assert(
+    fc.property(fc.array(member, { minLength: 1, maxLength: 7 }), (members) => {
+      const going = members.flatMap(([, goes], index) => (goes ? index : []));
+      if (
+        going.length === 0 ||
+        refusal(
+          members.map(([state]) => state),
+          going,
+        )
+      )
+        return;
+      allowed++;
+      const left = new Map(members.map(([state], index) => [index, state]));
+      for (const index of going) {
+        left.delete(index);
+        expect([...left.values()].filter((state) => state === 'healthy').length * 2).toBeGreaterThan(
+          left.size,
+        );
+      }
+    }),
+    SEEDED,
+  );
+  expect(allowed).toBeGreaterThan(10);
+});

@@ -1,0 +1,83 @@
+/** Evicts the pods of the nodes that a drain's plan has queued, one node at a time. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { whyItIsLeft, whyItStays } from '@/lib/drain/filters';
+import { phaseWith } from '@/lib/drain/progress';
+import type { Consent, DrainRecord } from '@/lib/drain/record';
+import type { Pod } from '@/lib/kube/pod';
+import type { KubeClient } from '@/server/kube/api';
+import { isKubeError } from '@/server/kube/error';
+import { log } from '@/server/log';
+import { HEARTBEAT_MS, Lease } from './lease';
+import { evict, isPassing, listPodsOn, type Outcome } from './pods';
+import { runInBackground } from './runs';
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 3_000;
+
+const STOPPED: Partial<DrainRecord> = { phase: 'interrupted', message: 'Nodedeck was stopped.' };
+
+/** By UID, every pod that the drain has met on a node, and how its last try went. */
+type Outcomes = Map<string, Outcome>;
+
+function tryPod(client: KubeClient, pod: Pod, consent: Consent, last?: Outcome): Outcome | Promise<Outcome> {
+  if (pod.deleting) return { state: 'stopping' };
+  if (last?.state === 'failed') return last;
+  const reason = whyItIsLeft(pod, consent);
+  return reason ? { state: 'left', reason } : evict(client, pod);
+}
+
+/** Lists the node's pods afresh, since only that shows them gone, and tries each that remains. */
+async function sweep(
+  client: KubeClient,
+  node: string,
+  consent: Consent,
+  outcomes: Outcomes,
+): Promise<Partial<DrainRecord>> {
+  try {
+    const present = (await listPodsOn(client, node)).filter((pod) => !whyItStays(pod));
+    const pods = await Promise.all(
+      present.map(async (pod) => {
+        const outcome = await tryPod(client, pod, consent, outcomes.get(pod.uid));
+        outcomes.set(pod.uid, outcome);
+        return { namespace: pod.namespace, name: pod.name, ...outcome };
+      }),
+    );
+    return { phase: phaseWith(pods), pods, gone: outcomes.size - pods.length, message: undefined };
+  } catch (error) {
+    if (!isKubeError(error)) throw error;
+    return { phase: isPassing(error) ? 'draining' : 'failed', message: error.message };
+  }
+}
+
+async function drainNode(client: () => KubeClient, lease: Lease, stopped: AbortSignal): Promise<void> {
+  const outcomes: Outcomes = new Map();
+  for (let pause = FIRST_PAUSE_MS; !stopped.aborted; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+    // Each round starts with a look at the Node, so nothing is evicted once a cancellation is there.
+    const record = await lease.renew({ phase: 'draining' });
+    if (record && !stopped.aborted)
+      await lease.renew(await sweep(client(), lease.node, record.consent, outcomes));
+    if (!lease.held) return;
+    await sleep(pause, undefined, { signal: stopped }).catch(() => undefined);
+  }
+}
+
+/** `client` is asked each time, because the fleet lets go of a connection that nobody asks for. */
+export function startDrain(client: () => KubeClient, drainId: string, queue: string[]): void {
+  runInBackground(async (stopped) => {
+    const leases = queue.map((node) => new Lease(client, drainId, node));
+    const renewAll = (changes?: Partial<DrainRecord>): Promise<unknown> =>
+      Promise.allSettled(leases.map((lease) => lease.renew(changes)));
+    const heartbeat = setInterval(() => void renewAll(), HEARTBEAT_MS);
+    try {
+      // Whoever claims the first open node runs the drain, so a change that is applied twice runs once.
+      for (const lease of leases) {
+        await drainNode(client, lease, stopped);
+        if (lease.isTaken) return;
+      }
+      if (stopped.aborted) await renewAll(STOPPED);
+    } finally {
+      clearInterval(heartbeat);
+      log.info({ id: drainId, nodes: queue, stopped: stopped.aborted }, 'drain ended');
+    }
+  });
+}
