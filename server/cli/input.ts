@@ -16,6 +16,8 @@ export interface Input {
   name: string;
   /** Without a byte order mark, and with `\n` for every line end. */
   text: string;
+  /** With its own line ends, for what is passed through. */
+  verbatim: string;
 }
 
 async function readBytes(source: AsyncIterable<Uint8Array>): Promise<Buffer> {
@@ -35,7 +37,8 @@ export async function readInput(file: string, terminal: Terminal): Promise<Input
   if (file === '-' && terminal.stdin.isTTY) throw new Error('Nothing is piped to standard input.');
   try {
     const bytes = await readBytes(file === '-' ? terminal.stdin : createReadStream(file));
-    return { name, text: decodeText(bytes).replace(/\r+\n|\r/g, '\n') };
+    const verbatim = decodeText(bytes);
+    return { name, verbatim, text: verbatim.replace(/\r+\n|\r/g, '\n') };
   } catch (error) {
     const cause = CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
     throw new Error(`Cannot read ${name}: ${cause}.`, { cause: error });

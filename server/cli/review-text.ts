@@ -1,6 +1,6 @@
 import type { Finding } from '@/lib/changes/plan';
 import { applyObstacle, type DryRun, type Review } from '@/lib/changes/review';
-import { describeEffect, describeGoing, IN_PLACE } from '@/lib/impact/sentences';
+import { predictionLines } from '@/lib/foresight/text';
 
 const VERDICTS: Record<DryRun['verdict'], string> = {
   passed: 'Dry run passed on the API server.',
@@ -10,11 +10,7 @@ const VERDICTS: Record<DryRun['verdict'], string> = {
 
 function effectLines(review: Review): string[] {
   if (review.writeCount === 0) return review.blockers.length > 0 ? [] : [applyObstacle(review) ?? ''];
-  if (review.effects.length === 0) return [IN_PLACE];
-  return review.effects.flatMap((effect) => {
-    const going = describeGoing(effect);
-    return [`${effect.group}: ${describeEffect(effect)}`, ...(going ? [`  ${going}`] : [])];
-  });
+  return predictionLines(review.foresight);
 }
 
 /** The plan's warnings and the API server's. */
