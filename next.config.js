@@ -20,8 +20,12 @@ const config = {
   turbopack: { ignoreIssue: [{ path: 'server/**', title: /filesystem access/i }] },
   // Otherwise a lock file in a folder above would move the root, and the layout of the output with it.
   outputFileTracingRoot: import.meta.dirname,
-  // The package ships no source maps, and they take much of a build's time.
-  experimental: { turbopackSourceMaps: process.env.NODE_ENV === 'development' },
+  experimental: {
+    // The package ships no source maps, and they take much of a build's time.
+    turbopackSourceMaps: process.env.NODE_ENV === 'development',
+    // A YAML edit sends two texts of up to 3 MB.
+    serverActions: { bodySizeLimit: '8mb' },
+  },
 };
 
 export default config;

@@ -88,11 +88,12 @@ export async function save(page: Page) {
   return reviewDialog(page);
 }
 
-/** Applies the open review, after ticking its box if it has one. */
+/** Applies the open review, after ticking its last box if Apply waits for that. */
 export async function apply(page: Page) {
   await expect(reviewDialog(page).locator('[aria-busy=false]')).toBeVisible();
-  for (const box of await reviewDialog(page).getByRole('checkbox').all()) await box.check();
-  await reviewDialog(page).getByRole('button', { name: 'Apply' }).click();
+  const button = reviewDialog(page).getByRole('button', { name: 'Apply' });
+  if (await button.isDisabled()) await reviewDialog(page).getByRole('checkbox').last().check();
+  await button.click();
   await expect(reviewDialog(page)).toBeHidden();
 }
 

@@ -58,11 +58,11 @@ export function otherImages({ group, objects }: Scope): string[] {
     });
 }
 
-function checkMachines(
+export function checkMachines(
   plan: Plan,
   scope: Scope,
   snapshot: ClusterSnapshot,
-  { before, after }: GroupEdit,
+  { before, after }: Pick<GroupEdit, 'before' | 'after'>,
   judged: SettingName[],
 ): void {
   if (judged.includes('version')) {
