@@ -38,13 +38,16 @@ it.each([
 });
 
 it('refuses what is too long or too deep', () => {
-  expect(parseYaml('a'.repeat(3e6))).toMatchObject({
-    problem: { message: expect.stringContaining('2 MiB') },
+  expect(parseYaml('a'.repeat(3e6 + 1))).toMatchObject({
+    problem: { message: expect.stringContaining('3 MB') },
   });
   expect(parseYaml('['.repeat(200) + ']'.repeat(200))).toMatchObject({
     problem: { message: expect.stringContaining('deep') },
   });
   expect(parseYaml('['.repeat(20_000))).toHaveProperty('problem');
+  expect(parseYaml(`a: &a x\nb: [${'*a,'.repeat(101)}]`)).toMatchObject({
+    problem: { line: 2, message: expect.stringContaining('100 aliases') },
+  });
 });
 
 it('writes text so that YAML 1.1 reads it as text too', () => {
@@ -57,5 +60,5 @@ it('finds the line of a field, or of its nearest parent', () => {
   const text = '# note\nspec:\n  files:\n    - path: a\n    - path: b\n      mode: x\n';
   expect(lineOfPath(text, ['spec', 'files', 1, 'mode'])).toBe(6);
   expect(lineOfPath(text, ['spec', 'files', 0, 'mode'])).toBe(4);
-  expect(lineOfPath(text, ['status'])).toBe(1);
+  expect(lineOfPath(text, ['status'])).toBe(2);
 });

@@ -1,13 +1,17 @@
 import {
   Document,
+  isAlias,
   isMap,
   isNode,
   isScalar,
   isSeq,
   LineCounter,
+  parseAllDocuments,
   parseDocument,
   visit,
+  type Node,
   type Scalar,
+  type YAMLMap,
 } from 'yaml';
 import type { Path } from '@/lib/kube/path';
 
@@ -16,29 +20,37 @@ export interface YamlProblem {
   message: string;
 }
 
-/** Above what etcd stores for one object. */
-const MAX_CHARACTERS = 2 * 1024 * 1024;
+/** Just under what an API server takes in one request. */
+const MAX_BYTES = 3_000_000;
 const MAX_DEPTH = 100;
 const MAX_ALIASES = 100;
 
+const TOO_LARGE = 'Larger than 3 MB, which is more than a cluster takes.';
+const TOO_DEEP = `Nested more than ${MAX_DEPTH} levels deep.`;
 const PLAIN_WORDS: Record<string, string> = {
   MULTIPLE_DOCS: 'A second document starts here. Edit one at a time.',
-  DUPLICATE_KEY: 'This key is there twice. Remove one.',
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here and on the next line, and quote text that holds ": ".',
 };
 
-function read(text: string): { document: Document; lineAt: (offset?: number) => number } {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), {
-    lineCounter,
-    schema: 'core',
-    merge: true,
-    stringKeys: true,
-    resolveKnownTags: false,
-    prettyErrors: false,
-  });
-  return { document, lineAt: (offset = 0) => Math.max(lineCounter.linePos(offset).line, 1) };
-}
+// The parser's own search for repeated keys takes quadratic time, so `repeatedKey` does it.
+const OPTIONS = {
+  schema: 'core',
+  merge: true,
+  stringKeys: true,
+  uniqueKeys: false,
+  resolveKnownTags: false,
+  prettyErrors: false,
+};
+
+type Parsed = { value: unknown } | { problem: YamlProblem };
+type Fault = { offset?: number; message: string };
+type ScalarRule = (scalar: Scalar) => string | undefined;
+
+const lineIn = (lines: LineCounter, offset = 0): number => Math.max(lines.linePos(offset).line, 1);
+const normalised = (text: string): string => text.replace(/^\uFEFF/gm, '').replace(/\r\n?/g, '\n');
+const isTooLarge = (text: string): boolean => new TextEncoder().encode(text).length > MAX_BYTES;
 
 /** Numbers that would not reach the cluster as they were written. */
 function numberProblem({ value, source = '' }: Scalar): string | undefined {
@@ -54,39 +66,95 @@ function isTooDeep(value: unknown, depth = 0): boolean {
   return depth >= MAX_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
 }
 
-function firstProblem(document: Document): { offset?: number; message: string } | undefined {
+function repeatedKey({ items }: YAMLMap): Node | undefined {
+  const seen = new Set<unknown>();
+  return items
+    .flatMap(({ key }) => (isScalar(key) ? key : []))
+    .find(({ value }) => seen.size === seen.add(value).size);
+}
+
+function firstFault(document: Document, scalarRule: ScalarRule): Fault | undefined {
   const [error] = [...document.errors, ...document.warnings];
   if (error) return { offset: error.pos[0], message: PLAIN_WORDS[error.code] ?? error.message };
-  let problem: { offset?: number; message: string } | undefined;
+  const anchors = new Set<string | undefined>();
+  let aliases = 0;
+  let fault: Fault | undefined;
+  const report = (node: Node | undefined, message: string | undefined | false): void => {
+    if (node && message) fault ??= { offset: node.range?.[0], message };
+  };
   visit(document, {
-    Scalar(_, scalar) {
-      const message = numberProblem(scalar);
-      if (message) problem ??= { offset: scalar.range?.[0], message };
-    },
-    Alias(_, alias) {
-      if (alias.resolve(document)) return;
-      problem ??= {
-        offset: alias.range?.[0],
-        message: `No anchor &${alias.source} comes before this alias. Quote text that starts with *.`,
-      };
+    Node(key, node, ancestors) {
+      // A map and its pair each count as an ancestor.
+      report(node, ancestors.length > 2 * MAX_DEPTH && TOO_DEEP);
+      if (isMap(node)) report(repeatedKey(node), 'This key is there twice. Remove one.');
+      if (isScalar(node) && key !== 'key') report(node, scalarRule(node));
+      if (isAlias(node)) {
+        const hint = 'No anchor comes before this alias. Quote text that starts with *.';
+        report(node, !anchors.has(node.source) && hint);
+        report(node, ++aliases > MAX_ALIASES && `More than ${MAX_ALIASES} aliases. Write the values out.`);
+      } else anchors.add(node.anchor);
+      return fault && visit.BREAK;
     },
   });
-  return problem;
+  return fault;
+}
+
+function toData(document: Document, lines: LineCounter, scalarRule: ScalarRule): Parsed {
+  const refuse = ({ message, offset = document.contents?.range?.[0] }: Fault): Parsed => ({
+    problem: { line: lineIn(lines, offset), message },
+  });
+  const fault = firstFault(document, scalarRule);
+  if (fault) return refuse(fault);
+  try {
+    const value: unknown = document.contents ? document.toJS({ maxAliasCount: MAX_ALIASES }) : undefined;
+    return isTooDeep(value) ? refuse({ message: TOO_DEEP }) : { value };
+  } catch (error) {
+    if (error instanceof ReferenceError)
+      return refuse({ message: 'Its aliases multiply too often. Write the values out.' });
+    return refuse({ message: error instanceof Error ? error.message : String(error) });
+  }
 }
 
 /** One document that a user wrote, as JSON data. Text without content gives `undefined`. */
-export function parseYaml(text: string): { value: unknown } | { problem: YamlProblem } {
-  const refuse = (message: string, line = 1): { problem: YamlProblem } => ({ problem: { line, message } });
-  if (text.length > MAX_CHARACTERS) return refuse('Longer than 2 MiB, which is more than a cluster stores.');
-  try {
-    const { document, lineAt } = read(text);
-    const problem = firstProblem(document);
-    if (problem) return refuse(problem.message, lineAt(problem.offset));
-    const value: unknown = document.contents ? document.toJS({ maxAliasCount: MAX_ALIASES }) : undefined;
-    return isTooDeep(value) ? refuse(`Nested more than ${MAX_DEPTH} levels deep.`) : { value };
-  } catch (error) {
-    return refuse(error instanceof Error ? error.message : String(error));
+export function parseYaml(text: string): Parsed {
+  if (isTooLarge(text)) return { problem: { line: 1, message: TOO_LARGE } };
+  const lineCounter = new LineCounter();
+  return toData(parseDocument(normalised(text), { ...OPTIONS, lineCounter }), lineCounter, numberProblem);
+}
+
+/** Gives an unquoted value the meaning that it has to kubectl, which reads YAML 1.1. */
+function readAsKubectl(scalar: Scalar): string | undefined {
+  const { source = '', type, tag } = scalar;
+  if (source.includes('\uFFFD')) return 'This line is not valid UTF-8. Save the file as UTF-8.';
+  if (type !== 'PLAIN' || tag) return undefined;
+  if (/^(y|Y|yes|Yes|YES|on|On|ON)$/.test(source)) scalar.value = true;
+  else if (/^(n|N|no|No|NO|off|Off|OFF)$/.test(source)) scalar.value = false;
+  else if (/^[+-]?0[0-7]+$/.test(source)) scalar.value = Number.parseInt(source, 8);
+  else if (/^[+-]?[1-9]\d*(_\d+)+$/.test(source)) scalar.value = Number(source.replaceAll('_', ''));
+  const exact = typeof scalar.value !== 'number' || Math.abs(scalar.value) <= Number.MAX_SAFE_INTEGER;
+  return exact ? undefined : 'This cannot be stored as a number. Quote it if it is text.';
+}
+
+export interface YamlDocument {
+  value: unknown;
+  lineOf(path: Path): number;
+}
+
+/** Every document of a file, as kubectl reads it. JSON objects may follow each other with no separator. */
+export function parseYamlFile(file: string): { documents: YamlDocument[] } | { problem: YamlProblem } {
+  const plain = normalised(file);
+  const text = /^\s*\{\s*"/.test(plain) ? plain.replace(/(?<=\}\s*\n)\{/g, '--- {') : plain;
+  const lineCounter = new LineCounter();
+  const documents: YamlDocument[] = [];
+  for (const document of parseAllDocuments(text, { ...OPTIONS, lineCounter })) {
+    const lineOf = (path: Path): number => lineIn(lineCounter, offsetOf(document, path));
+    if (isTooLarge(text.slice(document.range[0], document.range[1])))
+      return { problem: { line: lineOf([]), message: TOO_LARGE } };
+    const parsed = toData(document, lineCounter, readAsKubectl);
+    if ('problem' in parsed) return parsed;
+    documents.push({ value: parsed.value, lineOf });
   }
+  return { documents };
 }
 
 /** kubectl reads YAML 1.1, so text that is something else there (`on`, `no`, `1:30`) is quoted. */
@@ -102,11 +170,9 @@ export function formatYaml(value: unknown): string {
   return document.toString({ lineWidth: 0 });
 }
 
-/** The line of the field at `path`, or of its nearest parent that is there. */
-export function lineOfPath(text: string, path: Path): number {
-  const { document, lineAt } = read(text);
-  let node: unknown = document.contents;
-  let offset: number | undefined;
+function offsetOf({ contents }: Document, path: Path): number | undefined {
+  let node: unknown = contents;
+  let offset = contents?.range?.[0];
   for (const key of path) {
     const pair = isMap(node)
       ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
@@ -117,5 +183,11 @@ export function lineOfPath(text: string, path: Path): number {
     offset = start.range?.[0];
     node = pair ? pair.value : item;
   }
-  return lineAt(offset);
+  return offset;
+}
+
+/** The line of the field at `path`, or of its nearest parent that is there. */
+export function lineOfPath(text: string, path: Path): number {
+  const lineCounter = new LineCounter();
+  return lineIn(lineCounter, offsetOf(parseDocument(normalised(text), { ...OPTIONS, lineCounter }), path));
 }

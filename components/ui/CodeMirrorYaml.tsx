@@ -1,11 +1,11 @@
 'use client';
 
 import { yaml } from '@codemirror/lang-yaml';
-import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
+import { lintGutter, setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import { Annotation, Compartment, EditorState, type Text } from '@codemirror/state';
 import { EditorView, lineNumbers } from '@codemirror/view';
 import FormHelperText from '@mui/material/FormHelperText';
-import { minimalSetup } from 'codemirror';
+import { basicSetup, minimalSetup } from 'codemirror';
 import { useEffect, useEffectEvent, useId, useRef, type ReactNode } from 'react';
 import { useNonce } from '@/components/shell/nonce';
 import type { YamlProblem } from '@/lib/yaml';
@@ -24,6 +24,7 @@ export default function CodeMirrorYaml({
   label,
   value,
   onChange,
+  full,
   problems = [],
 }: YamlEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
@@ -34,17 +35,16 @@ export default function CodeMirrorYaml({
   const invalid = problems.length > 0;
 
   const edited = useEffectEvent((text: string) => onChange?.(text));
-  const initial = useEffectEvent(() => ({ doc: value, cspNonce: EditorView.cspNonce.of(nonce ?? '') }));
+  const initial = useEffectEvent(() => ({ doc: value, cspNonce: EditorView.cspNonce.of(nonce ?? ''), setup: full ? [basicSetup, lintGutter()] : [minimalSetup, lineNumbers()] }));
 
   useEffect(() => {
-    const { doc, cspNonce } = initial();
+    const { doc, cspNonce, setup } = initial();
     const reportEdits = EditorView.updateListener.of(({ transactions, state }) => {
       if (transactions.some((change) => change.docChanged && !change.annotation(fromProps)))
         edited(state.doc.toString());
     });
     const extensions = [
-      minimalSetup,
-      lineNumbers(),
+      setup,
       yaml(),
       yamlEditorTheme,
       cspNonce,
@@ -91,7 +91,8 @@ export default function CodeMirrorYaml({
 
   return (
     <div>
-      <div ref={host} />
+      {/* Escape closes the search first, and only then a dialog around it. */}
+      <div ref={host} onKeyDown={(event) => event.defaultPrevented && event.stopPropagation()} />
       <div id={problemsId} aria-live="polite">
         {problems.map(({ line, message }, index) => (
           <FormHelperText key={index} error>

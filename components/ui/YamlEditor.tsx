@@ -9,6 +9,8 @@ export interface YamlEditorProps {
   value: string;
   /** Read-only without it. */
   onChange?: (text: string) => void;
+  /** For a whole object: with search, folding, and a mark beside each line that has a problem. */
+  full?: boolean;
   problems?: YamlProblem[];
 }
 
@@ -17,7 +19,7 @@ const CodeMirrorYaml = lazy(() => import('./CodeMirrorYaml'));
 /** CodeMirror is large, so it is fetched when the first editor shows. */
 export function YamlEditor(props: YamlEditorProps): ReactNode {
   return (
-    <Suspense fallback={<Skeleton variant="rounded" height={96} />}>
+    <Suspense fallback={<Skeleton variant="rounded" height={props.full ? '60vh' : 96} />}>
       <CodeMirrorYaml {...props} />
     </Suspense>
   );

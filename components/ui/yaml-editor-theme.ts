@@ -27,6 +27,13 @@ export const yamlEditorTheme: Extension = [
       background: palette('background-paper'),
       borderColor: palette('divider'),
     },
+    '.cm-activeLine, .cm-activeLineGutter': { background: palette('action-hover') },
+    '.cm-panels, .cm-button, .cm-textfield, .cm-foldPlaceholder': {
+      color: palette('text-primary'),
+      background: palette('background-paper'),
+      borderColor: palette('divider'),
+    },
+    '.cm-panel.cm-search [name=close]': { color: 'inherit' },
     '.cm-tooltip': { background: palette('background-paper'), borderColor: palette('divider') },
   }),
   syntaxHighlighting(

@@ -1,4 +1,4 @@
-/** READY, STATUS and RESTARTS of `kubectl get pods`, by the rules of the API server's own table printer. */
+/** READY, STATUS and RESTARTS of `kubectl get pods`, by the rules of the table printer of Kubernetes 1.34. */
 import { conditionsAt, type Condition } from './conditions';
 import type { KubeObject } from './object';
 import { listAt, stringAt } from './path';
@@ -40,13 +40,9 @@ function isServing(container: Container): boolean {
 
 function appStatus(apps: Container[], fallback: string, podReady: boolean): string {
   const status = apps.map(appWord).find(Boolean) ?? fallback;
-  if (status !== 'Completed') return status;
   // One container that finished does not complete the pod.
-  const serving = apps.some(isServing);
-  if (serving && podReady) return 'Running';
-  const failure = apps.find(({ waiting, exit }) => !waiting?.reason && exit && exit.code !== 0)?.exit;
-  if (failure) return exitWord(failure);
-  return serving ? 'NotReady' : status;
+  if (status !== 'Completed' || !apps.some(isServing)) return status;
+  return podReady ? 'Running' : 'NotReady';
 }
 
 function deletionStatus(pod: KubeObject): string | undefined {

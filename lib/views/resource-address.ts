@@ -16,3 +16,8 @@ export function parseKind(text: string): GroupKind {
 export function objectQuery(ref: ObjectRef): Query {
   return { kind: formatKind(ref), open: ref.namespace ? `${ref.namespace}/${ref.name}` : ref.name };
 }
+
+export function parseObject(kind: string, open: string): ObjectRef {
+  const [name = '', namespace] = open.split('/').reverse();
+  return { ...parseKind(kind), name, namespace };
+}

@@ -2,11 +2,13 @@ import { CommanderError } from 'commander';
 import { errorMessage } from '@/server/kube/error';
 import type { Environment } from './flag';
 import { PLACEMENT_COMMANDS } from './placement';
+import { PREVIEW_COMMAND } from './preview';
 import { createProgram } from './program';
+import { printable } from './review-text';
 import { serve, type ServeOptions } from './serve';
 import { processTerminal, type Terminal } from './terminal';
 
-const SUBCOMMANDS = [...PLACEMENT_COMMANDS];
+const SUBCOMMANDS = [PREVIEW_COMMAND, ...PLACEMENT_COMMANDS];
 
 function inOneLine(error: unknown): string {
   const line = errorMessage(error)
@@ -32,7 +34,7 @@ export async function runCommandLine(
     const wasHelpOrVersion =
       error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help');
     if (wasHelpOrVersion) return error.exitCode;
-    await terminal.warn(`nodedeck: ${inOneLine(error)}\n`);
+    await terminal.warn(`nodedeck: ${printable(inOneLine(error))}\n`);
     return 1;
   }
 }

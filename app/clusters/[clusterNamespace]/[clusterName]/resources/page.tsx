@@ -1,0 +1,3 @@
+export { ResourcesPage as default } from '@/components/resources/ResourcesPage';
+
+export const metadata = { title: 'Custom Resources' };

@@ -1,0 +1,67 @@
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
+import { useOnce } from '@/components/data/api';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { FormDialog } from '@/components/ui/FormDialog';
+import { QueryDialog } from '@/components/ui/QueryDialog';
+import { YamlEditor } from '@/components/ui/YamlEditor';
+import type { Finding } from '@/lib/changes/plan';
+import { documentProblems, readDocument } from '@/lib/changes/resource/document';
+import type { ObjectRef } from '@/lib/kube/object';
+import { apiUrl } from '@/lib/urls';
+import { formatKind } from '@/lib/views/resource-address';
+import type { ResourceDocument } from '@/lib/views/resource-row';
+import { lineOfPath, type YamlProblem } from '@/lib/yaml';
+
+interface EditorProps extends ResourceDocument {
+  title: string;
+  onClose: () => void;
+}
+
+function ResourceEditor({ title, yaml, schema, cluster, onClose }: EditorProps): ReactNode {
+  const review = useReview();
+  const writeObstacle = useWriteObstacle();
+  const [text, setText] = useState(yaml);
+  const [refusals, setRefusals] = useState<YamlProblem[]>([]);
+  const judged = useDeferredValue(text);
+  const opened = useMemo(() => readDocument(yaml), [yaml]);
+  const problems = useMemo(
+    () => ('problem' in opened ? [opened.problem] : documentProblems(judged, opened.object, schema)),
+    [judged, opened, schema],
+  );
+  const shown = useMemo(() => [...problems, ...refusals], [problems, refusals]);
+
+  const edit = (next: string): void => {
+    setText(next);
+    setRefusals([]);
+  };
+  const onBlocked = (blockers: Finding[]): void =>
+    setRefusals(blockers.flatMap(({ path, message }) => (path ? { line: lineOfPath(text, path), message } : [])));
+  const dirty = text !== yaml;
+  const [first] = problems;
+  return (
+    <FormDialog
+      title={title}
+      maxWidth="lg"
+      dirty={dirty}
+      obstacle={writeObstacle ?? (first ? `Correct line ${first.line} first.` : !dirty && 'Nothing has changed.')}
+      onSubmit={() =>
+        review({ cluster, change: { type: 'edit-resource', from: yaml, to: text }, onApplied: onClose, onBlocked })
+      }
+      onClose={onClose}
+    >
+      <YamlEditor full label="YAML" value={text} onChange={writeObstacle ? undefined : edit} problems={shown} />
+    </FormDialog>
+  );
+}
+
+export default function ResourceDialog({ object, onClose }: { object: ObjectRef; onClose: () => void }): ReactNode {
+  const { kind, name, namespace } = object;
+  const query = useOnce<ResourceDocument>(
+    apiUrl.cluster(useCluster(), ['resources', formatKind(object), name], { namespace }),
+  );
+  const title = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+  if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;
+  return <ResourceEditor {...query.data} title={title} onClose={onClose} />;
+}

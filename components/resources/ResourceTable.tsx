@@ -1,0 +1,57 @@
+import Link from '@mui/material/Link';
+import type { ReactNode } from 'react';
+import { useListing } from '@/components/data/listing';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { Age } from '@/components/ui/Age';
+import { DataTable, type Column } from '@/components/ui/DataTable';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { Status } from '@/components/ui/Status';
+import { isClusterApi } from '@/lib/capi/ownership';
+import { apiUrl } from '@/lib/urls';
+import { objectQuery, parseKind } from '@/lib/views/resource-address';
+import type { ResourceRow } from '@/lib/views/resource-row';
+
+function statusOf({ note, deleting, phase, ready }: ResourceRow): ReactNode {
+  if (note) return <Status tone="warning">{note}</Status>;
+  if (deleting) return <Status tone="busy">Deleting</Status>;
+  if (ready === null) return phase && <Status tone="info">{phase}</Status>;
+  if (ready) return <Status tone="good">{phase ?? 'Ready'}</Status>;
+  return <Status tone="warning">{phase ? `${phase}, not ready` : 'Not ready'}</Status>;
+}
+
+/** The objects of one kind, named as in `Machine.cluster.x-k8s.io`. */
+export function ResourceTable({ kindName }: { kindName: string }): ReactNode {
+  const cluster = useCluster();
+  const { params, update } = useUrlState();
+  const kind = parseKind(kindName);
+  const list = useListing<ResourceRow>((query) =>
+    apiUrl.cluster(cluster, ['resources', kindName], { ...query, scope: params.scope }),
+  );
+  const open = ({ name, namespace }: ResourceRow): void =>
+    update(objectQuery({ ...kind, name, namespace: namespace ?? undefined }), 'push');
+
+  const columns: Column<ResourceRow>[] = [
+    {
+      label: 'Name',
+      sort: 'name',
+      cell: (row) => (
+        <Link component="button" aria-haspopup="dialog" onClick={() => open(row)} sx={{ font: 'inherit', textAlign: 'left' }}>
+          {row.name}
+        </Link>
+      ),
+    },
+    { label: 'Namespace', sort: 'namespace', cell: ({ namespace }) => namespace },
+    { label: 'Cluster', sort: 'cluster', cell: (row) => row.cluster },
+    { label: 'Status', sort: 'ready', cell: statusOf },
+    { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+  ];
+  return (
+    <DataTable
+      label="Objects"
+      list={list}
+      columns={columns.filter(({ sort }) => sort !== 'cluster' || isClusterApi(kind))}
+      keyOf={({ namespace, name }) => `${namespace}/${name}`}
+      empty={<EmptyState title={`There is no ${kind.kind} here`} />}
+    />
+  );
+}

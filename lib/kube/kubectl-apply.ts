@@ -1,0 +1,35 @@
+import type { KubeObject } from './object';
+import { isFields, valueAt, type Fields } from './path';
+
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** RFC 7386: maps merge, null removes, and anything else replaces. */
+export function withMergePatch<T>(target: T, patch: unknown): T {
+  if (!isFields(patch)) return patch as T;
+  const entries = Object.keys({ ...(isFields(target) && target), ...patch })
+    .filter((key) => valueAt(patch, [key]) !== null)
+    .map((key) => {
+      const [old, change] = [valueAt(target, [key]), valueAt(patch, [key])];
+      return [key, change === undefined ? old : withMergePatch(old, change)];
+    });
+  return Object.fromEntries(entries) as T;
+}
+
+export function lastAppliedTo({ metadata }: KubeObject): Fields | undefined {
+  try {
+    const manifest: unknown = JSON.parse(metadata.annotations?.[LAST_APPLIED] ?? '');
+    return isFields(manifest) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The merge patch of `kubectl apply` for a custom resource: the manifest, less what only the last one had. */
+export function applyPatch(last: unknown, manifest: unknown): unknown {
+  if (!isFields(last) || !isFields(manifest)) return manifest;
+  const entries = Object.keys({ ...last, ...manifest }).map((key) => [
+    key,
+    Object.hasOwn(manifest, key) ? applyPatch(valueAt(last, [key]), manifest[key]) : null,
+  ]);
+  return Object.fromEntries(entries);
+}
