@@ -6,6 +6,8 @@ export interface Setup {
   taintGate: boolean;
   /** Whether a ClusterClass describes the main cluster: `production`, or `management` when it is alone. */
   clusterClass: boolean;
+  /** Whether the main cluster has a group for each way of being stuck. */
+  incidents: boolean;
   clusters: 'both' | 'management';
 }
 
@@ -25,6 +27,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     description: 'a workload cluster built from a ClusterClass',
     setup: { clusterClass: true },
   },
+  incidents: { description: 'a group for each way of being stuck', setup: { incidents: true } },
 };
 
 export function setupOf(scenario = 'default', overrides: Partial<Setup> = {}): Setup {
@@ -39,6 +42,7 @@ export function setupOf(scenario = 'default', overrides: Partial<Setup> = {}): S
     apiVersion: overrides.apiVersion ?? chosen?.apiVersion ?? 'v1beta2',
     taintGate: overrides.taintGate ?? chosen?.taintGate ?? true,
     clusterClass: overrides.clusterClass ?? chosen?.clusterClass ?? false,
+    incidents: overrides.incidents ?? chosen?.incidents ?? false,
     clusters: overrides.clusters ?? chosen?.clusters ?? 'both',
   };
 }

@@ -7,6 +7,8 @@ import { runKubelets } from '@/sandbox/kubelet/kubelet';
 import { serveLogs } from '@/sandbox/kubelet/logs';
 import { runProvider } from '@/sandbox/provider/provider';
 import type { Setup } from '@/sandbox/scenarios';
+import { seedIncidents } from '@/sandbox/seed/incidents/all';
+import { Stage } from '@/sandbox/seed/incidents/stage';
 import { seedCluster } from '@/sandbox/seed/seed';
 import { SHAPES } from '@/sandbox/seed/shapes';
 import { waitFor } from '@/sandbox/wait';
@@ -35,4 +37,6 @@ export async function simulate(planes: [ControlPlane, ...ControlPlane[]], setup:
   await serveAdmission(world, planes[0]);
   runClusterApi(world);
   await Promise.all(clusters.map(seedCluster));
+  const main = clusters.at(-1);
+  if (setup.incidents && main) await seedIncidents(new Stage(store, main.workload, SHAPES[main.plane.name]));
 }

@@ -1,17 +1,46 @@
-import type { ReactNode } from 'react';
+import Button from '@mui/material/Button';
+import { useState, type ReactNode } from 'react';
 import { Status } from '@/components/ui/Status';
 import type { Notice } from '@/lib/views/group-notices';
+import { DiagnosisLine } from './DiagnosisLine';
+import { useGroupDiagnoses } from './useGroupDiagnoses';
 
+const FIRST_LINES = 3;
+
+/** Why a group is stuck, and then those of its notices that say something else. */
 export function GroupDiagnoses({
+  group,
+  kind = 'MachineDeployment',
   notices = [],
 }: {
   group: string;
   kind?: string;
   notices?: Notice[];
 }): ReactNode {
-  return notices.map(({ severity, message }) => (
-    <Status key={message} tone={severity}>
-      {message}
-    </Status>
-  ));
+  const { diagnoses, omitted, error } = useGroupDiagnoses({ name: group, kind });
+  const [expanded, setExpanded] = useState(false);
+  const shown = expanded ? diagnoses : diagnoses.slice(0, FIRST_LINES);
+  const folded = diagnoses.length - shown.length;
+  const untold = notices.filter((notice) => !shown.some((diagnosis) => diagnosis.notice === notice.kind));
+  return (
+    <>
+      {shown.map((diagnosis) => (
+        <DiagnosisLine key={diagnosis.id} diagnosis={diagnosis} />
+      ))}
+      {folded > 0 && (
+        <Button onClick={() => setExpanded(true)} sx={{ justifySelf: 'start', py: 0 }}>
+          Show {folded + omitted} more
+        </Button>
+      )}
+      {expanded && omitted > 0 && (
+        <Status tone="info">{omitted} more are on the pages of their nodes.</Status>
+      )}
+      {untold.map(({ severity, message }) => (
+        <Status key={message} tone={severity}>
+          {message}
+        </Status>
+      ))}
+      {error && <Status tone="unknown">Cannot tell whether it is stuck. {error.message}</Status>}
+    </>
+  );
 }

@@ -1,3 +1,36 @@
+import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
+import { useCluster } from '@/components/data/url-state';
+import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { isLocal } from '@/lib/cluster-ref';
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { Listing } from '@/lib/listing';
+import { apiUrl } from '@/lib/urls';
+import DiagnosisDetail from './DiagnosisDetail';
+import { FitTable } from './FitTable';
+import { Summary } from './Summary';
 
-export const PodDiagnosis: (props: { namespace: string; name: string }) => ReactNode = () => null;
+/** The dialog around it was the click, so the evidence is open from the start. */
+export function PodDiagnosis({ namespace, name }: { namespace: string; name: string }): ReactNode {
+  const cluster = useCluster();
+  const query = useLive<Listing<Diagnosis>>(apiUrl.cluster(cluster, ['pods', namespace, name, 'diagnoses']));
+  if (query.error) return <QueryError query={query} />;
+  const diagnoses = query.data?.items ?? [];
+  const unscheduled = diagnoses.some(({ cause }) => cause === 'unschedulable' || cause === 'unknown');
+  return (
+    <>
+      {diagnoses.map((diagnosis) => (
+        <Box key={diagnosis.id}>
+          <Summary diagnosis={diagnosis} />
+          <DiagnosisDetail diagnosis={diagnosis} />
+        </Box>
+      ))}
+      {unscheduled && !isLocal(cluster) ? (
+        <FitTable namespace={namespace} name={name} />
+      ) : (
+        <StateNotice subject="Diagnoses" freshness={query.data} />
+      )}
+    </>
+  );
+}

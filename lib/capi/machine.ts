@@ -1,8 +1,9 @@
-import { findCondition } from '@/lib/kube/conditions';
+import { findCondition, type Condition } from '@/lib/kube/conditions';
 import { addressesOf, type Address } from '@/lib/kube/node';
 import { controllerOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
 import { ANNOTATION, clusterNameOf, conditionsOf, LABEL, referenceAt } from './api';
+import { deletionOf, type Deletion } from './deletion';
 
 /** What the console keeps of a Machine. */
 export interface Machine {
@@ -31,6 +32,8 @@ export interface Machine {
   addresses: Address[];
   /** `undefined` where the control plane does not report on etcd. */
   etcdHealthy?: boolean;
+  /** Only while it is coming, going or unwell. */
+  unsettled?: { conditions: Condition[]; paused: boolean; deletion?: Deletion };
 }
 
 function groupOf({ metadata: { labels = {} } }: KubeObject): Machine['group'] {
@@ -50,6 +53,9 @@ export function toMachine(object: KubeObject): Machine {
     .find(Boolean);
   const isReady = !!nodeName && ready?.status === 'True';
   const etcd = findCondition(conditions, 'EtcdMemberHealthy');
+  const settled =
+    isReady && !metadata.deletionTimestamp && (findCondition(conditions, 'Ready') ?? ready).status === 'True';
+  const paused = metadata.annotations?.[ANNOTATION.paused] !== undefined;
   return {
     name: metadata.name,
     namespace: metadata.namespace ?? '',
@@ -73,5 +79,6 @@ export function toMachine(object: KubeObject): Machine {
     certificatesExpireAt: stringAt(object, ['status', 'certificatesExpiryDate']),
     addresses: addressesOf(object),
     etcdHealthy: etcd && etcd.status === 'True',
+    unsettled: settled ? undefined : { conditions, paused, deletion: deletionOf(object) },
   };
 }

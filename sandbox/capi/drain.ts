@@ -13,15 +13,16 @@ const staysBehind = (pod: Pod): boolean =>
   hasAnnotation(pod, MIRROR_POD) ||
   labelOf(pod, DRAIN_LABEL) === 'skip';
 
+export const isUnreachable = (node: Node): boolean => conditionOf(node, 'Ready')?.status === 'Unknown';
+
 /** One round of a drain. Answers with a line for the pods that hold it up, which is empty when it is done. */
 export async function drain(workload: Store, node: Node): Promise<string> {
   await workload.update(node, ({ spec }) => (spec.unschedulable = true));
-  const unreachable = conditionOf(node, 'Ready')?.status === 'Unknown';
   const pods = workload.list<Pod>('Pod').filter((pod) => pod.spec.nodeName === node.metadata.name);
   const holding = [];
   for (const pod of pods) {
     // Without a kubelet, a deleted pod never goes.
-    if (staysBehind(pod) || (unreachable && isDeleting(pod))) continue;
+    if (staysBehind(pod) || (isUnreachable(node) && isDeleting(pod))) continue;
     const message = await remove(workload, pod);
     if (message) holding.push({ name: keyOf(pod), message });
   }

@@ -1,6 +1,6 @@
 import { PRE_DRAIN_HOOK, PRE_TERMINATE_HOOK } from '@/sandbox/api/names';
 import type { Machine, Reference } from '@/sandbox/api/types';
-import { drain } from '@/sandbox/capi/drain';
+import { drain, isUnreachable } from '@/sandbox/capi/drain';
 import type { Scope } from '@/sandbox/capi/reconciler';
 import { hasPassed } from '@/sandbox/kube/controller';
 import type { Node } from '@/sandbox/kube/core';
@@ -59,8 +59,10 @@ async function vacate(machine: Machine, node: Node, clocks: Clocks, scope: Scope
 
   const clock = 'waitForNodeVolumeDetachStartTime';
   const waits = isDue('exclude-wait-for-node-volume-detach', clock, timeouts?.nodeVolumeDetachTimeoutSeconds);
-  if (!waits || !node.status?.volumesAttached?.length) return undefined;
-  const message = `Waiting for Node volumes to be detached (started at ${clocks[clock]})`;
+  const attached = node.status?.volumesAttached?.map(({ name }) => name) ?? [];
+  if (!waits || attached.length === 0 || isUnreachable(node)) return undefined;
+  const message = `Waiting for Node volumes to be detached (started at ${clocks[clock]})
+* Node with .status.volumesAttached entries not matching a PersistentVolume: ${attached.sort().join(', ')}`;
   return { reason: 'WaitingForVolumeDetach', message };
 }
 

@@ -19,7 +19,7 @@ export interface Node extends KubeObject {
     conditions?: Condition[];
     addresses?: NodeAddress[];
     nodeInfo?: object;
-    volumesAttached?: object[];
+    volumesAttached?: { name: string; devicePath: string }[];
     [field: string]: unknown;
   };
 }

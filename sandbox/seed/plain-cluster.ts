@@ -7,11 +7,61 @@ import type {
   Reference,
 } from '@/sandbox/api/types';
 import { referenceTo } from '@/sandbox/capi/machine-factory';
-import type { JsonObject } from '@/sandbox/kube/json';
+import { type JsonObject, mergeInto } from '@/sandbox/kube/json';
 import type { Metadata } from '@/sandbox/kube/object';
-import type { Store } from '@/sandbox/kube/store';
-import { type ClusterShape, roleLabel } from '@/sandbox/seed/shapes';
+import type { Draft, Store } from '@/sandbox/kube/store';
+import { type ClusterShape, roleLabel, type WorkerShape } from '@/sandbox/seed/shapes';
 import * as t from '@/sandbox/seed/templates';
+
+function named({ name: clusterName, namespace }: ClusterShape, name: string): Metadata {
+  return { name, namespace, labels: { [CLUSTER_NAME]: clusterName } };
+}
+
+async function createTemplate(
+  store: Store,
+  shape: ClusterShape,
+  kind: string,
+  group: string,
+  spec: JsonObject,
+): Promise<Reference> {
+  return referenceTo(await store.create(t.template(kind, named(shape, `${shape.name}-${group}`), spec)));
+}
+
+function machineTemplate(store: Store, shape: ClusterShape, group: string, size: t.Size): Promise<Reference> {
+  return createTemplate(store, shape, 'VSphereMachineTemplate', group, t.vsphereMachine(size));
+}
+
+/** `patch` is merged into the MachineDeployment. */
+export async function seedWorkers(
+  store: Store,
+  shape: ClusterShape,
+  { name, replicas, size, role, healthCheck }: WorkerShape,
+  patch: object = {},
+): Promise<void> {
+  const clusterName = shape.name;
+  const infrastructureRef = await machineTemplate(store, shape, name, size);
+  const configRef = await createTemplate(store, shape, 'KubeadmConfigTemplate', name, t.WORKER_BOOTSTRAP);
+  const deployment: Draft<MachineDeployment> = {
+    kind: 'MachineDeployment',
+    metadata: named(shape, name),
+    spec: {
+      clusterName,
+      replicas,
+      selector: {},
+      template: {
+        metadata: { labels: { [roleLabel(role)]: '' } },
+        spec: { clusterName, version: t.VERSION, infrastructureRef, bootstrap: { configRef } },
+      },
+    },
+  };
+  await store.create(mergeInto(deployment, patch) as Draft);
+  if (!healthCheck) return;
+  await store.create<MachineHealthCheck>({
+    kind: 'MachineHealthCheck',
+    metadata: named(shape, name),
+    spec: { clusterName, selector: { matchLabels: { [DEPLOYMENT_NAME]: name } }, ...t.HEALTH_CHECK },
+  });
+}
 
 /** A cluster whose groups are written out one by one, without a ClusterClass. */
 export async function seedPlainCluster(
@@ -19,57 +69,31 @@ export async function seedPlainCluster(
   shape: ClusterShape,
   common: Cluster['spec'],
 ): Promise<void> {
-  const { name: clusterName, namespace } = shape;
-  const named = (name: string): Metadata => ({ name, namespace, labels: { [CLUSTER_NAME]: clusterName } });
-  const createTemplate = async (kind: string, group: string, spec: JsonObject): Promise<Reference> =>
-    referenceTo(await store.create(t.template(kind, named(`${clusterName}-${group}`), spec)));
-  const machineTemplate = (group: string, size: t.Size): Promise<Reference> =>
-    createTemplate('VSphereMachineTemplate', group, t.vsphereMachine(size));
-
+  const clusterName = shape.name;
   const infrastructure = await store.create({
     kind: 'VSphereCluster',
-    metadata: named(clusterName),
+    metadata: named(shape, clusterName),
     spec: { server: t.VCENTER, controlPlaneEndpoint: common?.controlPlaneEndpoint },
   });
   const plane = await store.create<KubeadmControlPlane>({
     kind: 'KubeadmControlPlane',
-    metadata: named(`${clusterName}-control-plane`),
+    metadata: named(shape, `${clusterName}-control-plane`),
     spec: {
       replicas: shape.controlPlane.replicas,
       version: t.VERSION,
       kubeadmConfigSpec: t.CONTROL_PLANE_BOOTSTRAP,
       machineTemplate: {
-        spec: { infrastructureRef: await machineTemplate('control-plane', shape.controlPlane.size) },
+        spec: {
+          infrastructureRef: await machineTemplate(store, shape, 'control-plane', shape.controlPlane.size),
+        },
       },
     },
   });
   await store.create<Cluster>({
     kind: 'Cluster',
-    metadata: named(clusterName),
+    metadata: named(shape, clusterName),
     spec: { ...common, infrastructureRef: referenceTo(infrastructure), controlPlaneRef: referenceTo(plane) },
   });
 
-  for (const { name, replicas, size, role, healthCheck } of shape.workers) {
-    const infrastructureRef = await machineTemplate(name, size);
-    const configRef = await createTemplate('KubeadmConfigTemplate', name, t.WORKER_BOOTSTRAP);
-    await store.create<MachineDeployment>({
-      kind: 'MachineDeployment',
-      metadata: named(name),
-      spec: {
-        clusterName,
-        replicas,
-        selector: {},
-        template: {
-          metadata: { labels: { [roleLabel(role)]: '' } },
-          spec: { clusterName, version: t.VERSION, infrastructureRef, bootstrap: { configRef } },
-        },
-      },
-    });
-    if (!healthCheck) continue;
-    await store.create<MachineHealthCheck>({
-      kind: 'MachineHealthCheck',
-      metadata: named(name),
-      spec: { clusterName, selector: { matchLabels: { [DEPLOYMENT_NAME]: name } }, ...t.HEALTH_CHECK },
-    });
-  }
+  for (const workers of shape.workers) await seedWorkers(store, shape, workers);
 }

@@ -4,7 +4,7 @@ import type { ClusterName } from '@/sandbox/protocol';
 import { roleLabel } from '@/sandbox/seed/shapes';
 import { VERSION } from '@/sandbox/seed/templates';
 
-interface App {
+export interface App {
   /** As namespace/name. */
   id: string;
   kind?: 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'Job';
@@ -102,7 +102,7 @@ function podTemplate(app: App, name: string): object {
   };
 }
 
-function manifestsOf(app: App): Manifest[] {
+export function manifestsOf(app: App): Manifest[] {
   const { kind = 'Deployment', replicas = 1, budget } = app;
   const [namespace = '', name = ''] = app.id.split('/');
   const metadata = { name, namespace };

@@ -1,4 +1,47 @@
+import { CLUSTER, findObject, MACHINE } from '@/lib/capi/api';
+import { planDeletePod } from '@/lib/changes/remedy/delete-pod';
+import { planMarkOutOfService } from '@/lib/changes/remedy/out-of-service';
 import type { REMEDY_CHANGES } from '@/lib/changes/remedy/schemas';
-import type { PlannersFor } from './planner';
+import { planSkipStep } from '@/lib/changes/remedy/skip-step';
+import { toBudget } from '@/lib/foresight/budgets';
+import { NODE } from '@/lib/kube/node';
+import { isKubeError } from '@/server/kube/error';
+import { PODS } from '@/server/queries/pod-watch';
+import type { PlanContext, Planned, PlannersFor } from './planner';
+import { clientFor } from './send';
+import { readSnapshot } from './snapshot';
 
-export const REMEDY_PLANNERS: PlannersFor<typeof REMEDY_CHANGES> = {};
+const BUDGET = { group: 'policy', kind: 'PodDisruptionBudget' };
+
+async function skipStep(change: Parameters<typeof planSkipStep>[0], context: PlanContext): Promise<Planned> {
+  const { session, cluster } = context;
+  const snapshot = await readSnapshot(session, cluster);
+  const ref = { ...MACHINE, name: change.machine, namespace: cluster.namespace };
+  const machine = await clientFor(context, { on: 'management' }).get(ref);
+  return {
+    snapshot,
+    plan: planSkipStep(change, machine, findObject(snapshot.objects, { ...CLUSTER, ...cluster })),
+  };
+}
+
+export const REMEDY_PLANNERS: PlannersFor<typeof REMEDY_CHANGES> = {
+  async 'delete-pod'(change, context) {
+    const client = clientFor(context, { on: 'workload' });
+    const [pod, budgets] = await Promise.all([
+      client.get({ ...PODS.kind, ...change.pod }),
+      client.list(BUDGET, { namespace: change.pod.namespace }).catch((error: unknown) => {
+        if (!isKubeError(error, 403)) throw error;
+        return undefined;
+      }),
+    ]);
+    return { plan: planDeletePod(change, pod, budgets?.map(toBudget)) };
+  },
+
+  'skip-drain': skipStep,
+  'skip-volume-wait': skipStep,
+
+  async 'mark-out-of-service'({ node: name }, context) {
+    const node = await clientFor(context, { on: 'workload' }).get({ ...NODE, name });
+    return { plan: planMarkOutOfService(name, node) };
+  },
+};

@@ -1,0 +1,4 @@
+import { clusterRoute } from '@/server/http/route';
+import { diagnosisQuerySchema, listDiagnoses } from '@/server/queries/diagnoses';
+
+export const GET = clusterRoute(diagnosisQuerySchema, listDiagnoses);

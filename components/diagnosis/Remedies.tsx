@@ -1,0 +1,53 @@
+import Box from '@mui/material/Box';
+import { useId, type ReactNode } from 'react';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { ActionButton } from '@/components/ui/ActionButton';
+import type { Remedy } from '@/lib/diagnosis/diagnosis';
+
+function RemedyRow({ remedy: { label, subject, cost, change } }: { remedy: Remedy }): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const obstacle = useWriteObstacle();
+  const costId = useId();
+  return (
+    <>
+      <ActionButton
+        variant="outlined"
+        color="error"
+        obstacle={obstacle}
+        aria-describedby={costId}
+        onClick={() => review({ cluster, change })}
+      >
+        {label}
+      </ActionButton>
+      <Box id={costId} sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>
+        <Box component="span" sx={{ color: 'text.primary' }}>
+          {subject}.
+        </Box>{' '}
+        {cost}
+      </Box>
+    </>
+  );
+}
+
+export function Remedies({ remedies }: { remedies: Remedy[] }): ReactNode {
+  if (remedies.length === 0) return null;
+  return (
+    <Box
+      sx={{
+        display: 'grid',
+        gridTemplateColumns: 'auto 1fr',
+        gap: 1,
+        columnGap: 1.5,
+        alignItems: 'center',
+        typography: 'body2',
+      }}
+    >
+      {remedies.map((remedy) => (
+        <RemedyRow key={`${remedy.label} ${remedy.subject}`} remedy={remedy} />
+      ))}
+    </Box>
+  );
+}

@@ -1,0 +1,75 @@
+// Machines that do not come.
+import semver from 'semver';
+import { SIMULATE } from '@/sandbox/annotations';
+import { PAUSED } from '@/sandbox/api/names';
+import type { CapiObject, Machine } from '@/sandbox/api/types';
+import { conditionOf, isFalse, isTrue } from '@/sandbox/kube/conditions';
+import { backdate, forMachines, type Stage } from '@/sandbox/seed/incidents/stage';
+import { SMALL } from '@/sandbox/seed/shapes';
+import { template, VERSION, vsphereMachine } from '@/sandbox/seed/templates';
+
+const isBlocked = (object: CapiObject): boolean =>
+  !!conditionOf(object, 'ScalingUp')?.message?.includes('blocked');
+
+export async function providerError(stage: Stage): Promise<void> {
+  const { store, shape } = stage;
+  await stage.addReadyGroup('web', 3);
+  const metadata = { name: `${shape.name}-web-16gi`, namespace: shape.namespace };
+  await store.create(
+    template('VSphereMachineTemplate', metadata, vsphereMachine({ ...SMALL, memoryMiB: 16_384 })),
+  );
+  await stage.editGroup(
+    'web',
+    forMachines({
+      metadata: { annotations: { [SIMULATE.provisionError]: 'no host has 16Gi free' } },
+      spec: { infrastructureRef: { name: metadata.name } },
+    }),
+  );
+  await backdate(
+    store,
+    await stage.until('VSphereMachine', 'web', (vm) => isFalse(vm, 'Ready')),
+    2 * 24 * 60,
+  );
+}
+
+export async function neverJoins(stage: Stage): Promise<void> {
+  await stage.addGroup('edge', 1, forMachines({ metadata: { annotations: { [SIMULATE.hold]: 'joining' } } }));
+  const isCreated = (machine: Machine): boolean =>
+    !!machine.spec.providerID && isTrue(machine, 'InfrastructureReady');
+  await backdate(stage.store, await stage.until('Machine', 'edge', isCreated), 35);
+}
+
+export async function missingTemplate(stage: Stage): Promise<void> {
+  const infrastructureRef = { name: `${stage.shape.name}-reports-v2` };
+  await stage.addGroup('reports', 2, forMachines({ spec: { infrastructureRef } }));
+  await backdate(stage.store, await stage.until('MachineDeployment', 'reports', isBlocked), 70);
+}
+
+export async function preflight(stage: Stage): Promise<void> {
+  await stage.addGroup('legacy', 1, forMachines({ spec: { version: `v1.${semver.minor(VERSION) - 1}.5` } }));
+  await backdate(stage.store, await stage.until('MachineSet', 'legacy', isBlocked), 300);
+}
+
+export async function pause(stage: Stage): Promise<void> {
+  await stage.addGroup('search', 0);
+  await stage.editGroup('search', { metadata: { annotations: { [PAUSED]: '' } }, spec: { replicas: 2 } });
+  await backdate(
+    stage.store,
+    await stage.until('MachineDeployment', 'search', (group) => isTrue(group, 'Paused')),
+    26 * 60,
+  );
+}
+
+/** A readiness gate that nothing reports on, which no rule of the console explains. */
+export async function unexplained(stage: Stage): Promise<void> {
+  await stage.addGroup(
+    'lab',
+    1,
+    forMachines({ spec: { readinessGates: [{ conditionType: 'Benchmarked' }] } }),
+  );
+  await backdate(
+    stage.store,
+    await stage.until('Machine', 'lab', (machine) => isTrue(machine, 'NodeHealthy')),
+    45,
+  );
+}
