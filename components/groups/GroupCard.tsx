@@ -8,9 +8,11 @@ import { useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { GroupDiagnoses } from '@/components/diagnosis/GroupDiagnoses';
+import { YamlLink } from '@/components/resources/YamlLink';
 import { useReview } from '@/components/review/ReviewProvider';
-import { ActionMenu } from '@/components/ui/ActionMenu';
-import { Status } from '@/components/ui/Status';
+import { RolloutLine } from '@/components/rollouts/RolloutLine';
+import { useRollout } from '@/components/rollouts/useRollout';
+import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
 import type { WellKnownGroup } from '@/lib/capi/group';
 import type { GroupRow } from '@/lib/views/group-row';
 import type { Segment } from '@/lib/views/node-row';
@@ -23,7 +25,12 @@ export const PURPOSES: Record<WellKnownGroup, string> = {
   default: 'Runs applications.',
 };
 
-function GroupMenu({ group: { name, kind, role, activity } }: { group: GroupRow }): ReactNode {
+interface MenuProps {
+  group: GroupRow;
+  rolloutActions: MenuAction[];
+}
+
+function GroupMenu({ group: { name, kind, role, activity }, rolloutActions }: MenuProps): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
@@ -36,6 +43,7 @@ function GroupMenu({ group: { name, kind, role, activity } }: { group: GroupRow 
     <ActionMenu
       label={`Actions for ${name}`}
       actions={[
+        ...rolloutActions,
         { label: 'Clone group', obstacle, onSelect: () => update({ dialog: 'add', group: name }, 'push') },
         {
           label: 'Delete group',
@@ -51,6 +59,7 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
   const { name, kind, wellKnown, notices } = group;
   const { params, update } = useUrlState();
   const [segment, setSegment] = useState<Segment>();
+  const rollout = useRollout(group);
   const opened = params.open?.split(',') ?? [];
   const open = opened.includes(name);
   const setOpen = (on: boolean): void =>
@@ -98,24 +107,25 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
         />
         <GroupBadges group={group} />
         <Box sx={{ ml: 'auto', display: 'flex', gap: 0.5, alignItems: 'center' }}>
+          {rollout.row?.object && (
+            <Box sx={{ mr: 1, typography: 'body2' }}>
+              <YamlLink object={rollout.row.object} />
+            </Box>
+          )}
           <Button
             variant="outlined"
             onClick={() => update({ dialog: 'configure', group: name, kind }, 'push')}
           >
             Group Configuration
           </Button>
-          <GroupMenu group={group} />
+          <GroupMenu group={group} rolloutActions={Object.values(rollout.actions)} />
         </Box>
       </Box>
       <Box sx={{ display: 'grid', gap: 0.25, pl: 3.75, pr: 1, pb: 1, typography: 'body2' }}>
         <GroupFacts group={group} />
         {wellKnown && <Box sx={{ color: 'text.secondary' }}>{PURPOSES[wellKnown]}</Box>}
-        <GroupDiagnoses group={name} />
-        {notices.map(({ severity, message }) => (
-          <Status key={message} tone={severity}>
-            {message}
-          </Status>
-        ))}
+        <RolloutLine rollout={rollout} />
+        <GroupDiagnoses group={name} kind={kind} notices={notices} />
       </Box>
       {open && (
         <GroupNodes

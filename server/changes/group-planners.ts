@@ -3,6 +3,7 @@ import { planConfigureGroup } from '@/lib/changes/group/configure';
 import { planCreateGroup } from '@/lib/changes/group/create';
 import { belongsToGroup, planDeleteGroup } from '@/lib/changes/group/delete';
 import type { GROUP_CHANGES } from '@/lib/changes/group/schemas';
+import { revisionWarnings } from '@/server/history/warnings';
 import type { PlannersFor } from './planner';
 import { withProviderTemplate } from './provider-template';
 import { readSnapshot, withObjects } from './snapshot';
@@ -49,7 +50,9 @@ export const GROUP_PLANNERS: PlannersFor<typeof GROUP_CHANGES> = {
       current,
       own.flatMap(({ templates }) => templates),
     );
-    return { snapshot, plan: planDeleteGroup(change, snapshot, use) };
+    const plan = planDeleteGroup(change, snapshot, use);
+    plan.warnings.push(...(await revisionWarnings(session, plan.writes)));
+    return { snapshot, plan };
   },
 
   async 'delete-templates'(change, { session, cluster }) {
@@ -62,6 +65,8 @@ export const GROUP_PLANNERS: PlannersFor<typeof GROUP_CHANGES> = {
     const templates = objects.filter(({ kind, metadata }) =>
       refs.some((ref) => ref.kind === kind && ref.name === metadata.name),
     );
-    return { plan: planDeleteTemplates(templates, await readTemplateUse(session, namespace)) };
+    const plan = planDeleteTemplates(templates, await readTemplateUse(session, namespace));
+    plan.warnings.push(...(await revisionWarnings(session, plan.writes)));
+    return { plan };
   },
 };

@@ -3,7 +3,7 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
-import { useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
@@ -22,6 +22,8 @@ import { HealthCheckTab } from './HealthCheckTab';
 import { TaintsTab } from './TaintsTab';
 import { TemplateTab } from './TemplateTab';
 import { useGroupForm } from './useGroupForm';
+
+const HistoryTab = lazy(() => import('@/components/history/HistoryTab'));
 
 interface Props {
   title: string;
@@ -61,14 +63,26 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
   const { methods, values, reading, refusals, showRefusals } = useGroupForm(form, carried);
   const isNew = 'takenNames' in form;
 
-  const tabs = TABS.filter(({ id }) => !(id === 'taints' && form.controlPlane));
+  const dirty = reading.changed.length > 0 || reading.problems.length > 0 || values.name !== form.name;
+  const history = (
+    <Suspense>
+      <HistoryTab group={{ name: form.name, kind: form.kind }} dirty={dirty} onRolledBack={onClose} />
+    </Suspense>
+  );
+  const tabs = [
+    ...TABS.filter(({ id }) => !(id === 'taints' && form.controlPlane)).map(({ id, label, Panel }) => ({
+      id,
+      label,
+      content: <Panel />,
+    })),
+    ...(isNew ? [] : [{ id: 'history', label: 'History', content: history }]),
+  ];
   const current = (tabs.find(({ id }) => id === params.tab) ?? tabs[0])?.id;
   // A tab stays mounted once it has been seen, so that half-typed text survives.
   const [seen, setSeen] = useState([current]);
   if (!seen.includes(current)) setSeen([...seen, current]);
   const failingTabs = Object.keys(methods.formState.errors).map(tabOf);
 
-  const dirty = reading.changed.length > 0 || reading.problems.length > 0 || values.name !== form.name;
   const obstacle = useWriteObstacle() ?? (!dirty && !isNew && 'Nothing has changed yet.');
   const submit = methods.handleSubmit(
     () => review({ cluster, change: toChange(reading, values), onApplied: onClose, onBlocked: showRefusals }),
@@ -115,14 +129,14 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
           {reading.asksCapacity && <CapacityFields />}
           {tabs
             .filter(({ id }) => seen.includes(id))
-            .map(({ id, Panel }) => (
+            .map(({ id, content }) => (
               <Box
                 key={id}
                 role="tabpanel"
                 aria-labelledby={`tab-${id}`}
                 sx={{ display: id === current ? 'flex' : 'none', flexDirection: 'column', gap: 2.5 }}
               >
-                <Panel />
+                {content}
               </Box>
             ))}
         </FormDialog>

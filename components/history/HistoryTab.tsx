@@ -1,0 +1,58 @@
+import Alert from '@mui/material/Alert';
+import Skeleton from '@mui/material/Skeleton';
+import Typography from '@mui/material/Typography';
+import type { ReactNode } from 'react';
+import { useOnce } from '@/components/data/api';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { count } from '@/lib/text';
+import { apiUrl } from '@/lib/urls';
+import type { HistoryListing } from '@/lib/views/history';
+import { ChangeList, RevisionTable } from './RevisionTable';
+
+interface Props {
+  group: { name: string; kind: string };
+  /** Whether the other tabs hold edits, which a rollback would throw away. */
+  dirty: boolean;
+  onRolledBack: () => void;
+}
+
+export default function HistoryTab({ group, dirty, onRolledBack }: Props): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const obstacle = useWriteObstacle() ?? (dirty && 'Save or discard your edits in the other tabs first.');
+  const query = useOnce<HistoryListing>(
+    apiUrl.cluster(cluster, ['groups', group.name, 'history'], { kind: group.kind }),
+  );
+  const { data } = query;
+  if (!data) return query.error ? <QueryError query={query} /> : <Skeleton variant="rounded" height={120} />;
+  if (data.total === null) return <StateNotice subject="Earlier revisions" freshness={data} />;
+
+  const rollBack = (revision: number): void =>
+    review({ cluster, change: { type: 'roll-back', group, revision }, onApplied: onRolledBack });
+  return (
+    <>
+      <Typography variant="body2" color="textSecondary">
+        The group is at revision {data.current}. Nodedeck keeps {count(data.keeps, 'earlier revision')}, and
+        always the last one that was fully Ready.
+      </Typography>
+      {data.unrecorded.length > 0 && (
+        <Alert severity="info">
+          Changed since without a record, such as from Git or with kubectl:
+          <ChangeList changes={data.unrecorded} />
+        </Alert>
+      )}
+      {data.total > 0 ? (
+        <RevisionTable rows={data.items} obstacle={obstacle} onRollBack={rollBack} />
+      ) : (
+        <EmptyState title="No earlier revisions">
+          One is recorded whenever a change made in Nodedeck gives the group another template, version or
+          failure domain.
+        </EmptyState>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { useLive } from '@/components/data/api';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import type { MenuAction } from '@/components/ui/ActionMenu';
+import type { RolloutAction } from '@/lib/changes/rollout/obstacles';
+import type { Listing } from '@/lib/listing';
+import { apiUrl } from '@/lib/urls';
+import type { RolloutRow } from '@/lib/views/rollout-row';
+
+export interface Rollout {
+  /** Missing while it loads. */
+  row?: RolloutRow;
+  actions: Record<'pause' | 'resume' | 'restart' | 'replace', MenuAction>;
+}
+
+/** One group's rollout, and what can be done to it. All cards share one request. */
+export function useRollout({ name, kind }: { name: string; kind: string }): Rollout {
+  const cluster = useCluster();
+  const review = useReview();
+  const readOnly = useWriteObstacle();
+  const rows = useLive<Listing<RolloutRow>>(apiUrl.cluster(cluster, ['rollouts'])).data?.items;
+  const row = rows?.find((each) => each.name === name && each.kind === kind);
+  const group = { name, kind };
+  const action = (label: string, type: RolloutAction): MenuAction => ({
+    label,
+    obstacle: readOnly ?? row?.obstacles[type],
+    onSelect: () =>
+      review({
+        cluster,
+        change: type === 'restart-rollout' ? { type, group, at: new Date().toISOString() } : { type, group },
+      }),
+  });
+  return {
+    row,
+    actions: {
+      pause: action('Pause rollout', 'pause-rollout'),
+      resume: action('Resume', 'resume-rollout'),
+      restart: action('Restart rollout', 'restart-rollout'),
+      replace: action('Replace outdated machines', 'replace-outdated'),
+    },
+  };
+}

@@ -1,0 +1,77 @@
+/** The places in which Cluster API can be told to wait. */
+import { controllerOf, type KubeObject } from '@/lib/kube/object';
+import { numberAt, valueAt, type Path } from '@/lib/kube/path';
+import { ANNOTATION, isKind, MACHINE_SET } from './api';
+import { isTopology, type Group } from './group';
+import type { Scope } from './settings/setting';
+
+export const SPEC_PAUSED: Path = ['spec', 'paused'];
+const ANNOTATED: Path = ['metadata', 'annotations', ANNOTATION.paused];
+
+export interface Pause {
+  /** `cluster` reaches the other groups too, `group` stops scaling and repair as well, and `rollout` lets it scale. */
+  reach: 'cluster' | 'group' | 'rollout';
+  object: KubeObject;
+  path: Path;
+  /** What switches it on. */
+  value: true | 'true';
+}
+
+export function isFrozen(cluster: KubeObject): boolean {
+  return valueAt(cluster, SPEC_PAUSED) === true;
+}
+
+export function freezeOf(cluster: KubeObject): Pause {
+  return { reach: 'cluster', object: cluster, path: SPEC_PAUSED, value: true };
+}
+
+/**
+ * The gentlest pause that a group has. A topology has no field for either, and its controller leaves alone the
+ * fields that it does not set, so they go on the object that it generated.
+ */
+export function rolloutPauseOf({ role }: Group, object: KubeObject): Pause {
+  return role === 'worker'
+    ? { reach: 'rollout', object, path: SPEC_PAUSED, value: true }
+    : { reach: 'group', object, path: ANNOTATED, value: 'true' };
+}
+
+/** The annotation counts whatever its value, even "false". */
+function isOn({ object, path, value }: Pause): boolean {
+  return value === true ? valueAt(object, path) === true : valueAt(object, path) !== undefined;
+}
+
+/** Every pause that holds the group, each at the place where it can be lifted for good. */
+export function pausesOf({ group, objects }: Scope): Pause[] {
+  const { cluster, object, home } = group;
+  const sets = objects.filter((set) => object && isKind(set, MACHINE_SET) && controllerOf(set)?.uid === object.metadata.uid);
+  const annotation = (reach: Pause['reach'], on: KubeObject, base: Path = []): Pause => ({
+    reach,
+    object: on,
+    path: [...base, ...ANNOTATED],
+    value: 'true',
+  });
+  const inEntry = isTopology(group) && annotation('group', cluster, home.base);
+  const candidates: (Pause | false | undefined)[] = [
+    freezeOf(cluster),
+    // On a Cluster the annotation stops the topology's controller, and not those of the groups.
+    isTopology(group) && annotation('cluster', cluster),
+    inEntry && isOn(inEntry) ? inEntry : object && annotation('group', object),
+    ...sets.map((set) => annotation('group', set)),
+    object && { reach: 'rollout', object, path: SPEC_PAUSED, value: true },
+  ];
+  return candidates.filter((pause) => !!pause).filter(isOn);
+}
+
+export function isPausedByClass({ home }: Group): boolean {
+  return valueAt(home.classPart, ANNOTATED) !== undefined;
+}
+
+/** Whether the group was edited after Cluster API last looked at it, so that its machines' conditions may be behind. */
+export function hasUnseenEdits({ cluster, object, home }: Group): boolean {
+  return [object, home.object].some((each) => {
+    const generation = each?.metadata.generation ?? 0;
+    // Freezing is itself an edit of the Cluster.
+    const excused = each === cluster && isFrozen(cluster) ? 1 : 0;
+    return (numberAt(each, ['status', 'observedGeneration']) ?? generation) + excused < generation;
+  });
+}

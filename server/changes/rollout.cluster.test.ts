@@ -1,0 +1,157 @@
+import { describe, expect, it } from 'vitest';
+import { readFreeze } from '@/server/queries/rollouts';
+import { messages, scratchGroup } from '@/testing/console';
+import { getGroup, patchGroup, waitForReady } from '@/testing/groups';
+import { machineNames, openRollouts, scratchControlPlane, scratchEntry } from '@/testing/rollouts';
+import { FLAVOURS, sharedSandbox } from '@/testing/sandbox';
+
+const PAUSED = 'cluster.x-k8s.io/paused';
+const restartOf = ({ spec }: Record<string, { rolloutAfter?: string; rollout?: { after?: string } }>) =>
+  spec?.rolloutAfter ?? spec?.rollout?.after;
+
+describe.each(FLAVOURS)('on %s', (flavour) => {
+  it('pauses and resumes workers, and offers a control plane its own pause and restart', async () => {
+    const sandbox = await sharedSandbox(flavour);
+    const app = openRollouts(sandbox);
+    const group = await scratchGroup(sandbox, { replicas: 1 });
+    await expect.poll(() => machineNames(sandbox, group.name)).toHaveLength(1);
+    await app.save({ type: 'pause-rollout', group });
+    expect((await getGroup(sandbox, group)).spec.paused).toBe(true);
+    expect(messages((await app.preview({ type: 'restart-rollout', group })).blockers)).toContain(
+      'Resume it first',
+    );
+
+    await patchGroup(sandbox, group, { metadata: { annotations: { [PAUSED]: 'false' } } });
+    await app.save({ type: 'resume-rollout', group });
+    const { spec, metadata } = await getGroup(sandbox, group);
+    expect([spec.paused, metadata.annotations?.[PAUSED]]).toEqual([undefined, undefined]);
+
+    // Only reviewed, which includes a dry run: the seeded control plane must stay as it is.
+    const field =
+      sandbox.apiVersion === 'v1beta1' ? '{"spec":{"rolloutAfter":' : '{"spec":{"rollout":{"after":';
+    for (const name of [group.name, `${sandbox.cluster.name}-control-plane`]) {
+      const review = await app.preview({ type: 'restart-rollout', group: { name } });
+      expect(review).toMatchObject({
+        dryRun: { verdict: 'passed' },
+        commands: expect.stringContaining(field),
+      });
+      expect(review.effects[0]?.replaced).toBeGreaterThan(0);
+    }
+  });
+
+  it('freezes a cluster, and lifts the freeze apart from the pause of its control plane or with it', async () => {
+    const sandbox = await sharedSandbox(flavour);
+    const plane = await scratchControlPlane(sandbox);
+    const app = openRollouts(sandbox, { cluster: plane.cluster });
+    const pauses = async () => [
+      (await plane.getCluster()).spec.paused,
+      (await plane.get()).metadata.annotations?.[PAUSED],
+    ];
+    const group = { name: plane.name };
+
+    await app.save({ type: 'freeze-cluster' });
+    await expect.poll(() => readFreeze(app.session, plane.cluster)).toMatchObject({ frozen: true });
+    expect(messages((await app.save({ type: 'pause-rollout', group })).warnings)).toContain(
+      'also stops its scaling',
+    );
+    expect(await pauses()).toEqual([true, 'true']);
+
+    expect(messages((await app.save({ type: 'unfreeze-cluster' })).notes)).toContain(
+      `still holds ${plane.name}`,
+    );
+    expect(await pauses()).toEqual([undefined, 'true']);
+
+    await app.save({ type: 'freeze-cluster' });
+    expect((await app.save({ type: 'resume-rollout', group })).tick).toBe(`Resume all of ${plane.name}`);
+    expect(await pauses()).toEqual([undefined, undefined]);
+  });
+});
+
+it('goes on scaling while a rollout is paused, and finishes it on Resume, which also frees a MachineSet', async () => {
+  const sandbox = await sharedSandbox();
+  const app = openRollouts(sandbox);
+  const group = await scratchGroup(sandbox, { replicas: 1 });
+  const [first] = await waitForReady(sandbox, group);
+  await app.save({ type: 'pause-rollout', group });
+  await app.resize(group.name, 4);
+  await app.configure(group.name, { replicas: 2 });
+  await expect
+    .poll(() => app.rollout(group.name))
+    .toMatchObject({ pauses: ['rollout'], progress: { desired: 2, old: 2, newReady: 0 } });
+  expect(await machineNames(sandbox, group.name)).toContain(first?.metadata.name);
+
+  const [set] = first?.metadata.ownerReferences ?? [];
+  await sandbox.management.patch(group.apiVersion, 'MachineSet', set?.name ?? '', { metadata: { annotations: { [PAUSED]: '' } } });
+  expect((await app.save({ type: 'resume-rollout', group })).effects).toMatchObject([{ replaced: 2 }]);
+  await expect.poll(async () => (await app.rollout(group.name))?.progress).toBeNull();
+  expect(await machineNames(sandbox, group.name)).not.toContain(first?.metadata.name);
+});
+
+it('replaces only the outdated machines under OnDelete, and none while their template is missing', async () => {
+  const sandbox = await sharedSandbox('v1beta1');
+  const app = openRollouts(sandbox);
+  const group = await scratchGroup(sandbox, {
+    replicas: 1,
+    patch: { spec: { strategy: { type: 'OnDelete' } } },
+  });
+  const change = { type: 'replace-outdated', group } as const;
+  const [old] = await waitForReady(sandbox, group);
+  expect(messages((await app.preview(change)).blockers)).toContain('No machine is outdated');
+
+  await app.resize(group.name, 4);
+  await app.configure(group.name, { replicas: 2 });
+  await expect.poll(() => app.rollout(group.name)).toMatchObject({ progress: { old: 1, newReady: 1 } });
+  const kept = (await machineNames(sandbox, group.name)).find((name) => name !== old?.metadata.name);
+
+  const bootstrap = await sandbox.management.get(
+    group.bootstrap.apiVersion,
+    group.bootstrap.kind,
+    group.name,
+  );
+  await sandbox.management.delete(bootstrap.apiVersion, bootstrap.kind, group.name);
+  expect(messages((await app.preview(change)).blockers)).toContain('no new machine could be made');
+  await sandbox.management.create({ ...bootstrap, metadata: { name: group.name } });
+
+  expect(await app.save(change)).toMatchObject({ writeCount: 1, tick: 'Drain and delete 1 machine' });
+  await expect.poll(() => machineNames(sandbox, group.name)).not.toContain(old?.metadata.name);
+  expect((await waitForReady(sandbox, group)).map(({ metadata }) => metadata.name)).toContain(kept);
+});
+
+it.each(['v1beta2', 'v1beta1'] as const)(
+  'pauses, restarts and rolls back a ClusterClass group in %s, where its controller lets that stand',
+  async (flavour) => {
+    const sandbox = await sharedSandbox(flavour, 'clusterclass');
+    const app = openRollouts(sandbox);
+    const entry = await scratchEntry(sandbox, 1);
+    const group = { name: entry.name };
+    const deployment = () => getGroup(sandbox, entry.deployment);
+    const templateName = async () => (await deployment()).spec.template.spec.infrastructureRef.name;
+    const [old] = await waitForReady(sandbox, entry.deployment);
+    const original = await templateName();
+
+    await app.save({ type: 'pause-rollout', group });
+    await app.configure(entry.name, ({ variables }) => ({ variables: { ...variables, numCPUs: 6 } }));
+    await expect.poll(templateName).not.toBe(original);
+    expect((await deployment()).spec.paused).toBe(true);
+    expect((await app.history(entry.name)).items).toMatchObject([
+      { fullyReady: true, changes: [{ label: 'Variable numCPUs', before: '2', after: '6' }] },
+    ]);
+    await app.save({ type: 'roll-back', group, revision: 1 });
+    expect((await entry.get()).variables).toBeUndefined();
+    await expect.poll(templateName).toBe(original);
+
+    await entry.set('metadata', { annotations: { [PAUSED]: '' } });
+    await expect.poll(async () => (await deployment()).metadata.annotations).toHaveProperty([PAUSED]);
+    await app.save({ type: 'resume-rollout', group });
+    await expect.poll(async () => (await deployment()).metadata.annotations).not.toHaveProperty([PAUSED]);
+
+    await waitForReady(sandbox, entry.deployment);
+    const restart = await app.save({ type: 'restart-rollout', group, at: new Date().toISOString() });
+    expect(restart.effects).toMatchObject([{ replaced: 1 }]);
+    await expect.poll(() => machineNames(sandbox, entry.deployment)).not.toContain(old?.metadata.name);
+    const { spec } = await deployment();
+    expect(restartOf({ spec })).toBe(restart.fields[0]?.after);
+    expect((spec.rollout ?? spec).strategy.rollingUpdate.maxSurge).toBe(2);
+    expect((await entry.get()).rollout?.after).toBe(flavour === 'v1beta2' ? restartOf({ spec }) : undefined);
+  },
+);
