@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applyRequestSchema, type ApplyRequest } from '@/lib/changes/change';
-import { describeWrite, type Plan, type Write } from '@/lib/changes/plan';
+import { describeWrite, subjectOf, type Plan, type Write } from '@/lib/changes/plan';
 import type { ApplyResult } from '@/lib/changes/review';
 import { clusterKey } from '@/lib/cluster-ref';
 import { RequestError } from '@/lib/listing';
-import { cleanInput } from '@/lib/text';
+import { cleanInput, nameList } from '@/lib/text';
 import { READ_ONLY } from '@/lib/views/console';
 import type { Session } from '@/server/auth/session';
 import { explain } from '@/server/http/failure';
@@ -20,14 +20,31 @@ import { review } from './preview';
 const MAX_PLANS = 20;
 const JITTER_MS = 50;
 
-async function writeAll(journal: Journal, writes: Write[]): Promise<'written' | 'outdated'> {
-  try {
-    for (const write of writes) await journal.write(write);
-    return 'written';
-  } catch (error) {
-    if (isKubeError(error, 409) && error.details.reason !== 'AlreadyExists') return 'outdated';
-    throw error;
+/** An independent write holds up no other: when it fails it is noted, and when it is outdated it waits its turn. */
+async function writeAll(journal: Journal, writes: Write[]): Promise<'tried' | 'outdated'> {
+  let outcome: 'tried' | 'outdated' = 'tried';
+  for (const write of writes.filter((each) => !journal.hasFailed(each))) {
+    try {
+      await journal.write(write);
+    } catch (error) {
+      if (isKubeError(error, 409) && error.details.reason !== 'AlreadyExists') {
+        if (!write.independent) return 'outdated';
+        outcome = 'outdated';
+      } else if (write.independent && isKubeError(error)) journal.failures.set(write, error.message);
+      else throw error;
+    }
   }
+  return outcome;
+}
+
+function partlyApplied(journal: Journal, writes: Write[], warnings: string[]): ApplyResult {
+  const failed = [...journal.failures.keys()].map(subjectOf);
+  const names = nameList(failed.map(({ kind, metadata }) => `${kind} ${metadata.name}`));
+  return {
+    status: 'failed',
+    message: `${names} could not be updated. Apply again to finish: what is done is not repeated.`,
+    standing: [...journal.standing(writes), ...warnings],
+  };
 }
 
 async function carryOut(
@@ -53,10 +70,14 @@ async function carryOut(
       }
       if (plan.tick && !request.ticked) throw new RequestError(`Tick "${plan.tick}" to confirm.`);
       writes = plan.writes;
-      if ((await writeAll(journal, writes)) === 'written') {
-        onApplied?.();
-        const unrecorded = snapshot ? await recordRevisions(context, snapshot, writes) : [];
-        return { status: 'applied', message: plan.accepted, warnings: [...journal.warnings, ...unrecorded] };
+      if ((await writeAll(journal, writes)) === 'tried') {
+        const whole = journal.failures.size === 0;
+        if (whole) onApplied?.();
+        const landed = writes.filter((write) => journal.isDone(write));
+        const unrecorded = snapshot ? await recordRevisions(context, snapshot, landed) : [];
+        const warnings = [...journal.warnings, ...unrecorded];
+        if (!whole) return partlyApplied(journal, writes, warnings);
+        return { status: 'applied', message: plan.accepted, warnings };
       }
       await sleep(Math.random() * JITTER_MS * plans);
     }

@@ -12,6 +12,7 @@ import type { PlanContext } from './planner';
 import { clientFor, send } from './send';
 
 const SENDS_PER_WRITE = 2;
+const TRIES_PER_REVERT = 5;
 const LONGEST_PAUSE_SECONDS = 2;
 
 function sameTarget(a: Write, b: Write): boolean {
@@ -21,13 +22,23 @@ function sameTarget(a: Write, b: Write): boolean {
 export class Journal {
   readonly warnings = new Set<string>();
   private done: Write[] = [];
-  /** A write that was sent, and whose fate could not be read back. */
-  private doubtful?: Write;
+  /** Writes that were sent, and whose fate could not be read back. */
+  private readonly doubtful = new Set<Write>();
+  /** Independent writes that were given up, each with the reason. */
+  readonly failures = new Map<Write, string>();
 
   constructor(private readonly context: PlanContext) {}
 
   get committed(): boolean {
     return this.done.some(({ commits }) => commits);
+  }
+
+  isDone(write: Write): boolean {
+    return this.done.some((earlier) => sameTarget(earlier, write));
+  }
+
+  hasFailed(write: Write): boolean {
+    return [...this.failures.keys()].some((earlier) => sameTarget(earlier, write));
   }
 
   async write(write: Write): Promise<void> {
@@ -46,7 +57,7 @@ export class Journal {
         await sleep(Math.min(retryAfterSeconds, LONGEST_PAUSE_SECONDS) * 1000);
       }
     }
-    if (!this.done.some((earlier) => sameTarget(earlier, write))) this.done.push(write);
+    if (!this.isDone(write)) this.done.push(write);
   }
 
   /**
@@ -54,20 +65,27 @@ export class Journal {
    * the last plan, whose subjects may have come to refer to what was created.
    */
   async undo(planned: Write[]): Promise<string[]> {
-    if (!this.committed && !this.doubtful) {
+    if (!this.committed && this.doubtful.size === 0) {
       for (const write of this.done.toReversed()) {
-        const undone = await this.revert(write, planned).catch(() => false);
+        const undone = await this.revertPatiently(write, planned);
         if (undone) this.done = this.done.filter((other) => other !== write);
       }
     }
-    const finished = this.done.map((write) => `Done: ${describeWrite(write)}.`);
-    if (this.doubtful) finished.push(`Not known, for lack of an answer: ${describeWrite(this.doubtful)}.`);
+    return this.standing(planned);
+  }
+
+  /** What became of each write. Empty when none has landed or failed by itself. */
+  standing(planned: Write[]): string[] {
+    const failed = [...this.failures].filter(([write]) => !this.doubtful.has(write));
+    const tried = [
+      ...failed.map(([write, reason]) => `Failed: ${describeWrite(write)}. ${reason}`),
+      ...this.done.map((write) => `Done: ${describeWrite(write)}.`),
+      ...[...this.doubtful].map((write) => `Not known, for lack of an answer: ${describeWrite(write)}.`),
+    ];
     const left = planned.filter(
-      (write) => write !== this.doubtful && !this.done.some((other) => sameTarget(other, write)),
+      (write) => !this.doubtful.has(write) && !this.isDone(write) && !this.hasFailed(write),
     );
-    return finished.length > 0
-      ? [...finished, ...left.map((write) => `Not done: ${describeWrite(write)}.`)]
-      : [];
+    return tried.length > 0 ? [...tried, ...left.map((write) => `Not done: ${describeWrite(write)}.`)] : [];
   }
 
   private read(write: Write): Promise<KubeObject | undefined> {
@@ -76,15 +94,26 @@ export class Journal {
 
   private async hasLanded(write: Write, replyLost: boolean): Promise<boolean> {
     const { before, after } = write;
-    if (replyLost) this.doubtful = write;
+    if (replyLost) this.doubtful.add(write);
     const fresh = await this.read(write);
-    this.doubtful = undefined;
+    this.doubtful.delete(write);
     if (!after) return fresh?.metadata.uid !== before?.metadata.uid || !!fresh?.metadata.deletionTimestamp;
     if (!before) return readStored(CREATED_BY, fresh?.metadata.annotations)?.change === this.context.changeId;
     return (
       !!fresh &&
       differences(before, after).every(({ path, after: value }) => equal(valueAt(fresh, path), value))
     );
+  }
+
+  /** A controller often answers a write with one to the status, which outdates the read behind a revert. */
+  private async revertPatiently(write: Write, planned: Write[]): Promise<boolean> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.revert(write, planned);
+      } catch (error) {
+        if (!isKubeError(error, 409) || tries === TRIES_PER_REVERT) return false;
+      }
+    }
   }
 
   private async revert(write: Write, planned: Write[]): Promise<boolean> {

@@ -1,0 +1,3 @@
+export { PlacementPage as default } from '@/components/placement/PlacementPage';
+
+export const metadata = { title: 'Placement' };

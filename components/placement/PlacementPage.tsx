@@ -1,0 +1,27 @@
+'use client';
+
+import Alert from '@mui/material/Alert';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { useUrlState } from '@/components/data/url-state';
+import { PageHeader } from '@/components/ui/PageHeader';
+import { NamespaceList } from './NamespaceList';
+import { NamespacePanel } from './NamespacePanel';
+
+const TermsDialog = lazy(() => import('./TermsDialog'));
+
+export function PlacementPage(): ReactNode {
+  const { params, update } = useUrlState();
+  const { namespace, edit } = params;
+  return (
+    <>
+      <PageHeader title="Placement" />
+      {namespace ? <NamespacePanel key={namespace} name={namespace} /> : <NamespaceList />}
+      <Alert severity="info" role="note">
+        Nothing enforces these rules between saves. A workload that is new, or that its chart has overwritten, runs without
+        them until you sync it. To keep charts in line, pipe <code>helm template</code> through{' '}
+        <code>nodedeck placement render</code>, or use that as Helm&apos;s post-renderer.
+      </Alert>
+      <Suspense>{edit && <TermsDialog key={edit} target={edit} onClose={() => update({ edit: undefined })} />}</Suspense>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Typography from '@mui/material/Typography';
+import type { ReactNode } from 'react';
+import type { StringMap } from '@/lib/kube/object';
+import { pairingProblem, resolve } from '@/lib/placement/resolve';
+import type { Rule } from '@/lib/placement/rule';
+import { troubleOf } from '@/lib/placement/trouble';
+import { MatchCount } from './MatchCount';
+import { useNodes } from './node-labels';
+import { RuleText } from './RuleText';
+
+/** Some workloads, and the terms that they have of their own. */
+export interface Audience {
+  label: string;
+  own: Rule;
+  nodeSelector: StringMap;
+}
+
+function Outcome({ namespace, label, own, nodeSelector }: Audience & { namespace: Rule }): ReactNode {
+  const tooMany = pairingProblem(namespace, own);
+  const affinity = tooMany ? undefined : resolve(namespace, own);
+  const trouble = affinity && troubleOf(namespace, own, { affinity, nodeSelector, tolerations: [] }, undefined);
+  return (
+    <div>
+      <Typography variant="body2" sx={{ fontWeight: 600 }}>
+        {label}
+      </Typography>
+      {affinity && (
+        <>
+          <RuleText {...affinity} nodeSelector={nodeSelector} none="Any node" />
+          <MatchCount required={affinity.required} nodeSelector={nodeSelector} />
+        </>
+      )}
+      {(tooMany ?? trouble) && (
+        <Alert severity={tooMany ? 'error' : 'warning'} sx={{ mt: 0.5 }}>
+          {tooMany ?? trouble?.message}
+        </Alert>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  namespace: Rule;
+  audiences: Audience[];
+  /** What stands above the outcomes. */
+  children?: ReactNode;
+}
+
+/** What the pods would get, as the terms stand in the editor. */
+export function ResolvedTerms({ namespace, audiences, children }: Props): ReactNode {
+  const { trouble } = useNodes();
+  return (
+    <Box
+      component="section"
+      aria-label="Resolved terms"
+      sx={{ position: 'sticky', top: 0, display: 'grid', gap: 1.5, p: 2, borderRadius: 1, bgcolor: 'background.default', typography: 'body2' }}
+    >
+      <Typography variant="h3">Resolved terms</Typography>
+      {trouble && <Alert severity="warning">{trouble}</Alert>}
+      {children}
+      {audiences.map((audience, index) => (
+        <Outcome key={index} namespace={namespace} {...audience} />
+      ))}
+    </Box>
+  );
+}
