@@ -1,0 +1,83 @@
+// Small workloads that run only on the nodes of one group.
+import { waitFor } from '@/sandbox/wait';
+import type { AdminClient, Json, Stored } from '@/testing/admin-client';
+import type { GroupOptions } from '@/testing/groups';
+
+export const HOME = 'node.cluster.x-k8s.io/home';
+
+export interface App {
+  name: string;
+  kind?: 'Deployment' | 'StatefulSet' | 'DaemonSet' | 'Pod';
+  replicas?: number;
+  cpu?: string;
+  memory?: string;
+  /** The spec of each budget on it, less the selector. */
+  budgets?: object[];
+  /** Node labels that it needs besides its home's. */
+  needs?: Record<string, string>;
+  podSpec?: object;
+}
+
+export const EMPTY_DIR = { volumes: [{ name: 'data', emptyDir: {} }] };
+
+/** A group whose nodes the apps of the namespace `home` ask for. */
+export function homeGroup(home: string, labels: Record<string, string> = {}, spec: object = {}): GroupOptions {
+  return { name: home, patch: { spec: { ...spec, template: { metadata: { labels: { [HOME]: home, ...labels } } } } } };
+}
+
+function manifestsOf(home: string, app: App): Stored[] {
+  const { name, kind = 'Deployment', replicas = 1, cpu, memory, budgets = [] } = app;
+  const labels = { app: name };
+  const selector = { matchLabels: labels };
+  const metadata = { name, namespace: home, labels };
+  const spec = {
+    nodeSelector: { [HOME]: home, ...app.needs },
+    containers: [{ name: 'app', image: 'app:1', resources: { requests: { cpu, memory } } }],
+    ...app.podSpec,
+  };
+  const own = { Deployment: { replicas }, StatefulSet: { replicas, podManagementPolicy: 'Parallel' }, DaemonSet: {} };
+  return [
+    kind === 'Pod'
+      ? { apiVersion: 'v1', kind, metadata, spec }
+      : { apiVersion: 'apps/v1', kind, metadata, spec: { ...own[kind], selector, template: { metadata: { labels }, spec } } },
+    ...budgets.map((budget, index) => ({
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      metadata: { name: index === 0 ? name : `${name}-${index + 1}`, namespace: home },
+      spec: { selector, ...budget },
+    })),
+  ];
+}
+
+const conditionOf = (pod: Stored, type: string): Json => pod.status.conditions?.find((each: Json) => each.type === type);
+
+export const isReady = (pod: Stored): boolean => conditionOf(pod, 'Ready')?.status === 'True';
+export const isUnschedulable = (pod: Stored): boolean =>
+  !pod.spec.nodeName && conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable';
+
+/** The namespace's pods once each is ready or has been turned down, and every budget has counted them. */
+export async function settledPods(workload: AdminClient, home: string, apps: App[]): Promise<Stored[] | undefined> {
+  const pods = await workload.list('v1', 'Pod', { namespace: home });
+  const budgets = await workload.list('policy/v1', 'PodDisruptionBudget', { namespace: home });
+  const podsOf = (name: string) => pods.filter(({ metadata }) => metadata.labels?.app === name);
+  const complete = apps.every(
+    ({ name, kind, replicas = 1 }) => kind === 'Pod' || kind === 'DaemonSet' || podsOf(name).length === replicas,
+  );
+  const counted = budgets.every(
+    ({ spec, status }) =>
+      status.observedGeneration && status.currentHealthy === podsOf(spec.selector.matchLabels.app).filter(isReady).length,
+  );
+  const still = pods.every((pod) => !pod.metadata.deletionTimestamp && (isReady(pod) || isUnschedulable(pod)));
+  return complete && counted && still ? pods : undefined;
+}
+
+export async function deployApps(workload: AdminClient, home: string, apps: App[]): Promise<Stored[]> {
+  await workload.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: home } });
+  for (const manifest of apps.flatMap((app) => manifestsOf(home, app))) await workload.create(manifest);
+  return waitFor(`the apps of ${home}`, async () => {
+    const pods = await settledPods(workload, home, apps);
+    return apps.every(({ name }) => pods?.some(({ metadata }) => metadata.labels?.app === name)) ? pods : undefined;
+  });
+}
+
+export const removeApps = (workload: AdminClient, home: string) => workload.delete('v1', 'Namespace', home);
