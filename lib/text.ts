@@ -23,3 +23,23 @@ export function cleanInput(text: string): string {
 
 /** Orders `web-2` before `web-10`. */
 export const compareNames = new Intl.Collator('en', { numeric: true }).compare;
+
+/** PowerShell's `>` writes UTF-16. TextDecoder drops the byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  return new TextDecoder(first === 0xff || second === 0 ? 'utf-16le' : 'utf-8').decode(bytes);
+}
+
+export function toBase64(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
+/** `undefined` for what is not base64. */
+export function fromBase64(encoded: string): string | undefined {
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
+}

@@ -2,6 +2,7 @@ import Button from '@mui/material/Button';
 import FormHelperText from '@mui/material/FormHelperText';
 import Stack from '@mui/material/Stack';
 import type { ReactNode } from 'react';
+import { useMarkedHelp } from '@/components/ui/FieldMark';
 import { controlOf, isInline, isWithin } from '@/lib/providers/form/control';
 import { contentsOf } from '@/lib/providers/form/wording';
 import { useDraft, useErrorAt } from './DraftProvider';
@@ -19,13 +20,10 @@ export function SchemaControl(props: InputProps): ReactNode {
   const { node, label, help } = props;
   const error = useErrorAt(node.path);
   const control = controlOf(node);
+  const markedHelp = useMarkedHelp(node.path, help && <Help text={help} />);
   if (control.type === 'text') return <TextInput {...props} codec={control.codec} />;
   if (control.type === 'choice') return <ChoiceInput {...props} choices={control.choices} />;
-  const helperText = help && (
-    <FormHelperText>
-      <Help text={help} />
-    </FormHelperText>
-  );
+  const helperText = markedHelp && <FormHelperText>{markedHelp}</FormHelperText>;
   if (control.type === 'yaml')
     return (
       <Stack spacing={1}>

@@ -2,6 +2,7 @@ import InputAdornment from '@mui/material/InputAdornment';
 import MenuItem from '@mui/material/MenuItem';
 import TextField from '@mui/material/TextField';
 import type { ReactNode } from 'react';
+import { useMarkedHelp } from '@/components/ui/FieldMark';
 import { choiceCodec, type Codec } from '@/lib/providers/form/codec';
 import type { FormNode } from '@/lib/providers/form/node';
 import { placeholderOf } from '@/lib/providers/form/wording';
@@ -33,7 +34,8 @@ export function useInput({ node, label, help }: InputProps, codec: Codec): Input
   const { text, problem, setText } = useFieldText(node, codec);
   const refusal = useErrorAt(node.path);
   const error = problem ?? refusal;
-  const helperText = error ?? (help && <Help text={help} />);
+  const markedHelp = useMarkedHelp(node.path, help && <Help text={help} />);
+  const helperText = error ?? markedHelp;
   return {
     text,
     setText,

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useDraft, useErrorAt } from '@/components/schema-form/DraftProvider';
 import { SchemaField } from '@/components/schema-form/SchemaField';
 import { TextInput, type InputProps } from '@/components/schema-form/TextInput';
+import { useMarkedHelp } from '@/components/ui/FieldMark';
 import type { ImageOption } from '@/lib/providers';
 import { parameterControl } from '@/lib/providers/form/control';
 import type { FormNode } from '@/lib/providers/form/node';
@@ -24,6 +25,7 @@ export interface ImageChoices {
 function PresenceSwitch({ node, label, help }: InputProps): ReactNode {
   const { onChange, disabled } = useDraft();
   const error = useErrorAt(node.path);
+  const markedHelp = useMarkedHelp(node.path, help);
   const whenOn = node.original ?? {};
   const whenOff = node.original ? undefined : node.original;
   return (
@@ -35,7 +37,7 @@ function PresenceSwitch({ node, label, help }: InputProps): ReactNode {
           <Switch checked={!!node.value} onChange={(_, on) => onChange(node.write(on ? whenOn : whenOff))} />
         }
       />
-      <FormHelperText>{error ?? help}</FormHelperText>
+      <FormHelperText>{error ?? markedHelp}</FormHelperText>
     </FormControl>
   );
 }

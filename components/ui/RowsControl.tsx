@@ -7,6 +7,7 @@ import IconButton from '@mui/material/IconButton';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { get, useFieldArray, useFormState, type FieldError } from 'react-hook-form';
+import { useMarkedHelp } from './FieldMark';
 import { TextControl, type FieldProps } from './fields';
 
 interface Props extends FieldProps {
@@ -22,6 +23,7 @@ export function RowsControl({ name, label, help, obstacle, noun, blank, row }: P
   const { fields, append, remove } = useFieldArray<Record<string, Record<string, string>[]>>({ name });
   const error = get(useFormState({ name }).errors, name) as FieldError | undefined;
   const message = error?.message ?? error?.root?.message;
+  const markedHelp = useMarkedHelp([name], help);
   return (
     <Box
       component="fieldset"
@@ -32,7 +34,7 @@ export function RowsControl({ name, label, help, obstacle, noun, blank, row }: P
         {label}
       </Typography>
       <FormHelperText error={!!message} sx={{ m: 0 }}>
-        {message ?? obstacle ?? help}
+        {message ?? obstacle ?? markedHelp}
       </FormHelperText>
       {fields.map(({ id }, index) => (
         <Box key={id} sx={{ display: 'flex', gap: 2, alignItems: 'flex-start' }}>

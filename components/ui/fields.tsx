@@ -12,6 +12,7 @@ import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { useId, type ReactNode } from 'react';
 import { useController } from 'react-hook-form';
+import { useMarkedHelp } from './FieldMark';
 
 export interface FieldProps {
   name: string;
@@ -28,7 +29,7 @@ export interface Option {
 }
 
 type TextProps = FieldProps &
-  Pick<TextFieldProps, 'placeholder' | 'multiline' | 'minRows' | 'autoFocus' | 'onPaste' | 'sx'>;
+  Pick<TextFieldProps, 'placeholder' | 'multiline' | 'minRows' | 'rows' | 'autoFocus' | 'onPaste' | 'sx'>;
 
 /** With `options`, a drop-down. The placeholder is the default, which shows but is never written. */
 export function TextControl({
@@ -42,6 +43,7 @@ export function TextControl({
     field: { ref, ...field },
     fieldState,
   } = useController<Record<string, string>>({ name });
+  const markedHelp = useMarkedHelp([name], help);
   const listed = options?.some(({ value }) => value === field.value);
   return (
     <TextField
@@ -51,7 +53,7 @@ export function TextControl({
       select={!!options}
       disabled={!!obstacle}
       error={!!fieldState.error}
-      helperText={fieldState.error?.message ?? obstacle ?? help}
+      helperText={fieldState.error?.message ?? obstacle ?? markedHelp}
       slotProps={{
         inputLabel: { shrink: true },
         select: { displayEmpty: true },
@@ -79,7 +81,8 @@ export function RadioControl({
     fieldState,
   } = useController<Record<string, string>>({ name });
   const id = useId();
-  const note = fieldState.error?.message ?? obstacle;
+  const mark = useMarkedHelp([name], undefined);
+  const note = fieldState.error?.message ?? obstacle ?? mark;
   return (
     <FormControl disabled={!!obstacle} error={!!fieldState.error} sx={{ gridColumn: '1 / -1' }}>
       <FormLabel id={id} focused={false} sx={{ fontWeight: 600, color: 'text.primary' }}>

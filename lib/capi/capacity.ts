@@ -59,8 +59,10 @@ export function writeCapacity(
     set('gpu-type', annotation(editor.group, 'gpu-type') ?? gpuResource ?? 'nvidia.com/gpu');
 }
 
-function labelsOf({ roles, nodeLabels }: GroupSettings): StringMap {
-  return { ...Object.fromEntries(roles.map((role) => [ROLE_PREFIX + role, ''])), ...nodeLabels };
+function labelsOf({ roles, nodeLabels, os }: GroupSettings): StringMap {
+  // The autoscaler assumes Linux.
+  const system: StringMap = os === 'Windows' ? { 'kubernetes.io/os': 'windows' } : {};
+  return { ...system, ...Object.fromEntries(roles.map((role) => [ROLE_PREFIX + role, ''])), ...nodeLabels };
 }
 
 function taintsOf({ taints, joinTaints }: GroupSettings): string[] {

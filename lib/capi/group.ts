@@ -152,6 +152,10 @@ export function wellKnownName(name: string, clusterName: string): WellKnownGroup
   return WELL_KNOWN_GROUPS.find((known) => name === known || name === `${clusterName}-${known}`);
 }
 
+export function isDefaultGroup({ name, role, cluster }: Group): boolean {
+  return role === 'worker' && wellKnownName(name, cluster.metadata.name) === 'default';
+}
+
 /** The cluster's groups among `objects`: the control plane, `infra`, `default`, then the rest by name. */
 export function groupsOf(cluster: KubeObject, objects: KubeObject[]): Group[] {
   const clusterClass = findObject(objects, classRefOf(cluster));

@@ -23,7 +23,8 @@ import {
   referenceTo,
 } from './api';
 import { copyTemplate, newMetadata, withoutProvenance, type Birth } from './copy';
-import { BOOTSTRAP_PATH, bootstrapRefOf, groupsOf, wellKnownName, type Group } from './group';
+import { BOOTSTRAP_PATH, bootstrapRefOf, groupsOf, isDefaultGroup, type Group } from './group';
+import { withOwnFamily } from './settings/family';
 import { EMPTY_CONFIG, kubeadmConfigOf } from './settings/kubeadm';
 import { TEMPLATE_SPEC, templateOf } from './settings/template';
 import { version } from './settings/topology';
@@ -52,9 +53,7 @@ export function sourceGroup(cluster: KubeObject, objects: KubeObject[], name?: s
     ({ role, home }) => role === 'worker' && (home.object === cluster) === !!classRefOf(cluster),
   );
   if (name) return workers.find((group) => group.name === name);
-  return (
-    workers.find((group) => wellKnownName(group.name, cluster.metadata.name) === 'default') ?? workers[0]
-  );
+  return workers.find(isDefaultGroup) ?? workers[0];
 }
 
 function settingsOf(source: Group | undefined): Fields {
@@ -71,7 +70,7 @@ function addEntry(draft: Draft, group: NewGroup): void {
     name,
   };
   const { annotations } = newMetadata(name, group, {
-    annotations: stringMapAt(entry, ['metadata', 'annotations']),
+    annotations: withOwnFamily(stringMapAt(entry, ['metadata', 'annotations'])),
   });
   draft.set(
     cluster,
@@ -134,7 +133,7 @@ function addDeployment(draft: Draft, group: NewGroup): string | undefined {
   const { labels, annotations } = source?.object?.metadata ?? {};
   const metadata = newMetadata(name, group, {
     labels: withValue(labels, [LABEL.deployment], undefined),
-    annotations: lastingAnnotations(annotations),
+    annotations: withOwnFamily(lastingAnnotations(annotations)),
   });
   const values: [Path, unknown][] = [
     [['spec', 'clusterName'], cluster.metadata.name],

@@ -1,5 +1,6 @@
 /** Every kind of change. A new feature adds its schema here and its planner to `server/changes/planners`. */
 import { z } from 'zod';
+import { FAMILY_CHANGES } from './family/schemas';
 import { GROUP_CHANGES } from './group/schemas';
 import { NODE_CHANGES } from './node/schemas';
 import { PLACEMENT_CHANGES } from './placement/schemas';
@@ -9,6 +10,7 @@ import { ROLLOUT_CHANGES } from './rollout/schemas';
 
 export const changeSchema = z.discriminatedUnion('type', [
   ...GROUP_CHANGES,
+  ...FAMILY_CHANGES,
   ...NODE_CHANGES,
   ...RESOURCE_CHANGES,
   ...ROLLOUT_CHANGES,

@@ -1,5 +1,5 @@
 import equal from 'fast-deep-equal';
-import { isFields, stringAt, type Fields, type Path } from './path';
+import { isFields, stringAt, toPointer, type Fields, type Path } from './path';
 
 function changedKeys(before: Fields, after: Fields): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !equal(before[key], after[key]));
@@ -24,10 +24,6 @@ export interface PatchOperation {
   value?: unknown;
 }
 
-function pointer(path: Path): string {
-  return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
-
 const nameOf = (item: unknown): string | undefined => stringAt(item, ['name']);
 
 function isNamedList(value: unknown): value is unknown[] {
@@ -36,13 +32,13 @@ function isNamedList(value: unknown): value is unknown[] {
 
 /** The RFC 6902 patch from `before` to `after`. It edits lists of named items one item at a time. */
 export function jsonPatch(before: unknown, after: unknown, path: Path = []): PatchOperation[] {
-  if (after === undefined) return [{ op: 'remove', path: pointer(path) }];
+  if (after === undefined) return [{ op: 'remove', path: toPointer(path) }];
   if (isFields(before) && isFields(after)) {
     return changedKeys(before, after).flatMap((key) => jsonPatch(before[key], after[key], [...path, key]));
   }
   const itemEdits =
     isNamedList(before) && isNamedList(after) ? namedListPatch(before, after, path) : undefined;
-  return itemEdits ?? [{ op: 'add', path: pointer(path), value: after }];
+  return itemEdits ?? [{ op: 'add', path: toPointer(path), value: after }];
 }
 
 function namedListPatch(before: unknown[], after: unknown[], path: Path): PatchOperation[] | undefined {
@@ -57,7 +53,7 @@ function namedListPatch(before: unknown[], after: unknown[], path: Path): PatchO
     if (equal(item, twin)) return [];
     const guard: PatchOperation = {
       op: 'test',
-      path: pointer([...path, index, 'name']),
+      path: toPointer([...path, index, 'name']),
       value: nameOf(item),
     };
     return [guard, ...jsonPatch(item, twin, [...path, index])];
@@ -65,6 +61,6 @@ function namedListPatch(before: unknown[], after: unknown[], path: Path): PatchO
   // Last item first, so that a removal moves no index that is still to come.
   return [
     ...edits.reverse().flat(),
-    ...added.map((value) => ({ op: 'add' as const, path: pointer([...path, '-']), value })),
+    ...added.map((value) => ({ op: 'add' as const, path: toPointer([...path, '-']), value })),
   ];
 }

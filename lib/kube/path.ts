@@ -69,6 +69,15 @@ function replace(parent: unknown, [key, ...rest]: Path, value: unknown): unknown
   return Object.keys(others).length > 0 ? others : undefined;
 }
 
+/** RFC 6901: `/metadata/labels/example.com~1tier`. */
+export function toPointer(path: Path): string {
+  return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}
+
+export function fromPointer(pointer: string): string[] {
+  return pointer.split('/').slice(1).map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** A path as the API server prints it in errors: `spec.files[0].path`. */
 export function formatPath(path: Path): string {
   return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('');

@@ -1,6 +1,6 @@
 /** All that the group dialogs need to know when they open. */
 import { failureDomainsOf, isTopologyOwned } from '@/lib/capi/api';
-import { isTopology, type GroupRole } from '@/lib/capi/group';
+import { isDefaultGroup, isTopology, type GroupRole } from '@/lib/capi/group';
 import { healthChecksOf, sharedWith } from '@/lib/capi/health-check';
 import { readSettings, unsupportedSettings, type Unsupported } from '@/lib/capi/settings';
 import { newCheckName } from '@/lib/capi/settings/health-checks';
@@ -13,6 +13,8 @@ import { otherImages, traitsOf } from '@/lib/changes/group/edit';
 import { sizeFactsOf, type SizeFacts } from '@/lib/changes/group/from-zero';
 import type { Traits } from '@/lib/changes/group/rules';
 import { withoutBookkeeping } from '@/lib/changes/render';
+import type { Parent } from '@/lib/family/inheritance';
+import { heirsOf, parentOf } from '@/lib/family/relatives';
 import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
 import { refOf, type ObjectRef } from '@/lib/kube/object';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
@@ -39,6 +41,10 @@ export interface GroupForm extends Traits {
   sharedChecks: Record<string, string[]>;
   /** For a new group, the existing checks whose selectors will match it. */
   watchedBy: string[];
+  /** For a group that can inherit. */
+  parent?: Parent;
+  /** For `default`: the groups that inherit from it. */
+  heirs?: string[];
 }
 
 export interface NewGroupForm extends GroupForm {
@@ -56,6 +62,7 @@ export function toGroupForm(scope: Scope, snapshot: ClusterSnapshot): GroupForm 
   const template = templateOf(scope);
   const schema = template && schemaAt(snapshot.schemas[template.kind], TEMPLATE_SPEC);
   const checks = healthChecksOf(scope).filter((check) => !isTopologyOwned(check));
+  const unsupported = unsupportedSettings(scope, snapshot);
   return {
     ...traitsOf(group),
     name: group.name,
@@ -63,7 +70,7 @@ export function toGroupForm(scope: Scope, snapshot: ClusterSnapshot): GroupForm 
     role: group.role,
     topology: isTopology(group),
     values: readSettings(scope),
-    unsupported: unsupportedSettings(scope, snapshot),
+    unsupported,
     owner: gitOpsOwner(group.home.object),
     failureDomains: failureDomainsOf(group.cluster),
     template: schema && { ref: refOf(template), schema },
@@ -72,6 +79,8 @@ export function toGroupForm(scope: Scope, snapshot: ClusterSnapshot): GroupForm 
     variables: isTopology(group) ? variablesFor(scope) : [],
     newCheckName: newCheckName(scope),
     watchedBy: [],
+    parent: parentOf(scope, unsupported),
+    heirs: isDefaultGroup(group) ? heirsOf(scope).map((heir) => heir.group.name) : undefined,
     sharedChecks: Object.fromEntries(checks.map((check) => [check.metadata.name, sharedWith(check, scope)])),
   };
 }

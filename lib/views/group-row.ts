@@ -17,6 +17,7 @@ import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import type { GroupSettings } from '@/lib/capi/settings/values';
+import { familyStandingOf, type FamilyStanding } from '@/lib/family/standing';
 import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
 import { stringAt } from '@/lib/kube/path';
 import { formatTaint } from '@/lib/kube/taints';
@@ -31,7 +32,7 @@ export interface HealthRow extends HealthStanding {
 }
 
 /** A group as the list shows it. A count that is not known is null. */
-export interface GroupRow {
+export interface GroupRow extends FamilyStanding {
   name: string;
   kind: string;
   role: GroupRole;
@@ -147,6 +148,7 @@ export function toGroupRow(scope: Scope, population: Population, now: number): G
     health,
     certificatesExpireAt: certificatesExpireAt ?? null,
     owner: gitOpsOwner(group.home.object) ?? null,
+    ...familyStandingOf(scope),
     notices: noticesOf(scope, { machines, activity, health, image, certificatesExpireAt, now }),
   };
 }

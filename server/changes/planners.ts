@@ -1,4 +1,5 @@
 import type { Change } from '@/lib/changes/change';
+import { FAMILY_PLANNERS } from './family-planners';
 import { GROUP_PLANNERS } from './group-planners';
 import { NODE_PLANNERS } from './node-planners';
 import { PLACEMENT_PLANNERS } from './placement-planners';
@@ -9,6 +10,7 @@ import { ROLLOUT_PLANNERS } from './rollout-planners';
 
 const PLANNERS: Planners<Change> = {
   ...GROUP_PLANNERS,
+  ...FAMILY_PLANNERS,
   ...NODE_PLANNERS,
   ...RESOURCE_PLANNERS,
   ...ROLLOUT_PLANNERS,

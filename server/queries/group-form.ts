@@ -6,6 +6,7 @@ import { readSettings } from '@/lib/capi/settings';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { TAINT_GATE_OFF } from '@/lib/capi/settings/taints';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
+import { startingSettings } from '@/lib/changes/family/newcomer';
 import { draftGroup, takenNames } from '@/lib/changes/group/create';
 import type { GroupOrigin } from '@/lib/changes/group/schemas';
 import type { ClusterRef } from '@/lib/cluster-ref';
@@ -101,7 +102,7 @@ export async function readNewGroupForm(
   return {
     ...form,
     name: '',
-    values: { ...form.values, healthChecks: checks.filter(({ name }) => !wide.includes(name)).slice(0, 1) },
+    values: { ...startingSettings(form.values, source, snapshot.objects, form.parent), healthChecks: checks.filter(({ name }) => !wide.includes(name)).slice(0, 1) },
     sharedChecks: {},
     watchedBy: wide,
     takenNames: takenNames(snapshot),

@@ -2,12 +2,15 @@ import Box from '@mui/material/Box';
 import MenuItem from '@mui/material/MenuItem';
 import TextField from '@mui/material/TextField';
 import equal from 'fast-deep-equal';
-import { useState, type ReactNode } from 'react';
+import { useReducer, useState, type ReactNode } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { ImportButton } from '@/components/groups/import/ImportButton';
+import { ImportNotes } from '@/components/groups/import/ImportNotes';
 import { FieldSection, TextControl } from '@/components/ui/fields';
 import { QueryDialog } from '@/components/ui/QueryDialog';
+import { AWS_TEMPLATE_KIND, importedValues, type Imported } from '@/lib/aws-import/import';
 import { wellKnownName } from '@/lib/capi/group';
 import { pickSettings } from '@/lib/capi/settings/values';
 import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
@@ -21,6 +24,7 @@ import { GroupEditor } from './GroupEditor';
 interface Start {
   origin: GroupOrigin;
   carried: Partial<FormValues>;
+  imported?: Imported;
 }
 
 interface ChoiceProps {
@@ -77,7 +81,7 @@ function OriginFields({
   }
 
   return (
-    <Box sx={{ pt: 1.5 }}>
+    <Box sx={{ pt: 1.5, display: 'grid', gridTemplateColumns: 'minmax(0, 1fr) auto', columnGap: 2, alignItems: 'start' }}>
       <FieldSection>
         <TextControl name="name" label="Name" help="Lower-case letters, digits and hyphens." autoFocus />
         {form.sources.length > 0 && (
@@ -109,6 +113,7 @@ function OriginFields({
           />
         )}
       </FieldSection>
+      <ImportButton form={form} onImport={(imported) => onRestart({ origin: { ...origin, provider: AWS_TEMPLATE_KIND }, carried: {}, imported })} />
     </Box>
   );
 }
@@ -124,18 +129,23 @@ export default function AddDialog({
   source?: string;
   onClose: () => void;
 }): ReactNode {
-  const [{ origin, carried }, restart] = useState<Start>({ origin: { source }, carried: { name } });
+  // Each start is a new form, also when it has the same origin.
+  const [{ origin, carried, imported, starts }, restart] = useReducer(
+    ({ starts: earlier }, next: Start) => ({ ...next, starts: earlier + 1 }),
+    { origin: { source }, carried: { name }, starts: 0 } as Start & { starts: number },
+  );
+  const [dismissed, setDismissed] = useState<Imported>();
   const query = useOnce<NewGroupForm>(apiUrl.cluster(useCluster(), ['new-group'], origin));
   const form = query.data;
   if (!form) return <QueryDialog title={TITLE} queries={[query]} onClose={onClose} />;
 
   return (
     <GroupEditor
-      key={JSON.stringify(origin)}
+      key={starts}
       title={TITLE}
       form={form}
-      carried={carried}
-      lead={<OriginFields form={form} origin={origin} onRestart={restart} />}
+      carried={imported ? importedValues(imported, form) : carried}
+      lead={<><OriginFields form={form} origin={origin} onRestart={restart} />{imported && imported !== dismissed && (<Box sx={{ mt: 1, maxHeight: 150, overflow: 'auto' }}><ImportNotes imported={imported} onClose={() => setDismissed(imported)} /></Box>)}</>}
       onClose={onClose}
       toChange={({ settings, changed, answers }, values) => ({
         type: 'create-group',

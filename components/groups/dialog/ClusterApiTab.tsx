@@ -1,5 +1,7 @@
 import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
+import { FamilyFields } from '@/components/groups/family/FamilyFields';
+import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
 import { MONOSPACE } from '@/components/shell/theme';
 import { FieldSection, RadioControl, TextControl } from '@/components/ui/fields';
 import { EntriesControl } from '@/components/ui/RowsControl';
@@ -126,7 +128,8 @@ export function ClusterApiTab(): ReactNode {
     );
   }
   return (
-    <>
+    <InheritanceMarks>
+      {!controlPlane && <FamilyFields />}
       {scaling}
       {controlPlane ? <ControlPlaneRollout /> : <WorkerRollout />}
       <FieldSection title="When a machine is removed">
@@ -136,6 +139,6 @@ export function ClusterApiTab(): ReactNode {
       </FieldSection>
       <VersionFields />
       <NodeFields />
-    </>
+    </InheritanceMarks>
   );
 }

@@ -12,6 +12,7 @@ import { ActionButton } from '@/components/ui/ActionButton';
 import { ConfirmDialog } from '@/components/ui/ConfirmDialog';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { EmptyState } from '@/components/ui/EmptyState';
+import { useMarkedHelp } from '@/components/ui/FieldMark';
 import type { FormValues } from '@/lib/changes/group/form-values';
 import { isReservedTaint, MAX_TAINTS } from '@/lib/changes/group/taint-rules';
 import { formatTaint, taintId, tolerationFor } from '@/lib/kube/taints';
@@ -32,6 +33,7 @@ export function TaintList({ name, title, help }: Props): ReactNode {
   const [editing, setEditing] = useState<DraftTaint | 'new'>();
   const [removing, setRemoving] = useState<DraftTaint>();
   const obstacle = form.unsupported[name];
+  const markedHelp = useMarkedHelp([name], help);
   // Those of Kubernetes and Cluster API stay in the list, unseen and untouched.
   const shown = taints.filter(({ key }) => !isReservedTaint(key));
 
@@ -51,7 +53,7 @@ export function TaintList({ name, title, help }: Props): ReactNode {
       {title && <Typography variant="h3">{title}</Typography>}
       <Box sx={{ display: 'flex', alignItems: 'center', gap: 2 }}>
         <Typography color="textSecondary" sx={{ flex: 1 }}>
-          {obstacle ?? help}
+          {obstacle ?? markedHelp}
         </Typography>
         <ActionButton
           variant="outlined"

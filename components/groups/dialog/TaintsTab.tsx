@@ -1,5 +1,6 @@
 import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
+import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
 import { useGroupDraft } from './context';
 import { TaintList } from './TaintList';
 
@@ -8,7 +9,7 @@ export function TaintsTab(): ReactNode {
   const inPlace = !unsupported.taints;
   const atJoin = values.joinTaints.length > 0 || (!inPlace && !unsupported.joinTaints);
   return (
-    <>
+    <InheritanceMarks>
       {!inPlace && <Alert severity="info">Taints cannot be changed in place. {unsupported.taints}</Alert>}
       {(inPlace || values.taints.length > 0) && (
         <TaintList name="taints" help="They change on the nodes after Save, and re-create none." />
@@ -20,6 +21,6 @@ export function TaintsTab(): ReactNode {
           help="They are part of the bootstrap template, so a change replaces the machines in a rollout."
         />
       )}
-    </>
+    </InheritanceMarks>
   );
 }

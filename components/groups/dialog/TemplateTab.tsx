@@ -2,6 +2,7 @@ import Alert from '@mui/material/Alert';
 import Typography from '@mui/material/Typography';
 import { useCallback, type ReactNode } from 'react';
 import { useController, useFormContext } from 'react-hook-form';
+import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
 import { SchemaForm } from '@/components/schema-form/SchemaForm';
 import { TemplateForm } from '@/components/templates/TemplateForm';
 import type { Variable } from '@/lib/capi/settings/topology';
@@ -90,8 +91,8 @@ export function TemplateTab(): ReactNode {
           </Alert>
         ))}
       {topology
-        ? variables.map((variable, slot) => <ClassVariable key={variable.name} {...variable} slot={slot} />)
-        : template && <MachineTemplate template={template} />}
+        ? variables.map((variable, slot) => <InheritanceMarks key={variable.name} below={['variables', variable.name]}><ClassVariable {...variable} slot={slot} /></InheritanceMarks>)
+        : template && <InheritanceMarks below={['template']}><MachineTemplate template={template} /></InheritanceMarks>}
     </>
   );
 }

@@ -1,5 +1,6 @@
 /** A file that Nodedeck puts on a machine, with the fixed command that uses it. Users' text is only ever content. */
 import { listAt, stringAt } from '@/lib/kube/path';
+import { fromBase64, toBase64 } from '@/lib/text';
 import { kubeadmConfigOf, kubeadmUnsupported, setListItem } from './kubeadm';
 import type { Editor, Scope, Setting } from './setting';
 
@@ -10,22 +11,10 @@ export interface BootFile {
   command: string;
 }
 
-function toBase64(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
-}
-
-function fromBase64(encoded: string): string {
-  return new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
-}
-
 export function readBootFile(scope: Scope, { path }: BootFile): string {
   const file = listAt(kubeadmConfigOf(scope), ['files']).find((item) => stringAt(item, ['path']) === path);
   const content = stringAt(file, ['content']) ?? '';
-  try {
-    return stringAt(file, ['encoding']) === 'base64' ? fromBase64(content) : content;
-  } catch {
-    return content;
-  }
+  return stringAt(file, ['encoding']) === 'base64' ? (fromBase64(content) ?? content) : content;
 }
 
 export function writeBootFile(

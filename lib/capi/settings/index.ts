@@ -4,6 +4,7 @@ import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Draft } from '@/lib/kube/draft';
 import { classRefOf, findObject } from '@/lib/capi/api';
 import { startupScript } from './boot-file';
+import { os, overrides, useAsTemplateOnly } from './family';
 import { healthChecks, maxInFlight } from './health-checks';
 import { nodeAnnotations, nodeLabels, roles } from './node-metadata';
 import { PLAIN } from './plain';
@@ -33,6 +34,9 @@ export const SETTINGS: { [Name in SettingName]: Setting<GroupSettings[Name]> } =
   clusterVariables,
   healthChecks,
   maxInFlight,
+  os,
+  overrides,
+  useAsTemplateOnly,
 };
 
 export function readSettings(scope: Scope): GroupSettings {

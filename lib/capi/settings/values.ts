@@ -4,6 +4,7 @@ import { taintSchema } from '@/lib/kube/taints';
 
 export const STRATEGIES = ['RollingUpdate', 'OnDelete'] as const;
 export const DELETE_ORDERS = ['Random', 'Newest', 'Oldest'] as const;
+export const OPERATING_SYSTEMS = ['Linux', 'Windows'] as const;
 export const PROPAGATIONS = ['Always', 'OnInitialization'] as const;
 
 const number = z.number().nullable();
@@ -55,6 +56,10 @@ export const groupSettingsSchema = z.object({
   clusterVariables: fields,
   healthChecks: z.array(healthCheckSchema),
   maxInFlight: intOrPercent,
+  os: z.enum(OPERATING_SYSTEMS),
+  /** The parameters that the group does not inherit from `default`; `null` when it inherits nothing. */
+  overrides: z.array(z.string()).nullable(),
+  useAsTemplateOnly: z.boolean(),
 });
 
 export type GroupSettings = z.infer<typeof groupSettingsSchema>;

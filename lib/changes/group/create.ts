@@ -7,6 +7,8 @@ import { GROUP_ANNOTATIONS, readMetadata } from '@/lib/capi/settings/home';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { SETTING_NAMES, type GroupSettings, type HealthCheck } from '@/lib/capi/settings/values';
 import { groupsIn } from '@/lib/capi/snapshot';
+import { otherOsWarnings, startingSettings, withoutOtherOs } from '@/lib/changes/family/newcomer';
+import { parentIn, withFamilyRules } from '@/lib/changes/family/rules';
 import {
   emptyPlan,
   orderedWrites,
@@ -19,9 +21,8 @@ import { Draft } from '@/lib/kube/draft';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { providerName } from '@/lib/providers';
 import { CREATED_BY, readStored } from '@/lib/stored';
-import { isHomeOf } from './configure';
 import { describeSetting } from './describe';
-import { editGroup, type PlanInput } from './edit';
+import { editGroup, isHomeOf, type PlanInput } from './edit';
 import { groupNameProblem } from './name';
 import type { CreateGroup, GroupOrigin } from './schemas';
 
@@ -89,7 +90,7 @@ function describeNewGroup(group: Group, after: GroupSettings): FieldChange[] {
   const blankOf = (value: unknown): unknown =>
     Array.isArray(value) ? [] : value && typeof value === 'object' ? {} : null;
   const blanks = Object.fromEntries(SETTING_NAMES.map((name) => [name, blankOf(after[name])]));
-  const nothing = { ...blanks, autoscaling: null, startupScript: '' } as GroupSettings;
+  const nothing = { ...blanks, autoscaling: null, startupScript: '', overrides: null, os: 'Linux', useAsTemplateOnly: false } as GroupSettings;
   const hidden = [
     'clusterVariables',
     ...(after.autoscaling ? ['replicas'] : []),
@@ -145,11 +146,16 @@ export function planCreateGroup(change: CreateGroup, input: CreateInput & PlanIn
   const { draft, scope, source } = start;
   const before = readSettings(scope);
   const { healthChecks, ...settings } = change.settings;
-  const after = {
-    ...before,
+  const parent = parentIn(scope, snapshot);
+  const untouched = startingSettings(before, source, snapshot.objects, parent);
+  const asked = withoutOtherOs(untouched, {
+    ...untouched,
     ...settings,
     ...(healthChecks && { healthChecks: withOwnCheck(scope, before.healthChecks, healthChecks) }),
-  };
+  });
+  // With a range, the count is the autoscaler's, and so no edit.
+  const after = withFamilyRules(before, asked.autoscaling ? { ...asked, replicas: before.replicas } : asked, parent);
+  plan.warnings.push(...otherOsWarnings(untouched, after));
   plan.fields = describeNewGroup(scope.group, after);
   providerFindings(plan, scope.group, source, snapshot.objects);
   editGroup(plan, { ...change, draft, id: scope.group, before, after, isNew: true }, input);

@@ -1,14 +1,17 @@
 import { findObject, isTopologyOwned, LABEL, MACHINE_DEPLOYMENT } from '@/lib/capi/api';
 import { findGroup, isTopology, wellKnownName, type Group } from '@/lib/capi/group';
 import { healthChecksOf, sharedWith } from '@/lib/capi/health-check';
+import { SETTINGS } from '@/lib/capi/settings';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { usersOf, type Referrer } from '@/lib/capi/template-use';
 import type { TemplateUse } from '@/lib/changes/delete-templates';
 import { emptyPlan, orderedWrites, refusedPlan, subjectOf, type Plan } from '@/lib/changes/plan';
+import { heirsOf } from '@/lib/family/relatives';
 import { Draft } from '@/lib/kube/draft';
 import { refOf, type KubeObject } from '@/lib/kube/object';
 import { stringMapAt } from '@/lib/kube/path';
-import { isHomeOf } from './configure';
+import { nameList } from '@/lib/text';
+import { isHomeOf } from './edit';
 import type { DeleteGroup } from './schemas';
 
 /** Whether a referrer is the MachineDeployment `name`, or one of its MachineSets. */
@@ -53,6 +56,13 @@ export function planDeleteGroup(
     return refusedPlan(plan.title, { kind: 'not-possible', message });
   }
 
+  const others = groups.filter((other) => other !== group && other.role !== 'control-plane' && !other.object?.metadata.deletionTimestamp);
+  const [only] = others;
+  if (only && others.length === 1 && SETTINGS.useAsTemplateOnly.read({ group: only, objects })) {
+    const message = `${only.name} is a template only, so this is the last group that can run pods. Clear "Use as template only" first.`;
+    return refusedPlan(plan.title, { kind: 'not-possible', message });
+  }
+
   const draft = new Draft(objects);
   // The topology controller removes what it generated, templates included.
   if (isTopology(group)) draft.set(group.cluster, group.home.base, undefined, 'name');
@@ -78,7 +88,9 @@ export function planDeleteGroup(
     after: 'deleted',
   }));
   plan.confirmName = group.name;
-  if (!groups.some((other) => other !== group && other.role !== 'control-plane')) {
+  const heirs = nameList(heirsOf({ group, objects }).map((heir) => heir.group.name));
+  if (heirs) plan.notes.push({ kind: 'heirs', message: `Nothing changes in ${heirs}, which inherited from it.` });
+  if (others.length === 0) {
     plan.warnings.push({
       kind: 'last-workers',
       message: 'This is the last worker group. Its pods will have nowhere to run.',

@@ -3,6 +3,7 @@ import equal from 'fast-deep-equal';
 import {
   DEFAULT_STARTUP_TIMEOUT,
   DEFAULTS,
+  SETTING_NAMES,
   type GroupSettings,
   type GroupTaint,
   type HealthCheck,
@@ -12,10 +13,10 @@ import { differences, type Merged } from '@/lib/changes/merge';
 import type { Conflict, FieldChange } from '@/lib/changes/plan';
 import { formatDuration } from '@/lib/kube/duration';
 import type { GroupKind } from '@/lib/kube/object';
-import { formatPath, type Path } from '@/lib/kube/path';
+import { formatPath, fromPointer, type Path } from '@/lib/kube/path';
 import { formatTaint, taintId, type Taint } from '@/lib/kube/taints';
 import { describeTemplateField } from '@/lib/providers';
-import { count } from '@/lib/text';
+import { count, nameList } from '@/lib/text';
 import { TEXT_SETTINGS } from './form-values';
 
 export const SETTING_LABELS: Record<SettingName, string> = {
@@ -47,6 +48,9 @@ export const SETTING_LABELS: Record<SettingName, string> = {
   clusterVariables: 'Cluster variable',
   healthChecks: 'Health check',
   maxInFlight: 'Repairs at once',
+  os: 'Operating system',
+  overrides: 'Inherit from default',
+  useAsTemplateOnly: 'Use as template only',
 };
 
 const NOT_SET = 'not set';
@@ -73,6 +77,11 @@ const TEXTS: { [Name in SettingName]?: (value: GroupSettings[Name]) => string } 
   autoscaling: (range) => (range ? `Automatic, ${range.min ?? '?'}–${range.max ?? '?'} nodes` : 'Manual'),
   roles: (roles) => roles.join(', ') || 'none',
   startupScript: (script) => (script ? count(script.trimEnd().split('\n').length, 'line') : 'none'),
+  useAsTemplateOnly: (on) => (on ? 'yes' : 'no'),
+  overrides(keys) {
+    const own = nameList(keys?.map((key) => fromPointer(key).at(-1) ?? key) ?? [], 8);
+    return keys ? `yes${own && `, except ${own}`}` : 'no';
+  },
   healthChecks: (checks) => checks.map(healthCheckText).join('; ') || 'off',
 };
 
@@ -130,6 +139,10 @@ export function describeSetting(
     const { label, text } = entry(name, difference.path, difference.after, templateKind);
     return { label, before: entry(name, difference.path, difference.before, templateKind).text, after: text };
   });
+}
+
+export function describeSettings(before: GroupSettings, after: GroupSettings, templateKind?: GroupKind): FieldChange[] {
+  return SETTING_NAMES.flatMap((name) => describeSetting(name, before, after, templateKind));
 }
 
 export function describeConflict(

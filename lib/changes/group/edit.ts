@@ -6,9 +6,10 @@ import type { Editor, Scope } from '@/lib/capi/settings/setting';
 import { TEMPLATE_SPEC, templateOf } from '@/lib/capi/settings/template';
 import type { GroupSettings, SettingName } from '@/lib/capi/settings/values';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
+import { familyBlockers } from '@/lib/changes/family/rules';
 import type { Plan } from '@/lib/changes/plan';
 import type { Draft } from '@/lib/kube/draft';
-import { refOf } from '@/lib/kube/object';
+import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { valueAt, withValue } from '@/lib/kube/path';
 import { schemaAt } from '@/lib/kube/schema';
 import { checkTemplateSpec, imageWarnings, summariseTemplate, templateWarnings } from '@/lib/providers';
@@ -32,6 +33,10 @@ interface GroupEdit extends Answers {
   after: GroupSettings;
   /** A new group has no past, so even the values that it inherits are checked. */
   isNew?: boolean;
+}
+
+export function isHomeOf(group: Group): (object: KubeObject) => boolean {
+  return (object) => sameObject(refOf(object), refOf(group.home.object));
 }
 
 export function traitsOf({ role, kind, object }: Group): Traits {
@@ -112,7 +117,7 @@ export function editGroup(
   const unsupported = unsupportedSettings(scope, snapshot);
 
   for (const name of changed) if (unsupported[name]) refuse(name, unsupported[name]);
-  plan.blockers.push(...checkEdit({ ...traits, ...edit }));
+  plan.blockers.push(...checkEdit({ ...traits, ...edit }), ...familyBlockers(scope, before, after));
   const inherited = (['version', 'template'] as const).filter((name) => edit.isNew && !unsupported[name]);
   checkMachines(plan, scope, snapshot, edit, [...changed, ...inherited]);
   if (plan.blockers.length > 0) return;

@@ -45,7 +45,7 @@ export interface FormValues
     Record<TextSetting, string>,
     Pick<
       GroupSettings,
-      'taints' | 'joinTaints' | 'template' | 'variables' | 'clusterVariables' | 'startupScript'
+      'taints' | 'joinTaints' | 'template' | 'variables' | 'clusterVariables' | 'startupScript' | 'os' | 'overrides' | 'useAsTemplateOnly'
     > {
   name: string;
   method: 'Manual' | 'Automatic';
@@ -58,6 +58,8 @@ export interface FormValues
   capacity: { cpus: string; memory: string; gpus: string };
   /** By schema-driven form, how many of its fields hold text that cannot be stored yet. */
   unstorable: number[];
+  /** Why the text in the JSON view cannot be taken over. */
+  unreadableJson?: string;
 }
 
 const plain = (value: string | number | null | undefined): string => String(value ?? '');

@@ -22,6 +22,7 @@ const SHAPES_A_NODE: SettingName[] = [
   'nodeLabels',
   'taints',
   'joinTaints',
+  'os',
 ];
 
 /** What is known of a group's size before an edit. */

@@ -95,9 +95,9 @@ class Parser {
 }
 
 /** The settings whose fields are not on screen, and whose leftover text must not be saved. */
-function hiddenSettings({ method, strategy }: FormValues): SettingName[] {
+function hiddenSettings({ method, strategy, useAsTemplateOnly }: FormValues): SettingName[] {
   return [
-    ...(method === 'Automatic' ? (['replicas'] as const) : []),
+    ...(method === 'Automatic' || useAsTemplateOnly ? (['replicas'] as const) : []),
     ...(strategy === 'OnDelete' ? (['maxSurge', 'maxUnavailable'] as const) : []),
   ];
 }
@@ -114,12 +114,13 @@ function parseTouched(values: FormValues, stored: GroupSettings, parser: Parser)
   ]);
   const bound = (name: 'min' | 'max'): number | null =>
     parser.read(['autoscaling', name], READERS.whole, values.autoscaling[name]);
-  const { taints, joinTaints, template, variables, clusterVariables } = values;
+  const range = (): GroupSettings['autoscaling'] => values.method === 'Automatic' ? { min: bound('min'), max: bound('max') } : null;
+  const { taints, joinTaints, template, variables, clusterVariables, os, overrides, useAsTemplateOnly } = values;
   return {
     ...stored,
     ...(Object.fromEntries(texts) as Partial<GroupSettings>),
-    ...{ taints, joinTaints, template, variables, clusterVariables },
-    autoscaling: values.method === 'Automatic' ? { min: bound('min'), max: bound('max') } : null,
+    ...{ taints, joinTaints, template, variables, clusterVariables, os, overrides, useAsTemplateOnly },
+    autoscaling: useAsTemplateOnly ? stored.autoscaling : range(),
     ...(touched('roles') && { roles: readRoles(values.roles) }),
     ...(touched('startupScript') && { startupScript: readScript(values.startupScript) }),
     ...(touched('nodeLabels') && { nodeLabels: parser.entries('nodeLabels', values.nodeLabels) }),
@@ -155,6 +156,8 @@ export function readForm(
   };
   if (values.unstorable.some(Boolean))
     parser.complain(['template'], 'A field holds text that cannot be stored. Correct it first.');
+
+  if (values.unreadableJson) parser.complain(['unreadableJson'], values.unreadableJson);
 
   const unreadable = parser.problems.map(({ path }) => path[0]);
   for (const finding of checkEdit({ ...form, ...answers, before, after: settings })) {

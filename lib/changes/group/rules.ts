@@ -61,7 +61,10 @@ function at(path: Path, message: string | undefined | false): Problem {
   return message && { path, message };
 }
 
+const TEMPLATE_ONLY = 'This group is a template only, and has no nodes. Clear "Use as template only" first.';
+
 function replicas({ after, controlPlane, hostsEtcd }: Edit): Problem {
+  if (after.useAsTemplateOnly && after.replicas !== 0) return TEMPLATE_ONLY;
   if (after.autoscaling) return 'The autoscaler owns this count. Change its range, or switch to Manual.';
   if (after.replicas === null) return 'Give the number of nodes.';
   if (hostsEtcd && after.replicas === 0)
@@ -77,6 +80,7 @@ function replicas({ after, controlPlane, hostsEtcd }: Edit): Problem {
 
 function autoscaling({ before, after, allowFewerThanTwo }: Edit): Problem[] {
   if (!after.autoscaling) return [];
+  if (after.useAsTemplateOnly) return [at(['min'], TEMPLATE_ONLY)];
   const { min, max } = after.autoscaling;
   if (min === null || max === null)
     return [
@@ -122,7 +126,7 @@ function maxSurge(edit: Edit): Problem {
 const KUBELET_LABELS =
   /^((beta\.)?kubernetes\.io\/(hostname|os|arch|instance-type)|(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region))$/;
 
-function nodeLabelProblem(key: string, value: string): string | undefined {
+export function nodeLabelProblem(key: string, value: string): string | undefined {
   if (key.startsWith(ROLE_PREFIX))
     return `The kubelet would not start with ${key}. Type ${key.slice(ROLE_PREFIX.length)} under Roles instead.`;
   const allowed =

@@ -19,6 +19,8 @@ const configureGroupSchema = z
     /** The edited settings: as they were when the form opened, and as they are to be. */
     from: someSettings,
     to: someSettings,
+    /** For `default`: the inheriting groups that are to stay as they are. */
+    leaveOut: z.array(z.string()).optional(),
     ...answers,
   })
   .refine(

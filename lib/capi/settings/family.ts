@@ -1,0 +1,60 @@
+/** Three settings that only Nodedeck knows of, kept in one annotation. */
+import { z } from 'zod';
+import { isDefaultGroup, type Group } from '@/lib/capi/group';
+import { withValue } from '@/lib/kube/path';
+import { encodeStored, readStored, type StoredFormat } from '@/lib/stored';
+import { GROUP_ANNOTATIONS, readMetadata, setMetadata } from './home';
+import { notOffered, type Editor, type Scope, type Setting } from './setting';
+import { OPERATING_SYSTEMS, type GroupSettings } from './values';
+
+const recordSchema = z.looseObject({
+  os: z.enum(OPERATING_SYSTEMS).optional(),
+  overrides: z.array(z.string()).optional(),
+  useAsTemplateOnly: z.boolean().optional(),
+});
+
+type FamilyRecord = z.infer<typeof recordSchema>;
+
+const FAMILY: StoredFormat<FamilyRecord> = { key: 'nodedeck.dev/family', version: 1, schema: recordSchema };
+
+function stored(group: Group): FamilyRecord | undefined {
+  return readStored(FAMILY, readMetadata(group, GROUP_ANNOTATIONS));
+}
+
+function store(editor: Editor, field: keyof typeof recordSchema.shape, value: unknown): void {
+  const record = withValue(stored(editor.group) ?? {}, [field], value);
+  const encoded = Object.keys(record).length > 0 ? encodeStored(FAMILY, record) : undefined;
+  setMetadata(editor, GROUP_ANNOTATIONS, FAMILY.key, encoded);
+}
+
+function unsupported({ group }: Scope): string | undefined {
+  if (group.role !== 'worker') return notOffered(group);
+  const unreadable = FAMILY.key in readMetadata(group, GROUP_ANNOTATIONS) && !stored(group);
+  return unreadable
+    ? `The annotation ${FAMILY.key} is damaged or from a newer Nodedeck. Remove it, or upgrade.`
+    : undefined;
+}
+
+export const os: Setting<GroupSettings['os']> = {
+  read: ({ group }) => stored(group)?.os ?? 'Linux',
+  unsupported,
+  write: (editor, value) => store(editor, 'os', value === 'Linux' ? undefined : value),
+};
+
+export const overrides: Setting<string[] | null> = {
+  read: ({ group }) => stored(group)?.overrides ?? null,
+  unsupported,
+  write: (editor, keys) => store(editor, 'overrides', keys ?? undefined),
+};
+
+export const useAsTemplateOnly: Setting<boolean> = {
+  read: ({ group }) => isDefaultGroup(group) && !!stored(group)?.useAsTemplateOnly,
+  unsupported: (scope) => (isDefaultGroup(scope.group) ? unsupported(scope) : 'Only default can be a template.'),
+  write: (editor, on) => store(editor, 'useAsTemplateOnly', on || undefined),
+};
+
+/** For the annotations of a copy, which has its source's OS but a place of its own in the family. */
+export function withOwnFamily(annotations: Record<string, string> = {}): Record<string, string> {
+  const { os: system } = readStored(FAMILY, annotations) ?? {};
+  return withValue(annotations, [FAMILY.key], system && encodeStored(FAMILY, { os: system }));
+}
