@@ -31,9 +31,6 @@ const STEPS = [
   { name: 'Packages', run: ensurePackages },
   { name: 'Build', needs, run: buildAll },
   { name: 'Chromium', needs, run: ensureChromium },
-  { name: 'ESLint', needs, run: () => tool('eslint', ['--max-warnings=0', '.']) },
-  { name: 'Prettier', needs, run: () => tool('prettier', ['--check', '.']) },
-  { name: 'TypeScript', needs, run: () => tool('tsc', []) },
   {
     name: 'Vitest',
     needs,
@@ -50,6 +47,10 @@ const STEPS = [
       }),
     count: countPlaywright,
   },
+  // The two suites spend much of their time waiting for clusters. A third job would only starve them.
+  { name: 'ESLint', needs, after: 'Playwright', run: () => tool('eslint', ['--max-warnings=0', '.']) },
+  { name: 'Prettier', needs, after: 'ESLint', run: () => tool('prettier', ['--check', '.']) },
+  { name: 'TypeScript', needs, after: 'Prettier', run: () => tool('tsc', []) },
 ];
 
 await script(async () => {

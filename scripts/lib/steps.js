@@ -1,6 +1,6 @@
 /**
  * @typedef {{ passed: number, failed: number, skipped: number }} Counts
- * @typedef {{ name: string, run: () => Promise<void>, needs?: string[], count?: () => Counts }} Step
+ * @typedef {{ name: string, run: () => Promise<void>, needs?: string[], after?: string, count?: () => Counts }} Step
  * @typedef {Counts & { name: string, outcome: 'ok' | 'FAILED' | 'NOT RUN', seconds: number }} Result
  */
 
@@ -24,23 +24,24 @@ async function attempt(step) {
 }
 
 /**
- * Runs every step whose needs are met, whatever became of the others.
+ * Runs steps side by side, each once those that it needs have passed and the one that it comes `after` has ended.
  * @param {Step[]} steps
  * @returns {Promise<Result[]>}
  */
-export async function runSteps(steps) {
-  const results = [];
-  for (const step of steps) {
-    const { name, needs = [] } = step;
-    if (results.some((result) => needs.includes(result.name) && result.outcome !== 'ok')) {
-      results.push({ ...NO_TESTS, name, outcome: 'NOT RUN', seconds: 0 });
-      continue;
-    }
+export function runSteps(steps) {
+  const started = new Map();
+  async function run(step) {
+    const { name, needs = [], after } = step;
+    const needed = await Promise.all(needs.map((need) => started.get(need)));
+    if (needed.some(({ outcome }) => outcome !== 'ok'))
+      return { ...NO_TESTS, name, outcome: 'NOT RUN', seconds: 0 };
+    await started.get(after);
     console.log(`\n── ${name}`);
     const start = performance.now();
-    results.push({ ...(await attempt(step)), name, seconds: (performance.now() - start) / 1000 });
+    return { ...(await attempt(step)), name, seconds: (performance.now() - start) / 1000 };
   }
-  return results;
+  for (const step of steps) started.set(step.name, run(step));
+  return Promise.all(started.values());
 }
 
 /**

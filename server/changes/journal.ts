@@ -29,10 +29,6 @@ export class Journal {
 
   constructor(private readonly context: PlanContext) {}
 
-  get committed(): boolean {
-    return this.done.some(({ commits }) => commits);
-  }
-
   isDone(write: Write): boolean {
     return this.done.some((earlier) => sameTarget(earlier, write));
   }
@@ -65,8 +61,9 @@ export class Journal {
    * the last plan, whose subjects may have come to refer to what was created.
    */
   async undo(planned: Write[]): Promise<string[]> {
-    if (!this.committed && this.doubtful.size === 0) {
-      for (const write of this.done.toReversed()) {
+    if (this.doubtful.size === 0) {
+      const uncommitted = this.done.slice(this.done.findLastIndex(({ commits }) => commits) + 1);
+      for (const write of uncommitted.toReversed()) {
         const undone = await this.revertPatiently(write, planned);
         if (undone) this.done = this.done.filter((other) => other !== write);
       }

@@ -6,7 +6,7 @@ import { ANNOTATION } from '@/lib/capi/api';
 import { ownsMachine, type Group } from '@/lib/capi/group';
 import { readSettings } from '@/lib/capi/settings';
 import { isShrinkUnderWay, whyShrinkIsUnsafe } from '@/lib/capi/shrink';
-import { isHomeOf } from '@/lib/changes/group/configure';
+import { isHomeOf } from '@/lib/changes/group/edit';
 import { editGroup, traitsOf, type PlanInput } from '@/lib/changes/group/edit';
 import { subjectOf, type Plan } from '@/lib/changes/plan';
 import { Draft } from '@/lib/kube/draft';

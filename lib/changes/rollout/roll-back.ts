@@ -5,7 +5,7 @@ import { readSettings } from '@/lib/capi/settings';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf, whyMissing } from '@/lib/capi/settings/template';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
-import { isHomeOf } from '@/lib/changes/group/configure';
+import { isHomeOf } from '@/lib/changes/group/edit';
 import { editGroup } from '@/lib/changes/group/edit';
 import { knownCapacity, keepCapacityTrue, needsCapacity, sizeFactsOf } from '@/lib/changes/group/from-zero';
 import { emptyPlan, orderedWrites, type Finding, type Plan } from '@/lib/changes/plan';
