@@ -1,7 +1,16 @@
 import { AUTO_SCALING_GROUP, IMPORTED_MACHINE, LAUNCH_VERSIONS } from '@/testing/aws-samples';
 import { idleCluster } from '@/testing/idle-cluster';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
-import { apply, choose, configure, expect, groupRegion, reviewDialog, save, test as base } from './support/fixtures';
+import {
+  apply,
+  choose,
+  configure,
+  expect,
+  groupRegion,
+  reviewDialog,
+  save,
+  test as base,
+} from './support/fixtures';
 
 const test = base.extend<{ idle: Awaited<ReturnType<typeof idleCluster>> }>({
   async idle({ sandbox, open }, provide) {
@@ -36,7 +45,10 @@ test('a new group inherits, overrides, is left out, syncs and resets', async ({ 
   await (await save(page)).getByRole('checkbox', { name: 'Also change web' }).click();
   await expect(reviewDialog(page)).toContainText('web stays as it is');
   await apply(page);
-  expect((await idle.stored('default')).spec).toMatchObject({ replicas: 0, template: { spec: { minReadySeconds: 30 } } });
+  expect((await idle.stored('default')).spec).toMatchObject({
+    replicas: 0,
+    template: { spec: { minReadySeconds: 30 } },
+  });
 
   await expect(groupRegion(page, 'web')).toContainText('Drifted from default: minReadySeconds');
   await groupRegion(page, 'web').getByRole('button', { name: 'Sync' }).click();
@@ -47,22 +59,33 @@ test('a new group inherits, overrides, is left out, syncs and resets', async ({ 
   await save(page);
   await apply(page);
   const { metadata, spec } = await idle.stored('web');
-  expect(spec).toMatchObject({ rollout: { strategy: { rollingUpdate: { maxSurge: 1 } } }, template: { spec: { minReadySeconds: 30 } } });
+  expect(spec).toMatchObject({
+    rollout: { strategy: { rollingUpdate: { maxSurge: 1 } } },
+    template: { spec: { minReadySeconds: 30 } },
+  });
   expect(metadata.annotations?.['nodedeck.dev/family']).toBe('{"version":1,"overrides":[]}');
 });
 
 test("an imported Auto Scaling group is accepted by upstream's AWS CRD", async ({ page, sandbox, idle }) => {
   test.skip(!hasUpstream, "needs upstream's CRDs");
-  await sandbox.installCrd(...upstreamCrds('providers/aws/infrastructure.cluster.x-k8s.io_awsmachinetemplates.yaml'));
+  await sandbox.installCrd(
+    ...upstreamCrds('providers/aws/infrastructure.cluster.x-k8s.io_awsmachinetemplates.yaml'),
+  );
   const path = `${new URL(page.url()).origin}/api/clusters/${idle.cluster.namespace}/shop/new-group`;
-  await expect.poll(async () => (await (await page.request.get(path)).json()).providers).toContain('AWSMachineTemplate');
+  await expect
+    .poll(async () => (await (await page.request.get(path)).json()).providers)
+    .toContain('AWSMachineTemplate');
   await page.getByRole('button', { name: 'Add Worker Node Group' }).click();
   await page.getByRole('button', { name: 'Import' }).click();
   const dialog = page.getByRole('dialog', { name: 'Import an Auto Scaling group' });
-  const file = (name: string, buffer: Buffer) => dialog.locator('input[type=file]').setInputFiles({ name, mimeType: 'application/json', buffer });
+  const file = (name: string, buffer: Buffer) =>
+    dialog.locator('input[type=file]').setInputFiles({ name, mimeType: 'application/json', buffer });
   await file('huge.json', Buffer.alloc(10_000_001));
   await expect(dialog).toContainText('huge.json is larger than 10 MB');
-  await file('versions.json', Buffer.from(`\uFEFF${JSON.stringify({ LaunchTemplateVersions: LAUNCH_VERSIONS })}`, 'utf16le'));
+  await file(
+    'versions.json',
+    Buffer.from(`\uFEFF${JSON.stringify({ LaunchTemplateVersions: LAUNCH_VERSIONS })}`, 'utf16le'),
+  );
   const AutoScalingGroups = [{ ...AUTO_SCALING_GROUP, AutoScalingGroupName: 'other' }, AUTO_SCALING_GROUP];
   await dialog.getByLabel('AWS CLI output').fill(JSON.stringify({ AutoScalingGroups }));
   await choose(dialog, 'Auto Scaling group', 'Batch_Workers');
@@ -74,9 +97,21 @@ test("an imported Auto Scaling group is accepted by upstream's AWS CRD", async (
   await save(page);
   await apply(page);
   const { metadata, spec } = await idle.stored('batch-workers');
-  expect(metadata.annotations).toMatchObject({ 'capacity.cluster-autoscaler.kubernetes.io/cpu': '4', 'capacity.cluster-autoscaler.kubernetes.io/labels': 'node-role.kubernetes.io/batch=,example.com/tier=batch' });
-  expect(spec.template.spec).toMatchObject({ failureDomain: 'eu-west-1a', taints: [{ key: 'example.com/dedicated' }] });
+  expect(metadata.annotations).toMatchObject({
+    'capacity.cluster-autoscaler.kubernetes.io/cpu': '4',
+    'capacity.cluster-autoscaler.kubernetes.io/labels':
+      'node-role.kubernetes.io/batch=,example.com/tier=batch',
+  });
+  expect(spec.template.spec).toMatchObject({
+    failureDomain: 'eu-west-1a',
+    taints: [{ key: 'example.com/dedicated' }],
+  });
   const { kind, name } = spec.template.spec.infrastructureRef;
-  const template = await sandbox.management.get('infrastructure.cluster.x-k8s.io/v1beta2', kind, name, idle.cluster.namespace);
+  const template = await sandbox.management.get(
+    'infrastructure.cluster.x-k8s.io/v1beta2',
+    kind,
+    name,
+    idle.cluster.namespace,
+  );
   expect(template.spec.template.spec).toMatchObject(IMPORTED_MACHINE);
 });

@@ -21,8 +21,10 @@ const [shop, ssd] = [is('tier', 'shop'), is('disk', 'ssd')];
 const editor = (page: Page) => page.getByRole('dialog', { name: /^Terms of/ });
 const resolved = (page: Page) => editor(page).getByRole('region', { name: 'Resolved terms' });
 const term = (page: Page, name: string) => editor(page).getByRole('group', { name });
-const row = (page: Page, name: string) => page.getByRole('row').filter({ has: page.getByRole('cell', { name, exact: true }) });
-const press = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true }).click();
+const row = (page: Page, name: string) =>
+  page.getByRole('row').filter({ has: page.getByRole('cell', { name, exact: true }) });
+const press = (within: Page | Locator, name: string) =>
+  within.getByRole('button', { name, exact: true }).click();
 const field = (within: Locator, name: string) => within.getByRole('combobox', { name }).last();
 
 async function pick(within: Locator, name: string, typed: string, option: string) {
@@ -30,7 +32,12 @@ async function pick(within: Locator, name: string, typed: string, option: string
   await within.page().getByRole('option', { name: option, exact: true }).click();
 }
 
-test("a namespace's terms are built from the real nodes, and the pods move", async ({ page, open, env, nodes }) => {
+test("a namespace's terms are built from the real nodes, and the pods move", async ({
+  page,
+  open,
+  env,
+  nodes,
+}) => {
   await env.add('Deployment', 'web', affinityOf([ssd]));
   await open('placement');
   await expect(page.getByRole('note')).toContainText(/Nothing enforces.*nodedeck placement render/);
@@ -53,13 +60,17 @@ test("a namespace's terms are built from the real nodes, and the pods move", asy
   await preferred.getByLabel('Weight').fill('101');
   await expect(preferred).toContainText('Give a whole number from 1 to 100');
   await preferred.getByLabel('Weight').fill('20');
-  await expect(resolved(page)).toContainText(/web tier=shop and !spot and disk=ssd.*prefers disk=hdd \(weight 20\)1 of/);
+  await expect(resolved(page)).toContainText(
+    /web tier=shop and !spot and disk=ssd.*prefers disk=hdd \(weight 20\)1 of/,
+  );
 
   await expect(await save(page)).toContainText('Deployment web restarts');
   await apply(page);
   await expect.poll(() => env.nodesOf('web')).toEqual([nodes.shopSsd]);
   await expect(row(page, 'web')).toContainText(/In sync.*1 of 1 ready/);
-  expect(podSpecOf(await env.get('web')).affinity.nodeAffinity[PREFERRED]).toEqual([{ weight: 20, preference: { matchExpressions: [is('disk', 'hdd')] } }]);
+  expect(podSpecOf(await env.get('web')).affinity.nodeAffinity[PREFERRED]).toEqual([
+    { weight: 20, preference: { matchExpressions: [is('disk', 'hdd')] } },
+  ]);
 
   await env.addIdle('new');
   await expect(row(page, 'new')).toContainText('Out of sync');
@@ -83,19 +94,32 @@ test('S4: removing the first term leaves exactly the other two', async ({ page, 
 
   await expect(row(page, 'web').getByRole('cell', { name: 'disk=ssd or gpu', exact: true })).toHaveCount(2);
   const { template } = spec;
-  expect((await env.get('web')).spec.template).toEqual({ ...template, spec: { ...template.spec, ...affinityOf([ssd], [has('gpu')]) } });
+  expect((await env.get('web')).spec.template).toEqual({
+    ...template,
+    spec: { ...template.spec, ...affinityOf([ssd], [has('gpu')]) },
+  });
 });
 
-test('a pod that a term keeps out is explained, fails, and is rolled back', async ({ page, open, env, nodes }) => {
+test('a pod that a term keeps out is explained, fails, and is rolled back', async ({
+  page,
+  open,
+  env,
+  nodes,
+}) => {
   await env.add('Deployment', 'web', { nodeSelector: { disk: 'hdd' } }, { progressDeadlineSeconds: 1 });
   await open(`placement?edit=${env.namespace}/Deployment/web`);
   await press(page, 'Pin to group');
-  await page.getByRole('menuitem', { name: /control-plane/ }).first().click();
+  await page
+    .getByRole('menuitem', { name: /control-plane/ })
+    .first()
+    .click();
   await press(page, 'Convert nodeSelector');
   await expect(resolved(page)).toContainText(/control-plane and disk=hdd0 of/);
   await expect(await save(page)).toContainText('No node matches');
   await apply(page);
-  expect(podSpecOf(await env.get('web'))).toMatchObject({ tolerations: [{ key: 'node-role.kubernetes.io/control-plane' }] });
+  expect(podSpecOf(await env.get('web'))).toMatchObject({
+    tolerations: [{ key: 'node-role.kubernetes.io/control-plane' }],
+  });
   expect(podSpecOf(await env.get('web')).nodeSelector).toBeUndefined();
 
   const stuck = page.getByRole('region', { name: 'Deployment web' });
@@ -109,14 +133,22 @@ test('a pod that a term keeps out is explained, fails, and is rolled back', asyn
   await expect.poll(() => env.nodesOf('web')).toEqual([nodes.shopHdd]);
 });
 
-test('on -/local, a stored empty term is flagged, JSON is read, and a contradiction is cured', async ({ page, open, sandbox }) => {
+test('on -/local, a stored empty term is flagged, JSON is read, and a contradiction is cured', async ({
+  page,
+  open,
+  sandbox,
+}) => {
   const env = await createEnvironment(sandbox.kubeconfigs.management);
   try {
     const required = [{ labelSelector: {} }, { labelSelector: { matchLabels: { tier: 'shop' } } }];
-    const annotations = { [PLACEMENT_KEY]: JSON.stringify({ version: 1, scheduling: { nodeAffinity: { required } } }) };
+    const annotations = {
+      [PLACEMENT_KEY]: JSON.stringify({ version: 1, scheduling: { nodeAffinity: { required } } }),
+    };
     await env.client.patch('v1', 'Namespace', env.namespace, { metadata: { annotations } });
     await env.addIdle('job');
-    await open(`placement?namespace=${env.namespace}&edit=${env.namespace}`, { cluster: { namespace: '-', name: 'local' } });
+    await open(`placement?namespace=${env.namespace}&edit=${env.namespace}`, {
+      cluster: { namespace: '-', name: 'local' },
+    });
     await expect(term(page, 'Required term 1')).toContainText('Its empty selector allows every node');
     await expect(page.getByRole('button', { name: 'Pin to group' })).toBeDisabled();
     await press(page, 'Cancel');

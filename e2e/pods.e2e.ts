@@ -3,7 +3,11 @@ import { machinesOf } from '@/testing/groups';
 import { runPod } from '@/testing/pods';
 import { choose, expect, test } from './support/fixtures';
 
-test('the Pods tab filters on the server, follows the cluster and explains a failure', async ({ page, open, sandbox }) => {
+test('the Pods tab filters on the server, follows the cluster and explains a failure', async ({
+  page,
+  open,
+  sandbox,
+}) => {
   await open('pods');
   const rows = page.getByRole('table', { name: 'Pods' }).locator('tbody tr');
   const main = page.getByRole('main');
@@ -11,7 +15,9 @@ test('the Pods tab filters on the server, follows the cluster and explains a fai
   await test.step('filters narrow the list, and live in the address', async () => {
     await choose(main, 'QoS', 'Guaranteed');
     await choose(main, 'Namespace', 'shop');
-    await expect(rows).toHaveText(Array(3).fill(/^payments-.*1\/1.*Running.*shop.*Deployment payments.*Guaranteed/));
+    await expect(rows).toHaveText(
+      Array(3).fill(/^payments-.*1\/1.*Running.*shop.*Deployment payments.*Guaranteed/),
+    );
     await expect(page).toHaveURL(/qos=Guaranteed&namespace=shop/);
     await page.getByRole('searchbox', { name: 'Search pods' }).fill('no such pod');
     await page.getByRole('button', { name: 'Clear filters' }).click();
@@ -28,13 +34,16 @@ test('the Pods tab filters on the server, follows the cluster and explains a fai
 
   const node = (await machinesOf(sandbox, 'infra'))[0]?.metadata.name ?? '';
   const log = 'cannot open <b>config</b>';
-  const { name } = (await runPod(sandbox.workload, node, { [SIMULATE.pod]: 'crash', [SIMULATE.log]: log })).metadata;
+  const { name } = (await runPod(sandbox.workload, node, { [SIMULATE.pod]: 'crash', [SIMULATE.log]: log }))
+    .metadata;
   try {
     await choose(main, 'Node', node);
     await choose(main, 'Status', 'CrashLoopBackOff');
     await rows.filter({ hasText: name }).getByRole('button', { name: 'CrashLoopBackOff' }).click();
     const cause = page.getByRole('dialog', { name: `Pod default/${name}` });
-    await expect(cause.getByRole('region', { name: 'Container app' })).toContainText(/Exit code1.*cannot open <b>config<\/b>/);
+    await expect(cause.getByRole('region', { name: 'Container app' })).toContainText(
+      /Exit code1.*cannot open <b>config<\/b>/,
+    );
     await expect(cause.getByRole('table', { name: 'Events' })).toContainText('BackOff');
     await cause.getByRole('button', { name: 'Close' }).click();
   } finally {

@@ -9,7 +9,12 @@ async function replaceText(page: Page, text: string) {
   await page.keyboard.insertText(text);
 }
 
-test('a YAML edit shows errors at their lines, and its review says what it replaces', async ({ page, open, sandbox, addGroup }) => {
+test('a YAML edit shows errors at their lines, and its review says what it replaces', async ({
+  page,
+  open,
+  sandbox,
+  addGroup,
+}) => {
   const group = await addGroup();
   const [old] = await machinesOf(sandbox, group);
   await open('resources');
@@ -22,7 +27,9 @@ test('a YAML edit shows errors at their lines, and its review says what it repla
   const lineOf = (part: string) => text.split('\n').findIndex((line) => line.startsWith(part)) + 1;
 
   await replaceText(page, text.replace('  replicas: 1', '  replicas: many'));
-  await expect(dialog.getByText(`Line ${lineOf('  replicas:')}: spec.replicas: Must be a whole number.`)).toBeVisible();
+  await expect(
+    dialog.getByText(`Line ${lineOf('  replicas:')}: spec.replicas: Must be a whole number.`),
+  ).toBeVisible();
   await expect(dialog.getByRole('button', { name: 'Save' })).toBeDisabled();
   await replaceText(page, text.replace(`\n  name: ${group.name}`, '\n  name: default'));
   await expect(dialog.getByText(/names another object/)).toBeVisible();
@@ -30,7 +37,9 @@ test('a YAML edit shows errors at their lines, and its review says what it repla
   await replaceText(page, text.replace('\n  clusterName: production', '\n  clusterName: retired'));
   await save(page);
   await reviewDialog(page).getByRole('button', { name: 'Back' }).click();
-  await expect(dialog.getByText(new RegExp(`Line ${lineOf('  clusterName:')}: .*spec.clusterName`)).first()).toBeVisible();
+  await expect(
+    dialog.getByText(new RegExp(`Line ${lineOf('  clusterName:')}: .*spec.clusterName`)).first(),
+  ).toBeVisible();
 
   await replaceText(page, text.replace(spec.template.spec.version, 'v1.34.2'));
   await expect(await save(page)).toContainText('Replaces 1 machine');
@@ -41,7 +50,11 @@ test('a YAML edit shows errors at their lines, and its review says what it repla
   expect(next?.metadata.uid).not.toBe(old?.metadata.uid);
 });
 
-test('S24: a Machine without a cluster, an owner or a status costs nothing but a note', async ({ page, open, sandbox }) => {
+test('S24: a Machine without a cluster, an owner or a status costs nothing but a note', async ({
+  page,
+  open,
+  sandbox,
+}) => {
   const { management } = sandbox;
   const stray = await management.create(strayMachine(sandbox, 'stray-1'));
   const [machine] = await machinesOf(sandbox, 'default');
@@ -59,7 +72,9 @@ test('S24: a Machine without a cluster, an owner or a status costs nothing but a
     await page.keyboard.insertText('\n    rack: r7');
     await save(page);
     await apply(page);
-    expect((await management.get(stray.apiVersion, 'Machine', name)).metadata.labels).toMatchObject({ rack: 'r7' });
+    expect((await management.get(stray.apiVersion, 'Machine', name)).metadata.labels).toMatchObject({
+      rack: 'r7',
+    });
   } finally {
     await management.delete(stray.apiVersion, 'Machine', 'stray-1');
     await management.patch(stray.apiVersion, 'Machine', name, { metadata: { labels: { rack: null } } });

@@ -7,7 +7,12 @@ async function act(page: Page, group: string, action: string) {
   await page.getByRole('menuitem', { name: action }).click();
 }
 
-test('a rollout that does not come up is followed, paused, resumed and rolled back', async ({ page, open, sandbox, addGroup }) => {
+test('a rollout that does not come up is followed, paused, resumed and rolled back', async ({
+  page,
+  open,
+  sandbox,
+  addGroup,
+}) => {
   const group = await addGroup();
   const [survivor] = await machinesOf(sandbox, group);
   await patchGroup(sandbox, group, providerFault({ hold: 'provisioning' }));
@@ -42,7 +47,12 @@ test('a rollout that does not come up is followed, paused, resumed and rolled ba
   expect(await waitForReady(sandbox, group)).toMatchObject([{ metadata: { uid: survivor?.metadata.uid } }]);
 });
 
-test('under OnDelete a restart waits until the outdated machines are replaced', async ({ page, open, sandbox, addGroup }) => {
+test('under OnDelete a restart waits until the outdated machines are replaced', async ({
+  page,
+  open,
+  sandbox,
+  addGroup,
+}) => {
   const group = await addGroup({ patch: { spec: { rollout: { strategy: { type: 'OnDelete' } } } } });
   const [old] = await machinesOf(sandbox, group);
   await open('groups');
@@ -56,7 +66,11 @@ test('under OnDelete a restart waits until the outdated machines are replaced', 
   expect(replacement?.metadata.uid).not.toBe(old?.metadata.uid);
 });
 
-test('a freeze shows on every page of its cluster, and on no other, until it is lifted', async ({ page, open, sandbox }) => {
+test('a freeze shows on every page of its cluster, and on no other, until it is lifted', async ({
+  page,
+  open,
+  sandbox,
+}) => {
   const cluster = ['cluster.x-k8s.io/v1beta2', 'Cluster', sandbox.cluster.name] as const;
   const paused = async () => (await sandbox.management.get(...cluster)).spec.paused;
   const banner = page.getByRole('alert').filter({ hasText: 'is frozen' });

@@ -26,9 +26,12 @@ async function visit(page: Page, path: string) {
 }
 
 const line = (within: Locator | Page, name: RegExp) => within.getByRole('button', { name });
-const machineNames = async (group: string) => (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
+const machineNames = async (group: string) =>
+  (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
 
-test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({ page }) => {
+test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({
+  page,
+}) => {
   const asked = new Set<string>();
   page.on('request', (request) => request.url().includes('/diagnoses') && asked.add(request.url()));
   await visit(page, 'groups');
@@ -51,7 +54,8 @@ test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other 
     ci: /autoscaler is at its maximum of 1 node, with 2 pods waiting/,
     spot: /autoscaler is backing off .* Nodes failed to register/,
   };
-  for (const [group, name] of Object.entries(lines)) await expect(line(groupRegion(page, group), name)).toBeVisible();
+  for (const [group, name] of Object.entries(lines))
+    await expect(line(groupRegion(page, group), name)).toBeVisible();
   await expect(groupRegion(page, 'cache').getByText(/Repair is suspended|is not Ready/)).toHaveCount(1);
   await expect(groupRegion(page, 'legacy')).not.toContainText('Behind the control plane');
   await expect(line(groupRegion(page, 'default'), /Why$/)).toHaveCount(0);
@@ -62,14 +66,21 @@ test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other 
   await expect(lab.getByRole('group', { name: /evidence of Machine/ })).toContainText(
     'Benchmarked: Condition not yet reported',
   );
-  await expect(lab.getByRole('table', { name: 'Machine events', exact: true })).toContainText('No recent events');
+  await expect(lab.getByRole('table', { name: 'Machine events', exact: true })).toContainText(
+    'No recent events',
+  );
 });
 
-test('S9: a drain names its machine, pod, budget and 40 minutes, and Delete pod lets it finish', async ({ page }) => {
+test('S9: a drain names its machine, pod, budget and 40 minutes, and Delete pod lets it finish', async ({
+  page,
+}) => {
   const pod = await sandbox.workload.get('v1', 'Pod', 'db-0', 'shop');
   await visit(page, 'groups');
   const group = groupRegion(page, 'databases');
-  const held = line(group, RegExp(`Drain of ${pod.spec.nodeName} is held by budget shop/db on pod shop/db-0 · for 4\\d min`));
+  const held = line(
+    group,
+    RegExp(`Drain of ${pod.spec.nodeName} is held by budget shop/db on pod shop/db-0 · for 4\\d min`),
+  );
   await held.click();
   await expect(group).toContainText('needs 1 healthy pods and has 1 currently');
   const button = group.getByRole('button', { name: 'Delete pod' });
@@ -87,7 +98,12 @@ test('the other deletions finish after Delete pod, Skip drain and Skip volume wa
   await visit(page, 'groups');
   const cures = [
     ['queue', /held by finalizer queue.corp.example\/flush on pod default\/broker/, 'Delete pod', 'clean-up'],
-    ['batch', /waits for pod default\/nightly-export to complete · for 3 h/, 'Skip drain', 'die with the machine'],
+    [
+      'batch',
+      /waits for pod default\/nightly-export to complete · for 3 h/,
+      'Skip drain',
+      'die with the machine',
+    ],
     ['storage', /waits for volume \S+5f0c81d2 to detach/, 'Skip volume wait', 'Unwritten data is lost'],
   ] as const;
   for (const [name, cause, remedy, cost] of cures) {
@@ -120,7 +136,8 @@ test('a Pending pod shows what keeps it out of each group, empty ones too', asyn
   await page.getByRole('table', { name: 'Pods' }).getByRole('button', { name: 'Pending' }).click();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('No node takes it: it needs the label accelerator=a100');
-  const row = (group: string) => dialog.getByRole('table', { name: 'Groups' }).getByRole('row', { name: RegExp(`^${group} `) });
+  const row = (group: string) =>
+    dialog.getByRole('table', { name: 'Groups' }).getByRole('row', { name: RegExp(`^${group} `) });
   await expect(row('default')).toContainText('Needs the label accelerator=a100.');
   await expect(row('gpu')).toContainText('Does not tolerate nvidia.com/gpu=present:NoSchedule.');
 });

@@ -21,8 +21,15 @@ export interface App {
 export const EMPTY_DIR = { volumes: [{ name: 'data', emptyDir: {} }] };
 
 /** A group whose nodes the apps of the namespace `home` ask for. */
-export function homeGroup(home: string, labels: Record<string, string> = {}, spec: object = {}): GroupOptions {
-  return { name: home, patch: { spec: { ...spec, template: { metadata: { labels: { [HOME]: home, ...labels } } } } } };
+export function homeGroup(
+  home: string,
+  labels: Record<string, string> = {},
+  spec: object = {},
+): GroupOptions {
+  return {
+    name: home,
+    patch: { spec: { ...spec, template: { metadata: { labels: { [HOME]: home, ...labels } } } } },
+  };
 }
 
 function manifestsOf(home: string, app: App): Stored[] {
@@ -35,11 +42,20 @@ function manifestsOf(home: string, app: App): Stored[] {
     containers: [{ name: 'app', image: 'app:1', resources: { requests: { cpu, memory } } }],
     ...app.podSpec,
   };
-  const own = { Deployment: { replicas }, StatefulSet: { replicas, podManagementPolicy: 'Parallel' }, DaemonSet: {} };
+  const own = {
+    Deployment: { replicas },
+    StatefulSet: { replicas, podManagementPolicy: 'Parallel' },
+    DaemonSet: {},
+  };
   return [
     kind === 'Pod'
       ? { apiVersion: 'v1', kind, metadata, spec }
-      : { apiVersion: 'apps/v1', kind, metadata, spec: { ...own[kind], selector, template: { metadata: { labels }, spec } } },
+      : {
+          apiVersion: 'apps/v1',
+          kind,
+          metadata,
+          spec: { ...own[kind], selector, template: { metadata: { labels }, spec } },
+        },
     ...budgets.map((budget, index) => ({
       apiVersion: 'policy/v1',
       kind: 'PodDisruptionBudget',
@@ -49,25 +65,34 @@ function manifestsOf(home: string, app: App): Stored[] {
   ];
 }
 
-const conditionOf = (pod: Stored, type: string): Json => pod.status.conditions?.find((each: Json) => each.type === type);
+const conditionOf = (pod: Stored, type: string): Json =>
+  pod.status.conditions?.find((each: Json) => each.type === type);
 
 export const isReady = (pod: Stored): boolean => conditionOf(pod, 'Ready')?.status === 'True';
 export const isUnschedulable = (pod: Stored): boolean =>
   !pod.spec.nodeName && conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable';
 
 /** The namespace's pods once each is ready or has been turned down, and every budget has counted them. */
-export async function settledPods(workload: AdminClient, home: string, apps: App[]): Promise<Stored[] | undefined> {
+export async function settledPods(
+  workload: AdminClient,
+  home: string,
+  apps: App[],
+): Promise<Stored[] | undefined> {
   const pods = await workload.list('v1', 'Pod', { namespace: home });
   const budgets = await workload.list('policy/v1', 'PodDisruptionBudget', { namespace: home });
   const podsOf = (name: string) => pods.filter(({ metadata }) => metadata.labels?.app === name);
   const complete = apps.every(
-    ({ name, kind, replicas = 1 }) => kind === 'Pod' || kind === 'DaemonSet' || podsOf(name).length === replicas,
+    ({ name, kind, replicas = 1 }) =>
+      kind === 'Pod' || kind === 'DaemonSet' || podsOf(name).length === replicas,
   );
   const counted = budgets.every(
     ({ spec, status }) =>
-      status.observedGeneration && status.currentHealthy === podsOf(spec.selector.matchLabels.app).filter(isReady).length,
+      status.observedGeneration &&
+      status.currentHealthy === podsOf(spec.selector.matchLabels.app).filter(isReady).length,
   );
-  const still = pods.every((pod) => !pod.metadata.deletionTimestamp && (isReady(pod) || isUnschedulable(pod)));
+  const still = pods.every(
+    (pod) => !pod.metadata.deletionTimestamp && (isReady(pod) || isUnschedulable(pod)),
+  );
   return complete && counted && still ? pods : undefined;
 }
 
@@ -76,7 +101,9 @@ export async function deployApps(workload: AdminClient, home: string, apps: App[
   for (const manifest of apps.flatMap((app) => manifestsOf(home, app))) await workload.create(manifest);
   return waitFor(`the apps of ${home}`, async () => {
     const pods = await settledPods(workload, home, apps);
-    return apps.every(({ name }) => pods?.some(({ metadata }) => metadata.labels?.app === name)) ? pods : undefined;
+    return apps.every(({ name }) => pods?.some(({ metadata }) => metadata.labels?.app === name))
+      ? pods
+      : undefined;
   });
 }
 

@@ -1,5 +1,10 @@
 // A group and its launch template, in the shapes that the AWS CLI prints.
-const tag = (Key: string, Value: string) => ({ Key, Value, ResourceType: 'auto-scaling-group', PropagateAtLaunch: true });
+const tag = (Key: string, Value: string) => ({
+  Key,
+  Value,
+  ResourceType: 'auto-scaling-group',
+  PropagateAtLaunch: true,
+});
 const NODE_TEMPLATE = 'k8s.io/cluster-autoscaler/node-template';
 const TEMPLATE = { LaunchTemplateId: 'lt-0aa', LaunchTemplateName: 'batch' };
 

@@ -50,7 +50,10 @@ export const machineSet = (patch: object) =>
   core(
     'MachineSet',
     'web-a',
-    { metadata: { ownerReferences: [{ uid: 'MachineDeployment/web', controller: true }] }, spec: { replicas: 1 } },
+    {
+      metadata: { ownerReferences: [{ uid: 'MachineDeployment/web', controller: true }] },
+      spec: { replicas: 1 },
+    },
     patch,
   );
 
@@ -73,7 +76,10 @@ export const node = (patch: object = {}) =>
     'web-1',
     {
       spec: { providerID: 'vsphere://1' },
-      status: { conditions: [condition('Ready', 'True')], allocatable: { cpu: '2', memory: '8Gi', pods: '110' } },
+      status: {
+        conditions: [condition('Ready', 'True')],
+        allocatable: { cpu: '2', memory: '8Gi', pods: '110' },
+      },
     },
     patch,
   );
@@ -83,7 +89,11 @@ export const pod = (name: string, spec: object = {}, patch: object = {}) =>
     'v1',
     'Pod',
     name,
-    { metadata: { namespace: 'shop' }, spec: { containers: [{ name: 'app' }], ...spec }, status: { phase: 'Pending' } },
+    {
+      metadata: { namespace: 'shop' },
+      spec: { containers: [{ name: 'app' }], ...spec },
+      status: { phase: 'Pending' },
+    },
     patch,
   );
 
@@ -103,7 +113,10 @@ export function factsOf(given: KubeObject[], overrides: Partial<Facts> = {}): Fa
     nodes: nodeSetOf(ofKind('Node').map(toNode)),
     pod: (namespace, name) => pods.find((each) => each.namespace === namespace && each.name === name),
     podsOn: (name) => pods.filter((each) => (each.node ?? '') === name),
-    providerMachine: ({ kind, name }) => ofKind(kind).filter(({ metadata }) => metadata.name === name).map(toProviderMachine)[0],
+    providerMachine: ({ kind, name }) =>
+      ofKind(kind)
+        .filter(({ metadata }) => metadata.name === name)
+        .map(toProviderMachine)[0],
     isMissing: () => false,
     backoffs: [],
     gaps: [],
@@ -113,4 +126,5 @@ export function factsOf(given: KubeObject[], overrides: Partial<Facts> = {}): Fa
 }
 
 export const diagnose = (...args: Parameters<typeof factsOf>) => diagnoseCluster(factsOf(...args));
-export const summaries = (...args: Parameters<typeof factsOf>) => diagnose(...args).map(({ summary }) => summary);
+export const summaries = (...args: Parameters<typeof factsOf>) =>
+  diagnose(...args).map(({ summary }) => summary);

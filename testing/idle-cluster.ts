@@ -20,19 +20,33 @@ export async function idleCluster({ management, apiVersion: version }: TestSandb
   }
 
   await management.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
-  await management.create({ apiVersion, kind: 'Cluster', metadata: cluster, spec: { paused: false, infrastructureRef: version === 'v1beta1' ? { apiVersion: `${GROUPS.infrastructure}/${version}`, kind: 'VSphereCluster', ...cluster } : { apiGroup: GROUPS.infrastructure, kind: 'VSphereCluster', name: cluster.name } } });
+  await management.create({
+    apiVersion,
+    kind: 'Cluster',
+    metadata: cluster,
+    spec: {
+      paused: false,
+      infrastructureRef:
+        version === 'v1beta1'
+          ? { apiVersion: `${GROUPS.infrastructure}/${version}`, kind: 'VSphereCluster', ...cluster }
+          : { apiGroup: GROUPS.infrastructure, kind: 'VSphereCluster', name: cluster.name },
+    },
+  });
   const machine = {
     clusterName: cluster.name,
     version: VERSION,
     infrastructureRef: await template(GROUPS.infrastructure, 'VSphereMachineTemplate', VSPHERE_SPEC),
-    bootstrap: { configRef: await template(GROUPS.bootstrap, 'KubeadmConfigTemplate', { format: 'cloud-config' }) },
+    bootstrap: {
+      configRef: await template(GROUPS.bootstrap, 'KubeadmConfigTemplate', { format: 'cloud-config' }),
+    },
   };
   const spec = { clusterName: cluster.name, replicas: 3, selector: {}, template: { spec: machine } };
   await management.create({ apiVersion, kind: 'MachineDeployment', metadata, spec });
   return {
     cluster,
     stored: (name: string) => management.get(apiVersion, 'MachineDeployment', name, namespace),
-    meddle: (name: string, patch: object) => management.patch(apiVersion, 'MachineDeployment', name, patch, { namespace }),
+    meddle: (name: string, patch: object) =>
+      management.patch(apiVersion, 'MachineDeployment', name, patch, { namespace }),
     /** Leaves the other tests' lists of clusters as they were. */
     remove: () => management.delete(apiVersion, 'Cluster', cluster.name, namespace),
   };

@@ -14,13 +14,21 @@ export async function openPlacement(sandbox: TestSandbox, kubeconfig?: string) {
   const environment = await createEnvironment(sandbox.workload.kubeconfig);
   onTestFinished(environment.remove);
   const { namespace } = environment;
-  const app = openConsole(sandbox, kubeconfig ? { kubeconfig, cluster: { namespace: '-', name: 'local' } } : {});
+  const app = openConsole(
+    sandbox,
+    kubeconfig ? { kubeconfig, cluster: { namespace: '-', name: 'local' } } : {},
+  );
   const listing = () => listWorkloads(app.session, app.cluster, { ...EVERYTHING, namespace });
   return {
     ...environment,
     ...app,
     listing,
-    setting: (to: Rule, rest: Partial<SetPlacement> = {}): SetPlacement => ({ type: 'set-placement', namespace, to, ...rest }),
+    setting: (to: Rule, rest: Partial<SetPlacement> = {}): SetPlacement => ({
+      type: 'set-placement',
+      namespace,
+      to,
+      ...rest,
+    }),
     row: async (name: string) => (await listing()).items.find((row) => row.name === name),
   };
 }

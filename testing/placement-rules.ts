@@ -14,14 +14,18 @@ export const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 /** The part of a pod's spec that asks for one of these terms. */
 export const affinityOf = (...terms: Requirement[][]) => ({
   affinity: {
-    nodeAffinity: { [REQUIRED]: { nodeSelectorTerms: terms.map((matchExpressions) => ({ matchExpressions })) } },
+    nodeAffinity: {
+      [REQUIRED]: { nodeSelectorTerms: terms.map((matchExpressions) => ({ matchExpressions })) },
+    },
   },
 });
 
 export const podSpecOf = (object: Json) => (object.spec.jobTemplate ?? object).spec.template.spec;
 
 export const termsOf = (object: Json) =>
-  podSpecOf(object).affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms.map((term: Json) => term.matchExpressions);
+  podSpecOf(object).affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms.map(
+    (term: Json) => term.matchExpressions,
+  );
 
 export const PASSWORD = 'not-for-the-browser';
 
@@ -29,11 +33,21 @@ export function manifestOf(kind: string, name: string, podSpec: object = {}, spe
   const containers = [{ name: 'app', image: 'app:1', env: [{ name: 'PASSWORD', value: PASSWORD }] }];
   const template = {
     metadata: { labels: { app: name } },
-    spec: { containers, terminationGracePeriodSeconds: 0, ...(kind === 'CronJob' && { restartPolicy: 'Never' }), ...podSpec },
+    spec: {
+      containers,
+      terminationGracePeriodSeconds: 0,
+      ...(kind === 'CronJob' && { restartPolicy: 'Never' }),
+      ...podSpec,
+    },
   };
   const own =
     kind === 'CronJob'
       ? { schedule: '0 0 1 1 *', jobTemplate: { spec: { template } } }
       : { selector: { matchLabels: { app: name } }, template };
-  return { apiVersion: kind === 'CronJob' ? 'batch/v1' : 'apps/v1', kind, metadata: { name }, spec: { ...own, ...spec } };
+  return {
+    apiVersion: kind === 'CronJob' ? 'batch/v1' : 'apps/v1',
+    kind,
+    metadata: { name },
+    spec: { ...own, ...spec },
+  };
 }

@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 
 const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: undefined, freq: 2 });
-const rarely = <T>(value: T) => fc.constantFrom<T | undefined>(undefined, undefined, undefined, undefined, value);
+const rarely = <T>(value: T) =>
+  fc.constantFrom<T | undefined>(undefined, undefined, undefined, undefined, value);
 
 const terminated = fc.record({
   exitCode: fc.constantFrom(0, 0, 1, 137),
@@ -13,7 +14,9 @@ const terminated = fc.record({
 });
 
 const waiting = fc.record({
-  reason: maybe(fc.constantFrom('PodInitializing', 'ContainerCreating', 'CrashLoopBackOff', 'ImagePullBackOff')),
+  reason: maybe(
+    fc.constantFrom('PodInitializing', 'ContainerCreating', 'CrashLoopBackOff', 'ImagePullBackOff'),
+  ),
 });
 
 const containerStatus = fc.record({
@@ -31,7 +34,9 @@ const containerStatus = fc.record({
 });
 
 const condition = (type: string, reason?: string) =>
-  maybe(fc.record({ type: fc.constant(type), status: fc.constantFrom('True', 'False'), reason: rarely(reason) }));
+  maybe(
+    fc.record({ type: fc.constant(type), status: fc.constantFrom('True', 'False'), reason: rarely(reason) }),
+  );
 
 export const podCase = fc.record({
   inits: fc.array(fc.record({ sidecar: fc.boolean(), status: containerStatus }), { maxLength: 2 }),
@@ -40,18 +45,31 @@ export const podCase = fc.record({
   deleted: rarely(true),
   phase: fc.constantFrom('Pending', 'Running', 'Running', 'Succeeded', 'Failed', 'Unknown'),
   reason: fc.oneof(rarely('Evicted'), rarely('NodeLost')),
-  conditions: fc.tuple(condition('Ready'), condition('Initialized'), condition('PodScheduled', 'SchedulingGated')),
+  conditions: fc.tuple(
+    condition('Ready'),
+    condition('Initialized'),
+    condition('PodScheduled', 'SchedulingGated'),
+  ),
 });
 
 type PodCase = typeof podCase extends fc.Arbitrary<infer Case> ? Case : never;
 
 /** No scheduler has its name, so nothing but the test writes to it. */
-export function podOf(name: string, { inits, apps, unreported, deleted, phase, reason, conditions }: PodCase) {
-  const named = (prefix: string) => (fields: object, index: number) => ({ name: `${prefix}${index}`, image: 'app:1', ...fields });
+export function podOf(
+  name: string,
+  { inits, apps, unreported, deleted, phase, reason, conditions }: PodCase,
+) {
+  const named = (prefix: string) => (fields: object, index: number) => ({
+    name: `${prefix}${index}`,
+    image: 'app:1',
+    ...fields,
+  });
   const spec = {
     schedulerName: 'nobody',
     automountServiceAccountToken: false,
-    initContainers: inits.map(({ sidecar }) => (sidecar ? { restartPolicy: 'Always' } : {})).map(named('init')),
+    initContainers: inits
+      .map(({ sidecar }) => (sidecar ? { restartPolicy: 'Always' } : {}))
+      .map(named('init')),
     containers: apps.map(() => ({})).map(named('app')),
   };
   const reported = {
@@ -59,7 +77,12 @@ export function podOf(name: string, { inits, apps, unreported, deleted, phase, r
     containerStatuses: apps.map(named('app')),
   };
   return {
-    pod: { apiVersion: 'v1', kind: 'Pod', metadata: { name, finalizers: deleted ? ['example.com/held'] : [] }, spec },
+    pod: {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name, finalizers: deleted ? ['example.com/held'] : [] },
+      spec,
+    },
     status: { phase, reason, conditions: conditions.filter(Boolean), ...(!unreported && reported) },
     deleted,
   };

@@ -11,4 +11,3 @@ export function strayMachine({ apiVersion }: TestSandbox, name: string): Stored 
     spec: { clusterName: 'retired', bootstrap: { dataSecretName: name }, infrastructureRef },
   };
 }
-

@@ -35,25 +35,45 @@ const taintOf = (effect: Taint['effect']): Taint => ({ key: TAINT_KEY, value: 'b
 const isTainted = ({ spec }: Node): boolean => !!spec.taints?.some(({ key }) => key === TAINT_KEY);
 
 function resized({ values, pick }: Setting): Partial<GroupSettings> {
-  const sizes = pick<object>({ numCPUs: 2 }, { numCPUs: 6 }, { memoryMiB: 4096 }, { numCPUs: 2, memoryMiB: 16_384 });
+  const sizes = pick<object>(
+    { numCPUs: 2 },
+    { numCPUs: 6 },
+    { memoryMiB: 4096 },
+    { numCPUs: 2, memoryMiB: 16_384 },
+  );
   return { template: { ...values.template, ...sizes } };
 }
 
 function groupTaint(setting: Setting, effect: Taint['effect']): Deed {
-  return { change: configure(setting, { taints: [{ ...taintOf(effect), propagation: 'Always' }] }), marks: isTainted };
+  return {
+    change: configure(setting, { taints: [{ ...taintOf(effect), propagation: 'Always' }] }),
+    marks: isTainted,
+  };
 }
 
 export const DEEDS = {
-  'scale up': (setting) => ({ change: configure(setting, { replicas: replicasOf(setting) + setting.pick(1, 2) }) }),
-  'scale down': (setting) => ({ change: configure(setting, { replicas: replicasOf(setting) - setting.pick(1, 1, 2) }) }),
+  'scale up': (setting) => ({
+    change: configure(setting, { replicas: replicasOf(setting) + setting.pick(1, 2) }),
+  }),
+  'scale down': (setting) => ({
+    change: configure(setting, { replicas: replicasOf(setting) - setting.pick(1, 1, 2) }),
+  }),
   resize: (setting) => ({ change: configure(setting, resized(setting)) }),
   'resize and scale': (setting) => ({
-    change: configure(setting, { ...resized(setting), replicas: replicasOf(setting) > 2 ? replicasOf(setting) - 1 : 3 }),
+    change: configure(setting, {
+      ...resized(setting),
+      replicas: replicasOf(setting) > 2 ? replicasOf(setting) - 1 : 3,
+    }),
   }),
-  'label at join': (setting) => ({ change: configure(setting, { nodeLabels: { ...setting.values.nodeLabels, disk: 'ssd' } }) }),
+  'label at join': (setting) => ({
+    change: configure(setting, { nodeLabels: { ...setting.values.nodeLabels, disk: 'ssd' } }),
+  }),
   'taint at join': (setting) => ({ change: configure(setting, { joinTaints: [taintOf('NoSchedule')] }) }),
   'setting in place': (setting) => ({
-    change: configure(setting, setting.pick<Partial<GroupSettings>>({ maxSurge: 3 }, { minReadySeconds: 1 }, { roles: ['batch'] })),
+    change: configure(
+      setting,
+      setting.pick<Partial<GroupSettings>>({ maxSurge: 3 }, { minReadySeconds: 1 }, { roles: ['batch'] }),
+    ),
   }),
   'remove a label': (setting) => {
     const { [TIER]: removed, ...nodeLabels } = setting.values.nodeLabels;

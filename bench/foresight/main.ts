@@ -23,12 +23,19 @@ const whole = z.coerce.number().int();
 const parsed = z
   .object({ cases: whole.min(1), seed: whole, jobs: whole.min(1), only: z.array(whole).optional() })
   .safeParse(program.opts());
-const options = parsed.data ?? program.error(`Give --${String(parsed.error?.issues[0]?.path[0])} a whole number above 0.`);
+const options =
+  parsed.data ?? program.error(`Give --${String(parsed.error?.issues[0]?.path[0])} a whole number above 0.`);
 
 const startedAt = Date.now();
-const queue = generateCases(options.cases, options.seed).filter((_, index) => options.only?.includes(index) ?? true);
+const queue = generateCases(options.cases, options.seed).filter(
+  (_, index) => options.only?.includes(index) ?? true,
+);
 const sandbox = await startTestSandbox();
-const settings = settingsSchema.parse({ kubeconfigFiles: [sandbox.kubeconfigs.management], port: 0, token: 'bench' });
+const settings = settingsSchema.parse({
+  kubeconfigFiles: [sandbox.kubeconfigs.management],
+  port: 0,
+  token: 'bench',
+});
 const session: Session = { settings, fleet: createFleet(settings), caller: { kind: 'launch-token' } };
 log.level = 'error';
 
@@ -41,9 +48,16 @@ async function work(): Promise<void> {
       const { review, ...verdict } = await play(session, sandbox, subject);
       verdicts.push(verdict);
       const faults = faultsOf(verdict);
-      const events = [verdict.stalled && 'stalled', verdict.stranded && 'stranded'].filter(Boolean).join(', ');
-      const evidence = faults.length > 0 || options.only ? [JSON.stringify(subject), ...predictionLines(review.foresight)] : [];
-      console.log([`${subject.name} ${subject.deed}${events && ` (${events})`}`, ...faults, ...evidence].join('\n    '));
+      const events = [verdict.stalled && 'stalled', verdict.stranded && 'stranded']
+        .filter(Boolean)
+        .join(', ');
+      const evidence =
+        faults.length > 0 || options.only
+          ? [JSON.stringify(subject), ...predictionLines(review.foresight)]
+          : [];
+      console.log(
+        [`${subject.name} ${subject.deed}${events && ` (${events})`}`, ...faults, ...evidence].join('\n    '),
+      );
     } catch (error) {
       unfinished++;
       console.log(`${subject.name} ${subject.deed} did not finish: ${messageOf(error)}`);

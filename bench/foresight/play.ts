@@ -31,7 +31,11 @@ async function reviewAndApply(session: Session, { cluster }: TestSandbox, change
   }
 }
 
-export async function play(session: Session, sandbox: TestSandbox, subject: Case): Promise<Verdict & { review: Review }> {
+export async function play(
+  session: Session,
+  sandbox: TestSandbox,
+  subject: Case,
+): Promise<Verdict & { review: Review }> {
   const { name, replicas, cpus, maxSurge, maxUnavailable, deleteOrder, apps, dice } = subject;
   const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable } };
   const group = await createGroup(sandbox, {
@@ -44,7 +48,9 @@ export async function play(session: Session, sandbox: TestSandbox, subject: Case
     await deployApps(sandbox.workload, name, apps);
     await sleep(CATCH_UP_MS);
     const watch = { sandbox, subject };
-    const before = await waitFor('the pods to settle', () => look(watch).then((sight) => (sight.settled ? sight : undefined)));
+    const before = await waitFor('the pods to settle', () =>
+      look(watch).then((sight) => (sight.settled ? sight : undefined)),
+    );
     const { change, ...deed }: Deed = DEEDS[subject.deed]({
       group: name,
       values: (await readGroupForm(session, sandbox.cluster, { group: name })).values,

@@ -37,11 +37,19 @@ interface Watch {
 }
 
 /** Its pods are known only when they have `settled`. */
-export async function look({ sandbox, subject: { name, apps } }: Watch): Promise<Sight & { settled: boolean }> {
+export async function look({
+  sandbox,
+  subject: { name, apps },
+}: Watch): Promise<Sight & { settled: boolean }> {
   const machines = (await machinesOf(sandbox, name)) as unknown as Machine[];
   const nodes = await sandbox.workload.list('v1', 'Node', { labelSelector: `${HOME}=${name}` });
   const pods = await settledPods(sandbox.workload, name, apps);
-  return { machines, nodes: nodes as unknown as Node[], pods: (pods ?? []) as unknown as Pod[], settled: !!pods };
+  return {
+    machines,
+    nodes: nodes as unknown as Node[],
+    pods: (pods ?? []) as unknown as Pod[],
+    settled: !!pods,
+  };
 }
 
 function fingerprintOf({ machines, nodes, pods }: Sight): string {
@@ -56,22 +64,29 @@ async function groupIsDone({ sandbox, subject }: Watch, { machines }: Sight): Pr
   const found = await sandbox.management.find('cluster.x-k8s.io/v1beta2', 'MachineDeployment', subject.name);
   if (!found) return machines.length === 0;
   const { metadata, spec, status } = found as unknown as MachineDeployment;
-  const sound = machines.filter((each) => !isDeleting(each) && isTrue(each, 'Available') && isTrue(each, 'UpToDate'));
+  const sound = machines.filter(
+    (each) => !isDeleting(each) && isTrue(each, 'Available') && isTrue(each, 'UpToDate'),
+  );
   const seen = status?.observedGeneration === metadata.generation && !metadata.deletionTimestamp;
   return seen && machines.length === spec.replicas && sound.length === spec.replicas;
 }
 
 function podsToEvict({ machines, pods }: Sight, drains: string | undefined): Pod[] {
   const nodes = [drains, ...machines.filter(isDeleting).map(({ status }) => status?.nodeRef?.name)];
-  return pods.filter((pod) => pod.spec.nodeName && nodes.includes(pod.spec.nodeName) && controllerOf(pod)?.kind !== 'DaemonSet');
+  return pods.filter(
+    (pod) =>
+      pod.spec.nodeName && nodes.includes(pod.spec.nodeName) && controllerOf(pod)?.kind !== 'DaemonSet',
+  );
 }
 
 async function isRefused({ sandbox }: Watch, { metadata: { name, namespace } }: Pod): Promise<boolean> {
   const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace } };
-  return sandbox.workload.raw('POST', `/api/v1/namespaces/${namespace}/pods/${name}/eviction?dryRun=All`, eviction).then(
-    () => false,
-    (error: unknown) => error instanceof ApiError && error.code !== 404,
-  );
+  return sandbox.workload
+    .raw('POST', `/api/v1/namespaces/${namespace}/pods/${name}/eviction?dryRun=All`, eviction)
+    .then(
+      () => false,
+      (error: unknown) => error instanceof ApiError && error.code !== 404,
+    );
 }
 
 /** Deletes the budgets that refuse these pods' eviction, as an operator would, and names them. */
@@ -81,19 +96,27 @@ async function liftBudgets(watch: Watch, pods: Pod[]): Promise<string[]> {
   const apps = new Set<string | undefined>();
   for (const pod of pods) if (await isRefused(watch, pod)) apps.add(pod.metadata.labels?.app);
   const budgets = await workload.list('policy/v1', 'PodDisruptionBudget', { namespace });
-  const names = budgets.map(({ metadata }) => metadata.name).filter((name) => [...apps].some((app) => app && name.startsWith(app)));
+  const names = budgets
+    .map(({ metadata }) => metadata.name)
+    .filter((name) => [...apps].some((app) => app && name.startsWith(app)));
   for (const name of names) await workload.delete('policy/v1', 'PodDisruptionBudget', name, namespace);
   return names.map((name) => `${namespace}/${name}`);
 }
 
 /** Follows a change to its end. A stall is noted and then lifted, so that the end is always reached. */
-export async function follow(watch: Watch, before: Sight, { marks, drains }: Omit<Deed, 'change'>): Promise<Events> {
+export async function follow(
+  watch: Watch,
+  before: Sight,
+  { marks, drains }: Omit<Deed, 'change'>,
+): Promise<Events> {
   const events: Events = { before, after: before, stalledOn: [], mostExisting: 0, fewestAvailable: Infinity };
   const deadline = Date.now() + GIVE_UP_MS;
   let last = { fingerprint: '', since: 0 };
   for (; Date.now() < deadline; await sleep(POLL_MS)) {
     const sight = await look(watch);
-    const available = sight.machines.filter((machine) => !isDeleting(machine) && isTrue(machine, 'Available'));
+    const available = sight.machines.filter(
+      (machine) => !isDeleting(machine) && isTrue(machine, 'Available'),
+    );
     events.mostExisting = Math.max(events.mostExisting, sight.machines.length);
     events.fewestAvailable = Math.min(events.fewestAvailable, available.length);
 
@@ -104,16 +127,23 @@ export async function follow(watch: Watch, before: Sight, { marks, drains }: Omi
 
     const held = podsToEvict(sight, drains);
     if (held.length > 0) events.stalledOn.push(...(await liftBudgets(watch, held)));
-    else if ((await groupIsDone(watch, sight)) && (!marks || sight.nodes.some(marks))) return { ...events, after: sight };
+    else if ((await groupIsDone(watch, sight)) && (!marks || sight.nodes.some(marks)))
+      return { ...events, after: sight };
     last.since = Date.now();
   }
   throw new Error('The change did not come to an end.');
 }
 
 /** Deletes the pods that controllers own on the marked nodes, and follows what comes back. */
-export async function restartPods(watch: Watch, sight: Sight, marks: (node: Node) => boolean): Promise<Events> {
+export async function restartPods(
+  watch: Watch,
+  sight: Sight,
+  marks: (node: Node) => boolean,
+): Promise<Events> {
   const nodes = sight.nodes.filter(marks).map(({ metadata }) => metadata.name);
-  for (const pod of sight.pods.filter((each) => controllerOf(each) && nodes.includes(each.spec.nodeName ?? '')))
+  for (const pod of sight.pods.filter(
+    (each) => controllerOf(each) && nodes.includes(each.spec.nodeName ?? ''),
+  ))
     await watch.sandbox.workload.delete('v1', 'Pod', pod.metadata.name, pod.metadata.namespace);
   return follow(watch, sight, {});
 }

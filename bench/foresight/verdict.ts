@@ -30,7 +30,10 @@ function without<T extends { metadata: { uid?: string } }>(items: T[], others: T
   return items.filter((item) => !others.some(({ metadata }) => metadata.uid === item.metadata.uid));
 }
 
-function machineErrors({ effects: [effect] }: Review, { before, after, mostExisting, fewestAvailable }: Events): string[] {
+function machineErrors(
+  { effects: [effect] }: Review,
+  { before, after, mostExisting, fewestAvailable }: Events,
+): string[] {
   const [gone, born] = [without(before.machines, after.machines), without(after.machines, before.machines)];
   const replaced = Math.min(gone.length, born.length);
   const going = effect?.going.map(({ name }) => name).sort() ?? [];
@@ -38,11 +41,20 @@ function machineErrors({ effects: [effect] }: Review, { before, after, mostExist
     ['added', effect?.added ?? 0, born.length - replaced],
     ['removed', effect?.removed ?? 0, gone.length - replaced],
     ['replaced', effect?.replaced ?? 0, replaced],
-    ['going', going.join(), gone.map(({ metadata }) => metadata.name).sort().join()],
+    [
+      'going',
+      going.join(),
+      gone
+        .map(({ metadata }) => metadata.name)
+        .sort()
+        .join(),
+    ],
   ];
   const { pace } = effect ?? {};
   return [
-    ...pairs.filter(([, said, seen]) => said !== seen).map(([what, said, seen]) => `${what}: said ${said}, saw ${seen}`),
+    ...pairs
+      .filter(([, said, seen]) => said !== seen)
+      .map(([what, said, seen]) => `${what}: said ${said}, saw ${seen}`),
     ...(pace && mostExisting > pace.mostExisting ? [`saw ${mostExisting} machines at once`] : []),
     ...(pace && fewestAvailable < pace.fewestAvailable ? [`saw only ${fewestAvailable} available`] : []),
   ];
@@ -50,7 +62,8 @@ function machineErrors({ effects: [effect] }: Review, { before, after, mostExist
 
 /** The apps of which `counted` pods became more. */
 function increased(counted: (sight: Sight) => Pod[], from: Sight, to: Sight): string[] {
-  const amount = (sight: Sight, app: string): number => counted(sight).filter((pod) => appOf(pod) === app).length;
+  const amount = (sight: Sight, app: string): number =>
+    counted(sight).filter((pod) => appOf(pod) === app).length;
   return distinct(counted(to).map(appOf)).filter((app) => amount(to, app) > amount(from, app));
 }
 
@@ -65,15 +78,23 @@ function happenings(events: Events, restart: Events | undefined): Record<string,
   const spared = without(running, gone).map(appOf);
   const reborn = events.after.pods.map(appOf);
   const daemons = (sight: Sight): Pod[] => placed(sight).filter(isDaemon);
-  const nodeStays = ({ spec }: Pod): boolean => events.after.nodes.some(({ metadata }) => metadata.name === spec.nodeName);
+  const nodeStays = ({ spec }: Pod): boolean =>
+    events.after.nodes.some(({ metadata }) => metadata.name === spec.nodeName);
   return {
     stall: events.stalledOn,
     stranded: strandedIn(events),
-    deleted: gone.filter((pod) => nodeStays(pod) && !events.after.nodes.some(({ spec }) => spec.unschedulable)).map(idOf),
+    deleted: gone
+      .filter((pod) => nodeStays(pod) && !events.after.nodes.some(({ spec }) => spec.unschedulable))
+      .map(idOf),
     'not-recreated': gone.filter((pod) => !controllerOf(pod) && !reborn.includes(appOf(pod))).map(idOf),
-    'local-data': gone.filter((pod) => !isDaemon(pod) || nodeStays(pod)).filter(({ spec }) => JSON.stringify(spec).includes('"emptyDir"')).map(idOf),
+    'local-data': gone
+      .filter((pod) => !isDaemon(pod) || nodeStays(pod))
+      .filter(({ spec }) => JSON.stringify(spec).includes('"emptyDir"'))
+      .map(idOf),
     outage: gone.map(appOf).filter((app) => !spared.includes(app)),
-    'cannot-return': restart ? [...strandedIn(restart), ...increased(daemons, restart.after, restart.before)] : [],
+    'cannot-return': restart
+      ? [...strandedIn(restart), ...increased(daemons, restart.after, restart.before)]
+      : [],
     moves: gone.filter((pod) => controllerOf(pod) && !isDaemon(pod)).map(appOf),
   };
 }
@@ -82,12 +103,14 @@ function happenings(events: Events, restart: Events | undefined): Record<string,
 export function judge(review: Review, events: Events, restart?: Events): Verdict {
   const { predictions } = review.foresight;
   const happened = happenings(events, restart);
-  const announced = (kind: string): string[] => predictions.flatMap((each) => (each.kind === kind ? each.subjects : []));
+  const announced = (kind: string): string[] =>
+    predictions.flatMap((each) => (each.kind === kind ? each.subjects : []));
   // That every replica went says nothing of when, so an outage can be refuted but not found.
   const { outage, ...mustBeSaid } = happened;
   // A workload that is said to be stranded already is not said again to be unable to return.
   const isSaid = (kind: string, subject: string): boolean =>
-    announced(kind).includes(subject) || (kind === 'cannot-return' && announced('stranded').includes(subject));
+    announced(kind).includes(subject) ||
+    (kind === 'cannot-return' && announced('stranded').includes(subject));
   return {
     machineErrors: machineErrors(review, events),
     stalled: events.stalledOn.length > 0,

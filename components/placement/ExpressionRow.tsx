@@ -4,7 +4,13 @@ import IconButton from '@mui/material/IconButton';
 import type { ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { TextControl } from '@/components/ui/fields';
-import { formatValue, parseValues, type ExpressionValues, type FormValues, type TermList } from '@/lib/placement/form';
+import {
+  formatValue,
+  parseValues,
+  type ExpressionValues,
+  type FormValues,
+  type TermList,
+} from '@/lib/placement/form';
 import { OPERATORS, takesValues } from '@/lib/placement/problems';
 import { cleanInput, compareNames } from '@/lib/text';
 import { useNodes } from './node-labels';
@@ -27,7 +33,9 @@ export function ExpressionRow({ name, number, expression, onRemove }: Props): Re
   const { keys, classes = [] } = useNodes();
   const { operator, field } = expression;
   const key = cleanInput(expression.key);
-  const found = classes.flatMap(({ name: node, labels }) => (field ? node : Object.hasOwn(labels, key) ? (labels[key] ?? []) : []));
+  const found = classes.flatMap(({ name: node, labels }) =>
+    field ? node : Object.hasOwn(labels, key) ? (labels[key] ?? []) : [],
+  );
   const known = [...new Set(found.map(formatValue))].sort(compareNames);
 
   // After a whole value, the others are offered beside it.
@@ -35,7 +43,8 @@ export function ExpressionRow({ name, number, expression, onRemove }: Props): Re
     const word = LAST_WORD.exec(text)?.[0] ?? '';
     return known.includes(word) ? '' : word;
   };
-  const chosen = (text: string): string[] => parseValues(text.slice(0, text.length - unfinished(text).length)).map(formatValue);
+  const chosen = (text: string): string[] =>
+    parseValues(text.slice(0, text.length - unfinished(text).length)).map(formatValue);
   const splitPair = (text: string): void => {
     const [, left, right] = /^([^=!]+)=([^=]+)$/.exec(cleanInput(text)) ?? [];
     if (!left || !right || expression.values) return;
@@ -47,7 +56,12 @@ export function ExpressionRow({ name, number, expression, onRemove }: Props): Re
     <Box
       role="group"
       aria-label={`Expression ${number}`}
-      sx={{ display: 'grid', gridTemplateColumns: { xs: '1fr', sm: '5fr 146px 4fr auto' }, gap: 1, alignItems: 'start' }}
+      sx={{
+        display: 'grid',
+        gridTemplateColumns: { xs: '1fr', sm: '5fr 146px 4fr auto' },
+        gap: 1,
+        alignItems: 'start',
+      }}
     >
       <SuggestControl
         name={`${name}.key`}
@@ -55,19 +69,29 @@ export function ExpressionRow({ name, number, expression, onRemove }: Props): Re
         optionsFor={(text) => (field ? [] : containing(keys, text).filter((option) => option !== text))}
         onBlur={splitPair}
       />
-      <TextControl name={`${name}.operator`} label="Operator" options={OPERATORS.slice(0, field ? 2 : undefined).map((value) => ({ value }))} />
+      <TextControl
+        name={`${name}.operator`}
+        label="Operator"
+        options={OPERATORS.slice(0, field ? 2 : undefined).map((value) => ({ value }))}
+      />
       {takesValues(operator) ? (
         <SuggestControl
           name={`${name}.values`}
           label="Values"
           placeholder="Separate with commas"
-          optionsFor={(text) => containing(known, unfinished(text)).filter((option) => !chosen(text).includes(option))}
+          optionsFor={(text) =>
+            containing(known, unfinished(text)).filter((option) => !chosen(text).includes(option))
+          }
           complete={(text, option) => [...chosen(text), option].join(', ')}
         />
       ) : (
         <span />
       )}
-      <IconButton aria-label={`Remove expression ${number}`} onClick={onRemove} sx={{ mt: 0.5, justifySelf: 'end' }}>
+      <IconButton
+        aria-label={`Remove expression ${number}`}
+        onClick={onRemove}
+        sx={{ mt: 0.5, justifySelf: 'end' }}
+      >
         <Close fontSize="small" />
       </IconButton>
     </Box>

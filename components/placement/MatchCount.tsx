@@ -10,9 +10,16 @@ import { useNodes } from './node-labels';
 const total = (classes: NodeClass[]): number => classes.reduce((sum, { count }) => sum + count, 0);
 
 /** How many of the real nodes satisfy one of the terms. */
-export function MatchCount({ required, nodeSelector = {} }: { required: NodeTerm[]; nodeSelector?: StringMap }): ReactNode {
+export function MatchCount({
+  required,
+  nodeSelector = {},
+}: {
+  required: NodeTerm[];
+  nodeSelector?: StringMap;
+}): ReactNode {
   const { classes, trouble } = useNodes();
-  const matching = classes && total(nodesFor({ affinity: { required, preferred: [] }, nodeSelector }, classes));
+  const matching =
+    classes && total(nodesFor({ affinity: { required, preferred: [] }, nodeSelector }, classes));
   return (
     <Typography component="span" variant="body2" aria-live="polite" sx={{ whiteSpace: 'nowrap' }}>
       {classes ? (

@@ -18,7 +18,8 @@ function Attention({ counts, rule }: NamespaceRow): ReactNode {
   if (!counts) return <Status tone="unknown">Not known</Status>;
   const { workloads, failed, pending, outOfSync } = counts;
   if (workloads === 0) return '–';
-  if (failed + pending + outOfSync === 0) return <Status tone={rule ? 'good' : 'unknown'}>{rule ? 'In sync' : 'Not known'}</Status>;
+  if (failed + pending + outOfSync === 0)
+    return <Status tone={rule ? 'good' : 'unknown'}>{rule ? 'In sync' : 'Not known'}</Status>;
   return (
     <Box sx={{ display: 'flex', columnGap: 1.5, flexWrap: 'wrap' }}>
       {failed > 0 && <Status tone="error">{failed} failed</Status>}
@@ -36,7 +37,9 @@ export function NamespaceList(): ReactNode {
     {
       label: 'Namespace',
       sort: 'name',
-      cell: ({ name }) => <PageLink href={pageUrl.cluster(cluster, 'placement', { namespace: name })}>{name}</PageLink>,
+      cell: ({ name }) => (
+        <PageLink href={pageUrl.cluster(cluster, 'placement', { namespace: name })}>{name}</PageLink>
+      ),
     },
     { label: 'Terms', cell: (row) => <NamespaceTerms {...row} /> },
     { label: 'Workloads', sort: 'workloads', align: 'right', cell: ({ counts }) => counts?.workloads },

@@ -32,7 +32,8 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
   const outOfSync = listing?.namespace.counts?.outOfSync ?? 0;
 
   const edit = (...workload: string[]): void => update({ edit: [name, ...workload].join('/') }, 'push');
-  const sync = (workload?: WorkloadId): void => review({ cluster, change: { type: 'sync-placement', namespace: name, workload } });
+  const sync = (workload?: WorkloadId): void =>
+    review({ cluster, change: { type: 'sync-placement', namespace: name, workload } });
   const actions: Column<WorkloadRow> = {
     label: 'Actions',
     quiet: true,
@@ -56,7 +57,12 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
         <Typography color="textPrimary">{name}</Typography>
       </Breadcrumbs>
       {(listing || !list.query.error) && (
-        <Paper component="section" aria-label={`Namespace ${name}`} variant="outlined" sx={{ display: 'flex', alignItems: 'start', gap: 2, p: 2 }}>
+        <Paper
+          component="section"
+          aria-label={`Namespace ${name}`}
+          variant="outlined"
+          sx={{ display: 'flex', alignItems: 'start', gap: 2, p: 2 }}
+        >
           <Box sx={{ flex: 1, minWidth: 0, typography: 'body2' }}>
             <Typography variant="h2">Terms for every workload in {name}</Typography>
             {listing ? <NamespaceTerms {...listing.namespace} /> : <Skeleton width={240} />}
@@ -73,7 +79,9 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
       )}
       {listing?.items
         .filter(({ progress }) => progress === 'pending' || progress === 'failed')
-        .map((row) => <StuckWorkload key={labelOf(row)} namespace={name} row={row} />)}
+        .map((row) => (
+          <StuckWorkload key={labelOf(row)} namespace={name} row={row} />
+        ))}
       <SearchField label="Search workloads" />
       <DataTable
         label="Workloads"

@@ -13,7 +13,8 @@ import { nameList } from '@/lib/text';
 import { apiUrl } from '@/lib/urls';
 
 function describePin({ term, tolerations, alsoMatches }: Pin): string {
-  if (term.length === 0) return 'It gives its nodes no label. Add a role or a node label in Group Configuration.';
+  if (term.length === 0)
+    return 'It gives its nodes no label. Add a role or a node label in Group Configuration.';
   return [
     formatTerm(term),
     tolerations.length > 0 && `tolerates ${tolerations.map(formatToleration).join(', ')}`,
@@ -38,7 +39,12 @@ export function PinMenu({ onPin }: { onPin: (pin: Pin) => void }): ReactNode {
         Pin to group
       </ActionButton>
       {anchor && data && (
-        <Menu open anchorEl={anchor} onClose={() => setAnchor(undefined)} slotProps={{ list: { dense: true, disabledItemsFocusable: true } }}>
+        <Menu
+          open
+          anchorEl={anchor}
+          onClose={() => setAnchor(undefined)}
+          slotProps={{ list: { dense: true, disabledItemsFocusable: true } }}
+        >
           {data.items.map((pin, index) => (
             <MenuItem
               key={index}

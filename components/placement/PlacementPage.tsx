@@ -17,11 +17,13 @@ export function PlacementPage(): ReactNode {
       <PageHeader title="Placement" />
       {namespace ? <NamespacePanel key={namespace} name={namespace} /> : <NamespaceList />}
       <Alert severity="info" role="note">
-        Nothing enforces these rules between saves. A workload that is new, or that its chart has overwritten, runs without
-        them until you sync it. To keep charts in line, pipe <code>helm template</code> through{' '}
+        Nothing enforces these rules between saves. A workload that is new, or that its chart has overwritten,
+        runs without them until you sync it. To keep charts in line, pipe <code>helm template</code> through{' '}
         <code>nodedeck placement render</code>, or use that as Helm&apos;s post-renderer.
       </Alert>
-      <Suspense>{edit && <TermsDialog key={edit} target={edit} onClose={() => update({ edit: undefined })} />}</Suspense>
+      <Suspense>
+        {edit && <TermsDialog key={edit} target={edit} onClose={() => update({ edit: undefined })} />}
+      </Suspense>
     </>
   );
 }

@@ -20,7 +20,8 @@ export interface Audience {
 function Outcome({ namespace, label, own, nodeSelector }: Audience & { namespace: Rule }): ReactNode {
   const tooMany = pairingProblem(namespace, own);
   const affinity = tooMany ? undefined : resolve(namespace, own);
-  const trouble = affinity && troubleOf(namespace, own, { affinity, nodeSelector, tolerations: [] }, undefined);
+  const trouble =
+    affinity && troubleOf(namespace, own, { affinity, nodeSelector, tolerations: [] }, undefined);
   return (
     <div>
       <Typography variant="body2" sx={{ fontWeight: 600 }}>
@@ -55,7 +56,16 @@ export function ResolvedTerms({ namespace, audiences, children }: Props): ReactN
     <Box
       component="section"
       aria-label="Resolved terms"
-      sx={{ position: 'sticky', top: 0, display: 'grid', gap: 1.5, p: 2, borderRadius: 1, bgcolor: 'background.default', typography: 'body2' }}
+      sx={{
+        position: 'sticky',
+        top: 0,
+        display: 'grid',
+        gap: 1.5,
+        p: 2,
+        borderRadius: 1,
+        bgcolor: 'background.default',
+        typography: 'body2',
+      }}
     >
       <Typography variant="h3">Resolved terms</Typography>
       {trouble && <Alert severity="warning">{trouble}</Alert>}

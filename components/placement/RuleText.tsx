@@ -17,15 +17,32 @@ interface Props extends Partial<Rule> {
 }
 
 function Quiet({ children }: { children: ReactNode }): ReactNode {
-  return <Box component="span" sx={{ color: 'text.secondary' }}>{children}</Box>;
+  return (
+    <Box component="span" sx={{ color: 'text.secondary' }}>
+      {children}
+    </Box>
+  );
 }
 
-export function RuleText({ required = [], preferred = [], replace, tolerations = [], nodeSelector = {}, none }: Props): ReactNode {
+export function RuleText({
+  required = [],
+  preferred = [],
+  replace,
+  tolerations = [],
+  nodeSelector = {},
+  none,
+}: Props): ReactNode {
   const selector = selectorTerm(nodeSelector);
   const lines: [lead: string, text: ReactNode][] = [
     ...required.map((term, index): [string, ReactNode] => [
       index > 0 ? 'or' : '',
-      hasExpressions(term) ? formatTerm(term) : <Status key={index} tone="warning">{formatTerm(term)}</Status>,
+      hasExpressions(term) ? (
+        formatTerm(term)
+      ) : (
+        <Status key={index} tone="warning">
+          {formatTerm(term)}
+        </Status>
+      ),
     ]),
     ...(selector.length > 0 ? [['nodeSelector', formatSelector(selector)] as [string, string]] : []),
     ...preferred.map((preference): [string, string] => ['prefers', formatPreference(preference)]),
@@ -40,7 +57,11 @@ export function RuleText({ required = [], preferred = [], replace, tolerations =
         </div>
       ))}
       {lines.length > MOST_LINES && <Quiet>and {lines.length - MOST_LINES} more</Quiet>}
-      {replace && <div><Quiet>in place of the namespace&apos;s terms</Quiet></div>}
+      {replace && (
+        <div>
+          <Quiet>in place of the namespace&apos;s terms</Quiet>
+        </div>
+      )}
     </Box>
   );
 }

@@ -42,8 +42,21 @@ function Terms({ verdict, terms, matching }: Blame): ReactNode {
   );
 }
 
-function SchedulerEvent({ namespace, pod: { name, uid } }: { namespace: string; pod: PendingPod }): ReactNode {
-  const url = apiUrl.cluster(useCluster(), ['events'], { kind: 'Pod', namespace, name, uid, q: 'FailedScheduling', limit: 1 });
+function SchedulerEvent({
+  namespace,
+  pod: { name, uid },
+}: {
+  namespace: string;
+  pod: PendingPod;
+}): ReactNode {
+  const url = apiUrl.cluster(useCluster(), ['events'], {
+    kind: 'Pod',
+    namespace,
+    name,
+    uid,
+    q: 'FailedScheduling',
+    limit: 1,
+  });
   const { data, error } = usePolled<Listing<KubeEvent>>(url);
   const [event] = data?.items ?? [];
   if (event) return <div>The scheduler says: {event.message}</div>;

@@ -29,7 +29,9 @@ export function SuggestControl({ name, label, placeholder, optionsFor, complete,
       options={optionsFor(value).slice(0, MOST_OPTIONS)}
       filterOptions={(all) => all}
       onInputChange={(_, typed, reason) => reason === 'input' && onChange(typed)}
-      onChange={(_, option, reason) => reason === 'selectOption' && onChange(complete?.(value, option) ?? option)}
+      onChange={(_, option, reason) =>
+        reason === 'selectOption' && onChange(complete?.(value, option) ?? option)
+      }
       onBlur={() => {
         onBlur?.(value);
         field.onBlur();

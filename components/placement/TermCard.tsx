@@ -10,7 +10,15 @@ import type { ReactNode } from 'react';
 import { useFieldArray, useFormContext, useFormState } from 'react-hook-form';
 import { TextControl } from '@/components/ui/fields';
 import { emptyTermEffect } from '@/lib/placement/describe';
-import { BLANK_EXPRESSION, BLANK_TERM, toNodeTerm, toTerm, type FormValues, type TermList, type TermValues } from '@/lib/placement/form';
+import {
+  BLANK_EXPRESSION,
+  BLANK_TERM,
+  toNodeTerm,
+  toTerm,
+  type FormValues,
+  type TermList,
+  type TermValues,
+} from '@/lib/placement/form';
 import { describeProblem, NO_EXPRESSION } from '@/lib/placement/problems';
 import { capitalise } from '@/lib/text';
 import { ExpressionRow } from './ExpressionRow';
@@ -33,7 +41,12 @@ export function TermCard({ list, index, term = BLANK_TERM, paired, onRemove }: P
   const requirements = toNodeTerm(term);
   const empty = requirements.length === 0;
   return (
-    <Paper role="group" aria-label={capitalise(title)} variant="outlined" sx={{ display: 'grid', gap: 1.5, p: 1.5, pb: 0.5 }}>
+    <Paper
+      role="group"
+      aria-label={capitalise(title)}
+      variant="outlined"
+      sx={{ display: 'grid', gap: 1.5, p: 1.5, pb: 0.5 }}
+    >
       <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 2, mt: -0.5 }}>
         <Typography variant="body2" sx={{ fontWeight: 600 }}>
           {capitalise(title)}
@@ -62,7 +75,14 @@ export function TermCard({ list, index, term = BLANK_TERM, paired, onRemove }: P
         <Button startIcon={<Add />} onClick={() => append(BLANK_EXPRESSION)}>
           Add expression
         </Button>
-        {list === 'preferred' && <TextControl name={`preferred.${index}.weight`} label="Weight" help="1 to 100" sx={{ width: 140, mt: 0.5 }} />}
+        {list === 'preferred' && (
+          <TextControl
+            name={`preferred.${index}.weight`}
+            label="Weight"
+            help="1 to 100"
+            sx={{ width: 140, mt: 0.5 }}
+          />
+        )}
       </Box>
     </Paper>
   );

@@ -10,9 +10,19 @@ import { TermsEditor } from './TermsEditor';
 /** `target` is `NAMESPACE` or `NAMESPACE/KIND/NAME`, as on the command line. */
 export default function TermsDialog({ target, onClose }: { target: string; onClose: () => void }): ReactNode {
   const [namespace = '', kind, name] = target.split('/');
-  const query = useOnce<Terms>(apiUrl.cluster(useCluster(), ['placement', namespace, 'terms'], { kind, name }));
+  const query = useOnce<Terms>(
+    apiUrl.cluster(useCluster(), ['placement', namespace, 'terms'], { kind, name }),
+  );
   const title = kind ? `Terms of ${kind} ${namespace}/${name}` : `Terms of namespace ${namespace}`;
   if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;
   const workload = workloadIdSchema.safeParse({ kind, name }).data;
-  return <TermsEditor title={title} namespace={namespace} workload={workload} terms={query.data} onClose={onClose} />;
+  return (
+    <TermsEditor
+      title={title}
+      namespace={namespace}
+      workload={workload}
+      terms={query.data}
+      onClose={onClose}
+    />
+  );
 }

@@ -55,17 +55,29 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
     ...draft.preferred.map(({ term }) => term),
   ]);
   // Only the JSON view can cause these, so they have no field to show at.
-  const stray = formProblems(values, level).filter(({ path: [part] }) => part === 'tolerations' || part === 'replace');
+  const stray = formProblems(values, level).filter(
+    ({ path: [part] }) => part === 'tolerations' || part === 'replace',
+  );
 
   const save = methods.handleSubmit((valid) =>
     review({
       cluster,
-      change: { type: 'set-placement', namespace, workload, from: opened, to: toRule(valid), convert: valid.convert },
+      change: {
+        type: 'set-placement',
+        namespace,
+        workload,
+        from: opened,
+        to: toRule(valid),
+        convert: valid.convert,
+      },
       // The namespace's own page follows what restarts.
-      onApplied: () => update({ edit: undefined, namespace, q: undefined, sort: undefined, offset: undefined }),
+      onApplied: () =>
+        update({ edit: undefined, namespace, q: undefined, sort: undefined, offset: undefined }),
     }),
   );
-  const obstacle = (!dirty && !terms.notice && 'Nothing has changed.') || (!!json?.problems.length && 'Correct the document first.');
+  const obstacle =
+    (!dirty && !terms.notice && 'Nothing has changed.') ||
+    (!!json?.problems.length && 'Correct the document first.');
 
   return (
     <FormDialog
@@ -77,14 +89,26 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
       onSubmit={() => void save()}
       onClose={onClose}
       header={
-        <Tabs aria-label="View" value={json ? 'json' : 'form'} onChange={(_, view) => showJson(view === 'json')} sx={{ px: 3, flex: 'none' }}>
+        <Tabs
+          aria-label="View"
+          value={json ? 'json' : 'form'}
+          onChange={(_, view) => showJson(view === 'json')}
+          sx={{ px: 3, flex: 'none' }}
+        >
           <Tab value="form" label="Form" disabled={json?.understood === false} />
           <Tab value="json" label="JSON" />
         </Tabs>
       }
     >
       <NodesContext value={nodes}>
-        <Box sx={{ display: 'grid', gridTemplateColumns: { xs: 'minmax(0, 1fr)', md: 'minmax(0, 2fr) minmax(0, 1fr)' }, gap: 3, alignItems: 'start' }}>
+        <Box
+          sx={{
+            display: 'grid',
+            gridTemplateColumns: { xs: 'minmax(0, 1fr)', md: 'minmax(0, 2fr) minmax(0, 1fr)' },
+            gap: 3,
+            alignItems: 'start',
+          }}
+        >
           <Box sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: 'minmax(0, 1fr)' }}>
             {terms.notice && <Alert severity="error">{terms.notice}</Alert>}
             {json ? (
@@ -92,7 +116,12 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
                 <Typography variant="body2" color="textSecondary">
                   What the document leaves out is cleared. YAML is read too.
                 </Typography>
-                <YamlEditor label="Terms as JSON" value={json.text} onChange={editJson} problems={json.problems} />
+                <YamlEditor
+                  label="Terms as JSON"
+                  value={json.text}
+                  onChange={editJson}
+                  problems={json.problems}
+                />
               </>
             ) : (
               <FormProvider {...methods}>
@@ -111,7 +140,10 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
                 <Typography variant="body2" sx={{ fontWeight: 600 }}>
                   From the namespace
                 </Typography>
-                <RuleText {...inheritedBy(draft, outer)} none={draft.replace ? 'Nothing: its terms are replaced' : 'No terms'} />
+                <RuleText
+                  {...inheritedBy(draft, outer)}
+                  none={draft.replace ? 'Nothing: its terms are replaced' : 'No terms'}
+                />
               </div>
             )}
           </ResolvedTerms>

@@ -11,7 +11,14 @@ import { ActionButton } from '@/components/ui/ActionButton';
 import { CheckControl } from '@/components/ui/fields';
 import type { StringMap } from '@/lib/kube/object';
 import { formatToleration } from '@/lib/placement/describe';
-import { BLANK_TERM, isBlank, toTerm, toTermValues, type FormValues, type TermList } from '@/lib/placement/form';
+import {
+  BLANK_TERM,
+  isBlank,
+  toTerm,
+  toTermValues,
+  type FormValues,
+  type TermList,
+} from '@/lib/placement/form';
 import type { Pin } from '@/lib/placement/pin';
 import { narrowed, selectorTerm } from '@/lib/placement/resolve';
 import { PinMenu } from './PinMenu';
@@ -51,19 +58,36 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
 
   const pin = ({ term, tolerations: needed }: Pin): void => {
     lists.required.replace([...begun.filter((other) => !equal(toTerm(other), term)), toTermValues(term)]);
-    setValue('tolerations', [...tolerations, ...needed.filter((one) => !tolerations.some((other) => equal(one, other)))]);
+    setValue('tolerations', [
+      ...tolerations,
+      ...needed.filter((one) => !tolerations.some((other) => equal(one, other))),
+    ]);
   };
   // A selector holds beside every term, so each term takes it over.
   const convert = (selector: StringMap): void => {
-    lists.required.replace(narrowed(begun.map(toTerm), selectorTerm(selector)).map((term) => toTermValues(term)));
+    lists.required.replace(
+      narrowed(begun.map(toTerm), selectorTerm(selector)).map((term) => toTermValues(term)),
+    );
     setValue('convert', selector);
   };
   const cards = (list: TermList): ReactNode =>
     lists[list].fields.map(({ id }, index) => (
-      <TermCard key={id} list={list} index={index} term={values[list][index]} paired={paired} onRemove={() => lists[list].remove(index)} />
+      <TermCard
+        key={id}
+        list={list}
+        index={index}
+        term={values[list][index]}
+        paired={paired}
+        onRemove={() => lists[list].remove(index)}
+      />
     ));
   const addButton = (list: TermList): ReactNode => (
-    <Button startIcon={<Add />} onClick={() => lists[list].append(BLANK_TERM, { focusName: `${list}.${values[list].length}.expressions.0.key` })}>
+    <Button
+      startIcon={<Add />}
+      onClick={() =>
+        lists[list].append(BLANK_TERM, { focusName: `${list}.${values[list].length}.expressions.0.key` })
+      }
+    >
       Add {list} term
     </Button>
   );
@@ -79,7 +103,9 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
           {nodeSelector && (
             <ActionButton
               startIcon={<SwapHoriz />}
-              obstacle={Object.keys(nodeSelector).length === 0 && 'This workload has no nodeSelector left to convert.'}
+              obstacle={
+                Object.keys(nodeSelector).length === 0 && 'This workload has no nodeSelector left to convert.'
+              }
               onClick={() => convert(nodeSelector)}
             >
               Convert nodeSelector
@@ -87,7 +113,10 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
           )}
         </Box>
       </Section>
-      <Section title="Preferred terms" help="These only rank the nodes that qualify, by the sum of their weights.">
+      <Section
+        title="Preferred terms"
+        help="These only rank the nodes that qualify, by the sum of their weights."
+      >
         {cards('preferred')}
         <Box sx={ROW}>{addButton('preferred')}</Box>
       </Section>
@@ -95,7 +124,11 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
         <Section title="Tolerations" help="These are added to the ones that a pod template already has.">
           <Box sx={ROW}>
             {tolerations.map((toleration, index) => (
-              <Chip key={index} label={formatToleration(toleration)} onDelete={() => setValue('tolerations', tolerations.toSpliced(index, 1))} />
+              <Chip
+                key={index}
+                label={formatToleration(toleration)}
+                onDelete={() => setValue('tolerations', tolerations.toSpliced(index, 1))}
+              />
             ))}
           </Box>
         </Section>

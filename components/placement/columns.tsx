@@ -28,7 +28,9 @@ function progressOf({ progress, pods, pendingPods, held }: WorkloadRow): Shown {
     case 'waiting':
       return ['paused', `Follows ${held}`, updated];
     case 'settled':
-      return pods && ready ? [pods.ready < pods.desired ? 'waiting' : 'good', ready] : ['info', 'On a schedule'];
+      return pods && ready
+        ? [pods.ready < pods.desired ? 'waiting' : 'good', ready]
+        : ['info', 'On a schedule'];
   }
 }
 
@@ -47,7 +49,12 @@ export const WORKLOAD_COLUMNS: Column<WorkloadRow>[] = [
   { label: 'Name', sort: 'name', cell: ({ name }) => <span style={{ whiteSpace: 'nowrap' }}>{name}</span> },
   { label: 'Kind', sort: 'kind', cell: ({ kind }) => kind },
   { label: 'Own terms', cell: ({ own }) => <RuleText {...own} none="None" /> },
-  { label: 'Resolved terms', cell: ({ resolved, nodeSelector }) => <RuleText {...resolved} nodeSelector={nodeSelector} none="Any node" /> },
+  {
+    label: 'Resolved terms',
+    cell: ({ resolved, nodeSelector }) => (
+      <RuleText {...resolved} nodeSelector={nodeSelector} none="Any node" />
+    ),
+  },
   {
     label: 'Nodes',
     sort: 'matchingNodes',

@@ -29,7 +29,8 @@ interface TermsFormState {
 /** One draft behind both views. The fields follow the text whenever it can be read. */
 export function useTermsForm(opened: Rule, level: Level): TermsFormState {
   const schema = z.custom<FormValues>().superRefine((values, context) => {
-    for (const { field, message } of formProblems(values, level)) context.addIssue({ code: 'custom', path: field, message });
+    for (const { field, message } of formProblems(values, level))
+      context.addIssue({ code: 'custom', path: field, message });
   });
   const methods = useForm<FormValues>({ defaultValues: toFormValues(opened), resolver: zodResolver(schema) });
   const values = useWatch({ control: methods.control }) as FormValues;
@@ -40,7 +41,8 @@ export function useTermsForm(opened: Rule, level: Level): TermsFormState {
     setJson({ text, problems, understood: !!rule });
     return rule;
   };
-  const edited = !equal(toRule(values), toRule(toFormValues(opened))) || Object.keys(values.convert).length > 0;
+  const edited =
+    !equal(toRule(values), toRule(toFormValues(opened))) || Object.keys(values.convert).length > 0;
   return {
     methods,
     values,

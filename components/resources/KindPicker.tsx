@@ -14,7 +14,14 @@ import {
 import { formatKind } from '@/lib/views/resource-address';
 import type { KindRow } from '@/lib/views/resource-row';
 
-const SHORTCUTS = [CLUSTER, KUBEADM_CONTROL_PLANE, MACHINE_DEPLOYMENT, MACHINE_SET, MACHINE, MACHINE_HEALTH_CHECK].map(formatKind);
+const SHORTCUTS = [
+  CLUSTER,
+  KUBEADM_CONTROL_PLANE,
+  MACHINE_DEPLOYMENT,
+  MACHINE_SET,
+  MACHINE,
+  MACHINE_HEALTH_CHECK,
+].map(formatKind);
 
 const byKindOrGroup = createFilterOptions<KindRow>({ stringify: ({ name }) => name, trim: true });
 

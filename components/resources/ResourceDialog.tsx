@@ -37,7 +37,9 @@ function ResourceEditor({ title, yaml, schema, cluster, onClose }: EditorProps):
     setRefusals([]);
   };
   const onBlocked = (blockers: Finding[]): void =>
-    setRefusals(blockers.flatMap(({ path, message }) => (path ? { line: lineOfPath(text, path), message } : [])));
+    setRefusals(
+      blockers.flatMap(({ path, message }) => (path ? { line: lineOfPath(text, path), message } : [])),
+    );
   const dirty = text !== yaml;
   const [first] = problems;
   return (
@@ -45,18 +47,37 @@ function ResourceEditor({ title, yaml, schema, cluster, onClose }: EditorProps):
       title={title}
       maxWidth="lg"
       dirty={dirty}
-      obstacle={writeObstacle ?? (first ? `Correct line ${first.line} first.` : !dirty && 'Nothing has changed.')}
+      obstacle={
+        writeObstacle ?? (first ? `Correct line ${first.line} first.` : !dirty && 'Nothing has changed.')
+      }
       onSubmit={() =>
-        review({ cluster, change: { type: 'edit-resource', from: yaml, to: text }, onApplied: onClose, onBlocked })
+        review({
+          cluster,
+          change: { type: 'edit-resource', from: yaml, to: text },
+          onApplied: onClose,
+          onBlocked,
+        })
       }
       onClose={onClose}
     >
-      <YamlEditor full label="YAML" value={text} onChange={writeObstacle ? undefined : edit} problems={shown} />
+      <YamlEditor
+        full
+        label="YAML"
+        value={text}
+        onChange={writeObstacle ? undefined : edit}
+        problems={shown}
+      />
     </FormDialog>
   );
 }
 
-export default function ResourceDialog({ object, onClose }: { object: ObjectRef; onClose: () => void }): ReactNode {
+export default function ResourceDialog({
+  object,
+  onClose,
+}: {
+  object: ObjectRef;
+  onClose: () => void;
+}): ReactNode {
   const { kind, name, namespace } = object;
   const query = useOnce<ResourceDocument>(
     apiUrl.cluster(useCluster(), ['resources', formatKind(object), name], { namespace }),

@@ -35,7 +35,12 @@ export function ResourceTable({ kindName }: { kindName: string }): ReactNode {
       label: 'Name',
       sort: 'name',
       cell: (row) => (
-        <Link component="button" aria-haspopup="dialog" onClick={() => open(row)} sx={{ font: 'inherit', textAlign: 'left' }}>
+        <Link
+          component="button"
+          aria-haspopup="dialog"
+          onClick={() => open(row)}
+          sx={{ font: 'inherit', textAlign: 'left' }}
+        >
           {row.name}
         </Link>
       ),

@@ -51,7 +51,11 @@ export function TemplatesPage(): ReactNode {
       ),
     },
     { label: 'Kind', sort: 'kind', cell: ({ kind }) => kind },
-    { label: 'Size', sort: 'size', cell: ({ size }) => size && <Box sx={{ whiteSpace: 'nowrap' }}>{size}</Box> },
+    {
+      label: 'Size',
+      sort: 'size',
+      cell: ({ size }) => size && <Box sx={{ whiteSpace: 'nowrap' }}>{size}</Box>,
+    },
     { label: 'Image', sort: 'image', cell: ({ image }) => image },
     {
       label: 'Used by',

@@ -35,7 +35,11 @@ export default function CodeMirrorYaml({
   const invalid = problems.length > 0;
 
   const edited = useEffectEvent((text: string) => onChange?.(text));
-  const initial = useEffectEvent(() => ({ doc: value, cspNonce: EditorView.cspNonce.of(nonce ?? ''), setup: full ? [basicSetup, lintGutter()] : [minimalSetup, lineNumbers()] }));
+  const initial = useEffectEvent(() => ({
+    doc: value,
+    cspNonce: EditorView.cspNonce.of(nonce ?? ''),
+    setup: full ? [basicSetup, lintGutter()] : [minimalSetup, lineNumbers()],
+  }));
 
   useEffect(() => {
     const { doc, cspNonce, setup } = initial();
@@ -43,14 +47,7 @@ export default function CodeMirrorYaml({
       if (transactions.some((change) => change.docChanged && !change.annotation(fromProps)))
         edited(state.doc.toString());
     });
-    const extensions = [
-      setup,
-      yaml(),
-      yamlEditorTheme,
-      cspNonce,
-      settings.of([]),
-      reportEdits,
-    ];
+    const extensions = [setup, yaml(), yamlEditorTheme, cspNonce, settings.of([]), reportEdits];
     const view = new EditorView({ doc, extensions, parent: host.current ?? undefined });
     editor.current = view;
     return () => view.destroy();

@@ -9,5 +9,11 @@ export const FieldMarks = createContext<(path: Path) => ReactNode>(() => null);
 /** A field's help, after its mark if it has one. */
 export function useMarkedHelp(path: Path, help: ReactNode): ReactNode {
   const mark = use(FieldMarks)(path);
-  return mark ? <>{mark} {help}</> : help;
+  return mark ? (
+    <>
+      {mark} {help}
+    </>
+  ) : (
+    help
+  );
 }

@@ -19,7 +19,8 @@ const COMMAND_LINE = /^.{0,120}?\baws(\.exe)? .*\bdescribe-[a-z-]+(.*[\\`]\n)*.*
 const COLOUR = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 const TEXT_OR_TABLE = /^(AUTOSCALINGGROUPS\t|LAUNCHTEMPLATEVERSIONS\t|\|\s+Describe\w+)/m;
 /** Where the next output starts, when two were saved to one file. */
-const NEXT_OUTPUT = /^---.*$|(?<=^[}\]])\s*(?=[{[])|(?<=\})(?=\s*\{\s*"(?:AutoScalingGroups|LaunchTemplateVersions)")/m;
+const NEXT_OUTPUT =
+  /^---.*$|(?<=^[}\]])\s*(?=[{[])|(?<=\})(?=\s*\{\s*"(?:AutoScalingGroups|LaunchTemplateVersions)")/m;
 const MAX_DEPTH = 4;
 
 export function tooLarge(name: string): string {
@@ -55,7 +56,8 @@ function parse(text: string): { value: unknown } | { offset: number; message: st
 
 /** Wherever they lie, since `--query` and `--output yaml-stream` each wrap them in another way. */
 function collect(value: unknown, into: AwsOutput, depth = 0): void {
-  if (isFields(value) && typeof value.AutoScalingGroupName === 'string' && 'MaxSize' in value) into.groups.push(value);
+  if (isFields(value) && typeof value.AutoScalingGroupName === 'string' && 'MaxSize' in value)
+    into.groups.push(value);
   else if (isFields(value) && isFields(value.LaunchTemplateData)) into.versions.push(value);
   else if (typeof value === 'object' && value !== null && depth < MAX_DEPTH) {
     for (const child of Object.values(value)) collect(child, into, depth + 1);
@@ -64,7 +66,8 @@ function collect(value: unknown, into: AwsOutput, depth = 0): void {
 
 function readSource({ name, text }: Source, into: AwsOutput): string | undefined {
   if (text.length > MAX_IMPORT_BYTES) return tooLarge(name);
-  if (TEXT_OR_TABLE.test(text)) return `${name} is text or table output. Run the command again with --output json.`;
+  if (TEXT_OR_TABLE.test(text))
+    return `${name} is text or table output. Run the command again with --output json.`;
   const found = into.groups.length + into.versions.length;
   const clean = withoutNoise(text);
   let offset = 0;
@@ -89,5 +92,8 @@ export function readAwsOutput(sources: Source[]): AwsOutput | { problem: string 
   }
   return output.groups.length > 0
     ? output
-    : { problem: 'There is no Auto Scaling group yet. Add the output of aws autoscaling describe-auto-scaling-groups.' };
+    : {
+        problem:
+          'There is no Auto Scaling group yet. Add the output of aws autoscaling describe-auto-scaling-groups.',
+      };
 }

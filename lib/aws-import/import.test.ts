@@ -7,7 +7,9 @@ import { readAwsOutput, type AwsOutput } from './documents';
 import { importGroup } from './import';
 
 const imported = (group: object, data: object = {}) =>
-  importGroup({ ...AUTO_SCALING_GROUP, ...group }, [{ ...LAUNCH_VERSIONS[1], LaunchTemplateData: { ...LAUNCH_DATA, ...data } }]);
+  importGroup({ ...AUTO_SCALING_GROUP, ...group }, [
+    { ...LAUNCH_VERSIONS[1], LaunchTemplateData: { ...LAUNCH_DATA, ...data } },
+  ]);
 
 test('carries over sizes, machine, labels, taints and user data, and lists the rest', () => {
   expect(importGroup(AUTO_SCALING_GROUP, LAUNCH_VERSIONS)).toEqual({
@@ -31,51 +33,99 @@ test('carries over sizes, machine, labels, taints and user data, and lists the r
   });
 });
 
-test.each([['$Latest', 'c7i.large'], ['$Default', 'c5.large'], [undefined, 'c5.large']])('version %s is %s', (Version, instanceType) => {
+test.each([
+  ['$Latest', 'c7i.large'],
+  ['$Default', 'c5.large'],
+  [undefined, 'c5.large'],
+])('version %s is %s', (Version, instanceType) => {
   const LaunchTemplate = { ...AUTO_SCALING_GROUP.LaunchTemplate, Version };
-  expect(importGroup({ ...AUTO_SCALING_GROUP, LaunchTemplate }, LAUNCH_VERSIONS)).toMatchObject({ machine: { instanceType }, warnings: [] });
+  expect(importGroup({ ...AUTO_SCALING_GROUP, LaunchTemplate }, LAUNCH_VERSIONS)).toMatchObject({
+    machine: { instanceType },
+    warnings: [],
+  });
 });
 
 test("says so when the group's version is missing, or its whole launch template", () => {
-  expect(importGroup(AUTO_SCALING_GROUP, LAUNCH_VERSIONS.slice(2)).warnings.join()).toContain("version 1, is not the group's. The group uses batch, version 2");
-  expect(importGroup(AUTO_SCALING_GROUP, []).warnings.join()).toContain('describe-launch-template-versions for batch');
+  expect(importGroup(AUTO_SCALING_GROUP, LAUNCH_VERSIONS.slice(2)).warnings.join()).toContain(
+    "version 1, is not the group's. The group uses batch, version 2",
+  );
+  expect(importGroup(AUTO_SCALING_GROUP, []).warnings.join()).toContain(
+    'describe-launch-template-versions for batch',
+  );
 });
 
 test('a fixed size is a manual group', () => {
-  expect(imported({ MinSize: 3, MaxSize: 3, DesiredCapacity: 3 }).values).toMatchObject({ method: 'Manual', replicas: '3' });
+  expect(imported({ MinSize: 3, MaxSize: 3, DesiredCapacity: 3 }).values).toMatchObject({
+    method: 'Manual',
+    replicas: '3',
+  });
 });
 
-test.each([[0, {}, ''], [30, undefined, 'The mix of spot and on-demand']])('a mixed policy with %d%% on demand', (OnDemandPercentageAboveBaseCapacity, spotMarketOptions, skipped) => {
-  const LaunchTemplate = { LaunchTemplateSpecification: AUTO_SCALING_GROUP.LaunchTemplate, Overrides: [{ InstanceType: 'm6i.large' }, { InstanceType: 'm5.large' }] };
-  const MixedInstancesPolicy = { LaunchTemplate, InstancesDistribution: { OnDemandPercentageAboveBaseCapacity } };
-  const { machine, notCarried, warnings } = imported({ LaunchTemplate: undefined, MixedInstancesPolicy }, { InstanceMarketOptions: undefined });
-  expect({ machine, warnings }).toMatchObject({ machine: { instanceType: 'm6i.large', spotMarketOptions }, warnings: [] });
-  expect(notCarried.join()).toMatch(new RegExp(`The instance types m5.large.*${skipped}`));
-});
+test.each([
+  [0, {}, ''],
+  [30, undefined, 'The mix of spot and on-demand'],
+])(
+  'a mixed policy with %d%% on demand',
+  (OnDemandPercentageAboveBaseCapacity, spotMarketOptions, skipped) => {
+    const LaunchTemplate = {
+      LaunchTemplateSpecification: AUTO_SCALING_GROUP.LaunchTemplate,
+      Overrides: [{ InstanceType: 'm6i.large' }, { InstanceType: 'm5.large' }],
+    };
+    const MixedInstancesPolicy = {
+      LaunchTemplate,
+      InstancesDistribution: { OnDemandPercentageAboveBaseCapacity },
+    };
+    const { machine, notCarried, warnings } = imported(
+      { LaunchTemplate: undefined, MixedInstancesPolicy },
+      { InstanceMarketOptions: undefined },
+    );
+    expect({ machine, warnings }).toMatchObject({
+      machine: { instanceType: 'm6i.large', spotMarketOptions },
+      warnings: [],
+    });
+    expect(notCarried.join()).toMatch(new RegExp(`The instance types m5.large.*${skipped}`));
+  },
+);
 
 test('takes the shell script out of MIME user data, warns of its own join, and leaves other user data', () => {
-  const mime = 'Content-Type: multipart/mixed; boundary="B"\n\n--B\nContent-Type: text/x-shellscript; charset="us-ascii"\n\n#!/bin/bash\n/etc/eks/bootstrap.sh shop\n\n--B--\n';
-  expect(imported({}, { UserData: btoa(mime) })).toMatchObject({ values: { startupScript: '#!/bin/bash\n/etc/eks/bootstrap.sh shop\n' }, warnings: [expect.stringContaining('joins a cluster by itself')] });
+  const mime =
+    'Content-Type: multipart/mixed; boundary="B"\n\n--B\nContent-Type: text/x-shellscript; charset="us-ascii"\n\n#!/bin/bash\n/etc/eks/bootstrap.sh shop\n\n--B--\n';
+  expect(imported({}, { UserData: btoa(mime) })).toMatchObject({
+    values: { startupScript: '#!/bin/bash\n/etc/eks/bootstrap.sh shop\n' },
+    warnings: [expect.stringContaining('joins a cluster by itself')],
+  });
   for (const UserData of [btoa('#cloud-config\n'), gzipSync('#!/bin/sh').toString('base64')]) {
     const { values, notCarried } = imported({}, { UserData });
-    expect([values.startupScript, notCarried]).toEqual([undefined, expect.arrayContaining(['The user data: it is not a shell script.'])]);
+    expect([values.startupScript, notCarried]).toEqual([
+      undefined,
+      expect.arrayContaining(['The user data: it is not a shell script.']),
+    ]);
   }
 });
 
 test('a label that would stop the kubelet and a taint without an effect are listed, not carried', () => {
-  const Tags = [['label/kubernetes.io/role', 'node'], ['taint/broken', 'yes']].map(([key, Value]) => ({ Key: `k8s.io/cluster-autoscaler/node-template/${key}`, Value }));
+  const Tags = [
+    ['label/kubernetes.io/role', 'node'],
+    ['taint/broken', 'yes'],
+  ].map(([key, Value]) => ({ Key: `k8s.io/cluster-autoscaler/node-template/${key}`, Value }));
   const { values, taints, notCarried } = imported({ Tags });
   expect([values.nodeLabels, taints]).toEqual([undefined, []]);
   expect(notCarried.join('\n')).toMatch(/The label kubernetes.io\/role.*\nThe taint broken/);
 });
 
 test.runIf(hasUpstream)("the AWS CLI's own examples import, and do not belong together", () => {
-  const sources = ['describe-auto-scaling-groups.json', 'describe-launch-template-versions.json'].map((name) => ({ name, text: readFileSync(upstreamPath('manifests/aws-cli', name), 'utf8') }));
+  const sources = ['describe-auto-scaling-groups.json', 'describe-launch-template-versions.json'].map(
+    (name) => ({ name, text: readFileSync(upstreamPath('manifests/aws-cli', name), 'utf8') }),
+  );
   const { groups, versions } = readAwsOutput(sources) as AwsOutput;
   expect(importGroup(groups[0], []).machine.instanceType).toBe('t2.micro');
   expect(importGroup(groups[0], versions)).toMatchObject({
     values: { name: 'my-asg', autoscaling: { min: '0', max: '1' }, failureDomain: '' },
-    machine: { instanceType: 't2.medium', ami: { id: 'ami-aabbcc11' }, additionalSecurityGroups: [{ id: 'sg-7c227019' }] },
+    machine: {
+      instanceType: 't2.medium',
+      ami: { id: 'ami-aabbcc11' },
+      additionalSecurityGroups: [{ id: 'sg-7c227019' }],
+    },
     warnings: [expect.stringContaining("Webservers, version 1, is not the group's")],
     notCarried: [expect.stringContaining('desired capacity'), expect.stringContaining('us-west-2a')],
   });

@@ -22,36 +22,79 @@ export interface Imported {
 
 /** Fields that are carried over, or that only describe the old group. */
 const ACCOUNTED_FOR = [
-  ...['AutoScalingGroupName', 'AutoScalingGroupARN', 'CreatedTime', 'ServiceLinkedRoleARN', 'Status', 'Instances'],
-  ...['MinSize', 'MaxSize', 'DesiredCapacity', 'AvailabilityZones', 'AvailabilityZoneIds', 'VPCZoneIdentifier'],
+  ...[
+    'AutoScalingGroupName',
+    'AutoScalingGroupARN',
+    'CreatedTime',
+    'ServiceLinkedRoleARN',
+    'Status',
+    'Instances',
+  ],
+  ...[
+    'MinSize',
+    'MaxSize',
+    'DesiredCapacity',
+    'AvailabilityZones',
+    'AvailabilityZoneIds',
+    'VPCZoneIdentifier',
+  ],
   ...['LaunchTemplate', 'MixedInstancesPolicy', 'Tags', 'ImageId', 'InstanceType', 'KeyName', 'UserData'],
-  ...['IamInstanceProfile', 'SecurityGroupIds', 'SecurityGroups', 'NetworkInterfaces', 'BlockDeviceMappings', 'InstanceMarketOptions'],
+  ...[
+    'IamInstanceProfile',
+    'SecurityGroupIds',
+    'SecurityGroups',
+    'NetworkInterfaces',
+    'BlockDeviceMappings',
+    'InstanceMarketOptions',
+  ],
 ];
 
 /** What AWS reports where nobody chose anything. */
 const UNSET: unknown[] = [null, false, 0, '', [], {}];
-const AWS_DEFAULTS: Fields = { DefaultCooldown: 300, HealthCheckType: 'EC2', TerminationPolicies: ['Default'] };
+const AWS_DEFAULTS: Fields = {
+  DefaultCooldown: 300,
+  HealthCheckType: 'EC2',
+  TerminationPolicies: ['Default'],
+};
 
 function withoutCounterpart(fields: Fields): string[] {
   return Object.entries(fields)
-    .filter(([key, value]) => !ACCOUNTED_FOR.includes(key) && ![...UNSET, AWS_DEFAULTS[key]].some((unset) => equal(unset, value)))
+    .filter(
+      ([key, value]) =>
+        !ACCOUNTED_FOR.includes(key) && ![...UNSET, AWS_DEFAULTS[key]].some((unset) => equal(unset, value)),
+    )
     .map(([key]) => key);
 }
 
 function groupName(name: string): string {
-  return name.toLowerCase().replace(/[^a-z0-9]+/g, '-').slice(0, 63).replace(/^-|-$/g, '');
+  return name
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 63)
+    .replace(/^-|-$/g, '');
 }
 
 function sizes(group: Fields, skip: Skip): Partial<FormValues> {
-  const [min = 0, max = min, desired = min] = ['MinSize', 'MaxSize', 'DesiredCapacity'].map((key) => numberAt(group, [key]));
+  const [min = 0, max = min, desired = min] = ['MinSize', 'MaxSize', 'DesiredCapacity'].map((key) =>
+    numberAt(group, [key]),
+  );
   if (min === max) return { method: 'Manual', replicas: String(desired) };
-  if (desired !== min) skip(`The desired capacity, ${desired}: an autoscaled group starts at its minimum, ${min}.`);
-  return { method: 'Automatic', replicas: String(desired), autoscaling: { min: String(min), max: String(max) }, allowFewerThanTwo: min < 2 };
+  if (desired !== min)
+    skip(`The desired capacity, ${desired}: an autoscaled group starts at its minimum, ${min}.`);
+  return {
+    method: 'Automatic',
+    replicas: String(desired),
+    autoscaling: { min: String(min), max: String(max) },
+    allowFewerThanTwo: min < 2,
+  };
 }
 
 function failureDomain(group: Fields, skip: Skip): string {
   const zones = listAt(group, ['AvailabilityZones']).map(String);
-  if (zones.length > 1) skip(`The spread over ${nameList(zones)}: the subnets are kept, but a group does not balance its machines. Add a group for each zone, with its failure domain.`);
+  if (zones.length > 1)
+    skip(
+      `The spread over ${nameList(zones)}: the subnets are kept, but a group does not balance its machines. Add a group for each zone, with its failure domain.`,
+    );
   return (zones.length === 1 && zones[0]) || '';
 }
 
@@ -79,12 +122,25 @@ export function importGroup(group: Fields, versions: Fields[]): Imported {
   const joins = /bootstrap\.sh|kubeadm +join|nodeadm/.test(script ?? '')
     ? 'The user data joins a cluster by itself. Take that out of the start-up script: Cluster API joins the node.'
     : undefined;
-  return { source, values, machine, taints, warnings: [warning, joins].filter((text) => text !== undefined), notCarried };
+  return {
+    source,
+    values,
+    machine,
+    taints,
+    warnings: [warning, joins].filter((text) => text !== undefined),
+    notCarried,
+  };
 }
 
 /** The imported values over those that `form` starts with. */
-export function importedValues({ values, machine, taints }: Imported, form: Pick<GroupForm, 'values' | 'unsupported'>): Partial<FormValues> {
-  const template = Object.entries(machine).reduce((spec, [key, value]) => withValue(spec, [key], value), form.values.template);
+export function importedValues(
+  { values, machine, taints }: Imported,
+  form: Pick<GroupForm, 'values' | 'unsupported'>,
+): Partial<FormValues> {
+  const template = Object.entries(machine).reduce(
+    (spec, [key, value]) => withValue(spec, [key], value),
+    form.values.template,
+  );
   const placed = form.unsupported.taints
     ? { joinTaints: taints }
     : { taints: taints.map((taint) => ({ ...taint, propagation: 'Always' as const })) };

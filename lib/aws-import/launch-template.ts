@@ -22,14 +22,18 @@ export function launchOf(group: Fields, versions: Fields[]): Launch {
     fieldsAt(group, ['MixedInstancesPolicy', 'LaunchTemplate', 'LaunchTemplateSpecification']);
   const { LaunchTemplateId: id, LaunchTemplateName: name } = stringMapAt(own, []);
   const wanted = String(own?.Version ?? '$Default');
-  const matching = versions.filter((version) => id && version.LaunchTemplateId ? version.LaunchTemplateId === id : version.LaunchTemplateName === name);
+  const matching = versions.filter((version) =>
+    id && version.LaunchTemplateId ? version.LaunchTemplateId === id : version.LaunchTemplateName === name,
+  );
   const exact = pickVersion(matching, wanted);
   if (exact) return { data: fieldsAt(exact, ['LaunchTemplateData']) ?? {} };
 
   const candidates = matching.length > 0 ? matching : versions;
   const used = pickVersion(candidates, '$Default') ?? pickVersion(candidates, '$Latest');
   if (!used) {
-    const cure = own ? `Add the output of aws ec2 describe-launch-template-versions for ${label(own)}.` : 'The group has no launch template.';
+    const cure = own
+      ? `Add the output of aws ec2 describe-launch-template-versions for ${label(own)}.`
+      : 'The group has no launch template.';
     return { data: {}, warning: `The image, disks, key and security groups are not known. ${cure}` };
   }
   const groups = own ? `The group uses ${label(own)}, version ${wanted}` : 'The group uses none';

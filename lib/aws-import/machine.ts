@@ -29,8 +29,13 @@ function image(data: Fields, skip: Skip): Fields {
 }
 
 function securityGroups(data: Fields): Fields[] | undefined {
-  const ids = new Set([...textsAt(data, 'SecurityGroupIds'), ...textsAt(data, 'NetworkInterfaces', 0, 'Groups')]);
-  const named = textsAt(data, 'SecurityGroups').map((name) => ({ filters: [{ name: 'group-name', values: [name] }] }));
+  const ids = new Set([
+    ...textsAt(data, 'SecurityGroupIds'),
+    ...textsAt(data, 'NetworkInterfaces', 0, 'Groups'),
+  ]);
+  const named = textsAt(data, 'SecurityGroups').map((name) => ({
+    filters: [{ name: 'group-name', values: [name] }],
+  }));
   const groups = [...[...ids].map((id) => ({ id })), ...named];
   return groups.length > 0 ? groups : undefined;
 }
@@ -53,16 +58,20 @@ function volumes(data: Fields, skip: Skip): Fields {
   const mappings = listAt(data, ['BlockDeviceMappings']).filter((mapping) => {
     const sized = !!numberAt(mapping, ['Ebs', 'VolumeSize']);
     if (!sized) skip(`The disk ${device(mapping)}: it is no EBS volume with a size.`);
-    else if (valueAt(mapping, ['Ebs', 'SnapshotId']) && !ROOT_DEVICES.includes(device(mapping))) skip(`The snapshot of ${device(mapping)}: the disk starts empty.`);
+    else if (valueAt(mapping, ['Ebs', 'SnapshotId']) && !ROOT_DEVICES.includes(device(mapping)))
+      skip(`The snapshot of ${device(mapping)}: the disk starts empty.`);
     return sized;
   });
   const root = mappings.find((mapping) => ROOT_DEVICES.includes(device(mapping)));
-  const others = mappings.filter((mapping) => mapping !== root).map((mapping) => ({ deviceName: device(mapping), ...volumeOf(mapping) }));
+  const others = mappings
+    .filter((mapping) => mapping !== root)
+    .map((mapping) => ({ deviceName: device(mapping), ...volumeOf(mapping) }));
   return { rootVolume: root && volumeOf(root), nonRootVolumes: others.length > 0 ? others : undefined };
 }
 
 function subnet(group: Fields, data: Fields): Fields | undefined {
-  const listed = stringAt(group, ['VPCZoneIdentifier']) || stringAt(data, ['NetworkInterfaces', 0, 'SubnetId']);
+  const listed =
+    stringAt(group, ['VPCZoneIdentifier']) || stringAt(data, ['NetworkInterfaces', 0, 'SubnetId']);
   const ids = listed?.split(/[\s,]+/).filter(Boolean) ?? [];
   if (ids.length > 1) return { filters: [{ name: 'subnet-id', values: ids }] };
   return ids[0] ? { id: ids[0] } : undefined;
@@ -71,15 +80,20 @@ function subnet(group: Fields, data: Fields): Fields | undefined {
 function spot(group: Fields, data: Fields, skip: Skip): Fields | undefined {
   const mix = fieldsAt(group, ['MixedInstancesPolicy', 'InstancesDistribution']);
   const onDemand = numberAt(mix, ['OnDemandPercentageAboveBaseCapacity']) ?? 100;
-  if (onDemand === 0 && !mix?.OnDemandBaseCapacity) return defined({ maxPrice: mix?.SpotMaxPrice || undefined });
-  if (onDemand < 100) skip('The mix of spot and on-demand machines: a group is one or the other, and starts as on-demand.');
+  if (onDemand === 0 && !mix?.OnDemandBaseCapacity)
+    return defined({ maxPrice: mix?.SpotMaxPrice || undefined });
+  if (onDemand < 100)
+    skip('The mix of spot and on-demand machines: a group is one or the other, and starts as on-demand.');
   const market = fieldsAt(data, ['InstanceMarketOptions']);
-  return market?.MarketType === 'spot' ? defined({ maxPrice: stringAt(market, ['SpotOptions', 'MaxPrice']) }) : undefined;
+  return market?.MarketType === 'spot'
+    ? defined({ maxPrice: stringAt(market, ['SpotOptions', 'MaxPrice']) })
+    : undefined;
 }
 
 /** `undefined` clears a field of the template that the form starts from. A field that is not named stays. */
 export function machineFields(group: Fields, data: Fields, skip: Skip): Fields {
-  const profile = stringAt(data, ['IamInstanceProfile', 'Name']) ?? stringAt(data, ['IamInstanceProfile', 'Arn']);
+  const profile =
+    stringAt(data, ['IamInstanceProfile', 'Name']) ?? stringAt(data, ['IamInstanceProfile', 'Arn']);
   return {
     ...defined({
       instanceType: instanceType(group, data, skip),

@@ -23,7 +23,10 @@ export interface NodeTraits {
 }
 
 export function nodeTraits(group: Fields, skip: Skip): NodeTraits {
-  const tags = listAt(group, ['Tags']).map((tag) => ({ key: stringAt(tag, ['Key']) ?? '', value: stringAt(tag, ['Value']) ?? '' }));
+  const tags = listAt(group, ['Tags']).map((tag) => ({
+    key: stringAt(tag, ['Key']) ?? '',
+    value: stringAt(tag, ['Value']) ?? '',
+  }));
   const under = (kind: string): Entry[] =>
     tags.flatMap(({ key, value }) => {
       const prefix = `${NODE_TEMPLATE}${kind}/`;
@@ -43,12 +46,25 @@ export function nodeTraits(group: Fields, skip: Skip): NodeTraits {
     if (taint && !problem) taints.push(taint);
     else skip(`The taint ${key}. ${problem}`);
   }
-  const others = tags.map(({ key }) => key).filter((key) => !BOOKKEEPING.test(key) && !RESOURCES.includes(key) && !/node-template\/(label|taint)\//.test(key));
+  const others = tags
+    .map(({ key }) => key)
+    .filter(
+      (key) =>
+        !BOOKKEEPING.test(key) && !RESOURCES.includes(key) && !/node-template\/(label|taint)\//.test(key),
+    );
   if (others.length > 0) skip(`The tags ${nameList(others, 10)}.`);
 
-  const [cpus, memory, gpus] = RESOURCES.map((name) => parseQuantity(tags.find(({ key }) => key === name)?.value));
-  const capacity = { cpus: String(cpus ?? ''), memory: memory ? `${Math.floor(memory / 2 ** 20)}Mi` : '', gpus: String(gpus ?? '') };
-  const roles = under('label').filter(isRole).map(({ key }) => key.slice(ROLE_PREFIX.length));
+  const [cpus, memory, gpus] = RESOURCES.map((name) =>
+    parseQuantity(tags.find(({ key }) => key === name)?.value),
+  );
+  const capacity = {
+    cpus: String(cpus ?? ''),
+    memory: memory ? `${Math.floor(memory / 2 ** 20)}Mi` : '',
+    gpus: String(gpus ?? ''),
+  };
+  const roles = under('label')
+    .filter(isRole)
+    .map(({ key }) => key.slice(ROLE_PREFIX.length));
   return { roles, labels, taints, capacity };
 }
 
@@ -62,6 +78,7 @@ export function startupScript(data: Fields, skip: Skip): string | undefined {
   const [part, ...more] = [...text.matchAll(MIME_SCRIPT)].map(([, script]) => script);
   const script = text.startsWith('#!') ? text : part;
   if (!script) skip('The user data: it is not a shell script.');
-  else if (more.length > 0 || (part && (text.match(/^Content-Type: (?!multipart)/gim)?.length ?? 0) > 1)) skip('The parts of the user data besides its first shell script.');
+  else if (more.length > 0 || (part && (text.match(/^Content-Type: (?!multipart)/gim)?.length ?? 0) > 1))
+    skip('The parts of the user data besides its first shell script.');
   return script && readScript(script);
 }

@@ -1,7 +1,15 @@
 /** Which cluster an object of the management cluster is about. */
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { refOf, sameObject, type GroupKind, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { classRefOf, CLUSTER, clusterNameOf, controlPlaneRefOf, CORE_GROUP, isKind, referenceAt } from './api';
+import {
+  classRefOf,
+  CLUSTER,
+  clusterNameOf,
+  controlPlaneRefOf,
+  CORE_GROUP,
+  isKind,
+  referenceAt,
+} from './api';
 
 /** An object, and the cluster that it says it is part of. */
 export interface Claim extends ObjectRef {
@@ -26,8 +34,10 @@ export function claimOf(object: KubeObject): Claim {
 export function clustersOf(claim: Claim, clusters: KubeObject[]): ClusterRef[] {
   const isRelated = (cluster: KubeObject): boolean =>
     (cluster.metadata.namespace === claim.namespace && cluster.metadata.name === claim.cluster) ||
-    [controlPlaneRefOf(cluster), classRefOf(cluster), referenceAt(cluster, ['spec', 'infrastructureRef'])].some(
-      (ref) => ref && sameObject(ref, claim),
-    );
+    [
+      controlPlaneRefOf(cluster),
+      classRefOf(cluster),
+      referenceAt(cluster, ['spec', 'infrastructureRef']),
+    ].some((ref) => ref && sameObject(ref, claim));
   return clusters.filter(isRelated).map(({ metadata: { namespace = '', name } }) => ({ namespace, name }));
 }

@@ -43,7 +43,9 @@ function isOn({ object, path, value }: Pause): boolean {
 /** Every pause that holds the group, each at the place where it can be lifted for good. */
 export function pausesOf({ group, objects }: Scope): Pause[] {
   const { cluster, object, home } = group;
-  const sets = objects.filter((set) => object && isKind(set, MACHINE_SET) && controllerOf(set)?.uid === object.metadata.uid);
+  const sets = objects.filter(
+    (set) => object && isKind(set, MACHINE_SET) && controllerOf(set)?.uid === object.metadata.uid,
+  );
   const annotation = (reach: Pause['reach'], on: KubeObject, base: Path = []): Pause => ({
     reach,
     object: on,

@@ -1,6 +1,20 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ago, condition, core, diagnose, factsOf, group, JOINED, machine, machineSet, node, object, summaries, vm } from '@/testing/diagnosis';
+import {
+  ago,
+  condition,
+  core,
+  diagnose,
+  factsOf,
+  group,
+  JOINED,
+  machine,
+  machineSet,
+  node,
+  object,
+  summaries,
+  vm,
+} from '@/testing/diagnosis';
 import { SEEDED, someFields } from '@/testing/properties';
 import { diagnoseCluster } from './cluster';
 
@@ -37,8 +51,25 @@ describe('a machine without a node', () => {
   });
 
   test.each([
-    ['waits for bootstrap data', [machine(), vm(having(condition('Ready', 'False', 'WaitingForBootstrapData')))]],
-    ['says nothing', [machine(having(condition('InfrastructureReady', 'False', 'NotReady', 'VSphereMachine status.initialization.provisioned is false')))]],
+    [
+      'waits for bootstrap data',
+      [machine(), vm(having(condition('Ready', 'False', 'WaitingForBootstrapData')))],
+    ],
+    [
+      'says nothing',
+      [
+        machine(
+          having(
+            condition(
+              'InfrastructureReady',
+              'False',
+              'NotReady',
+              'VSphereMachine status.initialization.provisioned is false',
+            ),
+          ),
+        ),
+      ],
+    ],
   ])('a provider that %s is not blamed', (_, objects) => {
     expect(diagnose(objects, { gaps: ['Cannot list machinesets.'] })).toMatchObject([
       { cause: 'unknown', nextStep: expect.stringContaining('Cannot list machinesets.') },
@@ -47,29 +78,48 @@ describe('a machine without a node', () => {
 
   test('a node never joined, unless it is there or nobody could look', () => {
     const created = (reason: string) =>
-      machine({ spec: JOINED.spec }, having(condition('InfrastructureReady', 'True'), condition('NodeHealthy', 'Unknown', reason)));
-    expect(diagnose([created('InspectionFailed')])).toMatchObject([{ cause: 'never-joined', since: ago(40) }]);
-    expect(summaries([created('InspectionFailed'), node({ spec: { providerID: null } })])[0]).toContain('lacks the provider ID');
+      machine(
+        { spec: JOINED.spec },
+        having(condition('InfrastructureReady', 'True'), condition('NodeHealthy', 'Unknown', reason)),
+      );
+    expect(diagnose([created('InspectionFailed')])).toMatchObject([
+      { cause: 'never-joined', since: ago(40) },
+    ]);
+    expect(summaries([created('InspectionFailed'), node({ spec: { providerID: null } })])[0]).toContain(
+      'lacks the provider ID',
+    );
     expect(diagnose([created('InspectionFailed'), node()])).toMatchObject([{ cause: 'unknown' }]);
     expect(diagnose([created('ConnectionDown')])).toMatchObject([{ cause: 'unknown' }]);
   });
 
   test('a paused infrastructure machine is named', () => {
-    expect(summaries([machine(), vm(PAUSED)])).toEqual(['Creation of web-1 waits for the pause on VSphereMachine web-1 to be lifted']);
+    expect(summaries([machine(), vm(PAUSED)])).toEqual([
+      'Creation of web-1 waits for the pause on VSphereMachine web-1 to be lifted',
+    ]);
   });
 });
 
-test("a node is not called down because Cluster API has lost its connection", () => {
-  const seen = (reason: string) => machine(JOINED, having(condition('NodeReady', 'Unknown', reason, '* Node.Ready: Silent', 1)));
-  expect(summaries([seen('NodeReadyUnknown')], { nodes: undefined })).toEqual(['Node web-1 is not Ready: Silent']);
-  expect(diagnose([seen('ConnectionDown')], { nodes: undefined }).map(({ cause }) => cause)).not.toContain('node-down');
+test('a node is not called down because Cluster API has lost its connection', () => {
+  const seen = (reason: string) =>
+    machine(JOINED, having(condition('NodeReady', 'Unknown', reason, '* Node.Ready: Silent', 1)));
+  expect(summaries([seen('NodeReadyUnknown')], { nodes: undefined })).toEqual([
+    'Node web-1 is not Ready: Silent',
+  ]);
+  expect(diagnose([seen('ConnectionDown')], { nodes: undefined }).map(({ cause }) => cause)).not.toContain(
+    'node-down',
+  );
 });
 
 describe('a group', () => {
   const failed = 'KubeadmControlPlane fleet/cp is upgrading ("ControlPlaneIsStable" preflight check failed)';
 
   test.each([
-    condition('ScalingUp', 'True', 'ScalingUp', `Scaling up from 0 to 1 replicas is blocked because:\n* ${failed}`),
+    condition(
+      'ScalingUp',
+      'True',
+      'ScalingUp',
+      `Scaling up from 0 to 1 replicas is blocked because:\n* ${failed}`,
+    ),
     condition('MachinesCreated', 'False', 'PreflightCheckFailed', failed),
   ])('a preflight check is read from $type of the MachineSet', (reported) => {
     expect(summaries([machineSet(having(reported))])).toEqual([
@@ -79,11 +129,22 @@ describe('a group', () => {
 
   test("a control plane's own checks are quoted", () => {
     const ref = { apiGroup: 'controlplane.cluster.x-k8s.io', kind: 'KubeadmControlPlane', name: 'cp' };
-    const message = 'Scaling up from 1 to 3 replicas is blocked because:\n* waiting for etcd cluster to become healthy';
-    const plane = object(`${ref.apiGroup}/v1beta2`, ref.kind, 'cp', { spec: { replicas: 3 } }, having(condition('ScalingUp', 'True', '', message)));
-    expect(summaries([core('Cluster', 'prod', { spec: { controlPlaneRef: ref } }), plane, group({ spec: { replicas: 0 } })])).toEqual([
-      'A preflight check holds the control plane: waiting for etcd cluster to become healthy',
-    ]);
+    const message =
+      'Scaling up from 1 to 3 replicas is blocked because:\n* waiting for etcd cluster to become healthy';
+    const plane = object(
+      `${ref.apiGroup}/v1beta2`,
+      ref.kind,
+      'cp',
+      { spec: { replicas: 3 } },
+      having(condition('ScalingUp', 'True', '', message)),
+    );
+    expect(
+      summaries([
+        core('Cluster', 'prod', { spec: { controlPlaneRef: ref } }),
+        plane,
+        group({ spec: { replicas: 0 } }),
+      ]),
+    ).toEqual(['A preflight check holds the control plane: waiting for etcd cluster to become healthy']);
   });
 
   test('a missing template is told before it is needed, but stalls nothing then', () => {
@@ -94,7 +155,9 @@ describe('a group', () => {
 
   test('a pause is told, with its object, only when something waits for it', () => {
     const rolling = having(condition('RollingOut', 'True'));
-    expect(summaries([machineSet(PAUSED)])).toEqual(['Scaling up waits for the pause on MachineSet web-a to be lifted']);
+    expect(summaries([machineSet(PAUSED)])).toEqual([
+      'Scaling up waits for the pause on MachineSet web-a to be lifted',
+    ]);
     expect(diagnose([group({ spec: { paused: true }, ...rolling }), machine(JOINED), node()])).toMatchObject([
       { summary: 'The rollout waits for the pause on MachineDeployment web to be lifted', since: ago(40) },
     ]);
@@ -103,19 +166,45 @@ describe('a group', () => {
 
   test("a stall with no known cause takes the place of the notice, and shows the MachineSet's conditions", () => {
     const refused = condition('MachinesCreated', 'False', 'InfrastructureTemplateCloningFailed', 'denied');
-    const [found] = diagnose([machineSet({ status: { deprecated: { v1beta1: { conditions: [refused] } } } })]);
+    const [found] = diagnose([
+      machineSet({ status: { deprecated: { v1beta1: { conditions: [refused] } } } }),
+    ]);
     expect(found).toMatchObject({ cause: 'unknown', notice: 'ProgressDeadlineExceeded' });
-    expect(found?.evidence[1]?.lines).toEqual(['MachinesCreated=False (InfrastructureTemplateCloningFailed): denied']);
+    expect(found?.evidence[1]?.lines).toEqual([
+      'MachinesCreated=False (InfrastructureTemplateCloningFailed): denied',
+    ]);
   });
 
   test('any status at all gives diagnoses with IDs of their own', () => {
-    const types = fc.constantFrom('Ready', 'Deleting', 'ScalingUp', 'NodeReady', 'InfrastructureReady', 'Paused');
-    const conditions = fc.array(fc.record({ type: types, status: fc.constantFrom('True', 'False'), message: fc.string(), lastTransitionTime: fc.constantFrom(ago(60), 'never') }, { requiredKeys: [] }));
+    const types = fc.constantFrom(
+      'Ready',
+      'Deleting',
+      'ScalingUp',
+      'NodeReady',
+      'InfrastructureReady',
+      'Paused',
+    );
+    const conditions = fc.array(
+      fc.record(
+        {
+          type: types,
+          status: fc.constantFrom('True', 'False'),
+          message: fc.string(),
+          lastTransitionTime: fc.constantFrom(ago(60), 'never'),
+        },
+        { requiredKeys: [] },
+      ),
+    );
     const status = fc.oneof(someFields, fc.record({ conditions })).map((each) => ({ status: each }));
-    const patches = fc.tuple(status, fc.constantFrom({}, PAUSED, { metadata: { deletionTimestamp: ago(5) } }));
+    const patches = fc.tuple(
+      status,
+      fc.constantFrom({}, PAUSED, { metadata: { deletionTimestamp: ago(5) } }),
+    );
     fc.assert(
       fc.property(patches, patches, patches, (a, b, c) => {
-        const found = diagnoseCluster(factsOf([machine(...a), vm(b[0]), machineSet({ ...b[0], ...b[1] }), group({ ...c[0], ...c[1] })]));
+        const found = diagnoseCluster(
+          factsOf([machine(...a), vm(b[0]), machineSet({ ...b[0], ...b[1] }), group({ ...c[0], ...c[1] })]),
+        );
         expect(new Set(found.map(({ id }) => id)).size).toBe(found.length);
         for (const { since } of found) expect(since === null || Date.parse(since) > 0).toBe(true);
       }),

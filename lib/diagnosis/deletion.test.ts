@@ -1,7 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { KubeObject } from '@/lib/kube/object';
-import { ago, condition, core, diagnose, JOINED, machine, node, pod, summaries, vm } from '@/testing/diagnosis';
+import {
+  ago,
+  condition,
+  core,
+  diagnose,
+  JOINED,
+  machine,
+  node,
+  pod,
+  summaries,
+  vm,
+} from '@/testing/diagnosis';
 import { SEEDED } from '@/testing/properties';
 import { hasUpstream, readUpstream } from '@/testing/upstream';
 
@@ -12,46 +23,84 @@ const hook = (step: string, name: string) => ({
   metadata: { annotations: { [`${step}.delete.hook.machine.cluster.x-k8s.io/${name}`]: '' } },
 });
 
-test.runIf(hasUpstream)('S9: the drain that real Cluster API recorded is explained, and its cluster at rest is quiet', () => {
-  const recorded = (name: string) => readUpstream<{ items: KubeObject[] }>(`recorded/${name}.yaml`).flatMap(({ items }) => items);
-  const now = Date.parse('2026-12-25T05:34:05Z');
-  expect(diagnose(recorded('stuck-drain'), { now })).toMatchObject([
-    {
-      summary: 'Drain of web-z6m6q-nknz4 is held by budget default/db on pod default/db-0',
-      since: new Date(now - 40 * 60_000).toISOString().replace('.000', ''),
-      stalled: true,
-    },
-  ]);
-  expect(diagnose(recorded('steady'), { now })).toEqual([]);
-});
+test.runIf(hasUpstream)(
+  'S9: the drain that real Cluster API recorded is explained, and its cluster at rest is quiet',
+  () => {
+    const recorded = (name: string) =>
+      readUpstream<{ items: KubeObject[] }>(`recorded/${name}.yaml`).flatMap(({ items }) => items);
+    const now = Date.parse('2026-12-25T05:34:05Z');
+    expect(diagnose(recorded('stuck-drain'), { now })).toMatchObject([
+      {
+        summary: 'Drain of web-z6m6q-nknz4 is held by budget default/db on pod default/db-0',
+        since: new Date(now - 40 * 60_000).toISOString().replace('.000', ''),
+        stalled: true,
+      },
+    ]);
+    expect(diagnose(recorded('steady'), { now })).toEqual([]);
+  },
+);
 
 type Step = { reason: string; legacy: string; message?: string; minutes?: number };
 
 describe.each([
-  ['v1beta2', ({ reason, message, minutes }: Step) => ({ conditions: [condition('Deleting', 'True', reason, message, minutes)] })],
+  [
+    'v1beta2',
+    ({ reason, message, minutes }: Step) => ({
+      conditions: [condition('Deleting', 'True', reason, message, minutes)],
+    }),
+  ],
   [
     'v1beta1',
-    ({ reason, message, minutes }: Step) => ({ v1beta2: { conditions: [condition('Deleting', 'True', reason, message, minutes)] } }),
+    ({ reason, message, minutes }: Step) => ({
+      v1beta2: { conditions: [condition('Deleting', 'True', reason, message, minutes)] },
+    }),
   ],
-  ['v1beta1 before 1.9', ({ legacy, message, minutes }: Step) => ({ conditions: [condition(legacy, 'False', 'Deleting', message, minutes)] })],
+  [
+    'v1beta1 before 1.9',
+    ({ legacy, message, minutes }: Step) => ({
+      conditions: [condition(legacy, 'False', 'Deleting', message, minutes)],
+    }),
+  ],
 ])('%s', (_, statusAt) => {
-  const at = (step: Step, ...patches: object[]) => machine(JOINED, DELETED, { status: statusAt(step) }, ...patches);
+  const at = (step: Step, ...patches: object[]) =>
+    machine(JOINED, DELETED, { status: statusAt(step) }, ...patches);
   const draining = (lines: string, ...patches: object[]) =>
-    at({ reason: 'DrainingNode', legacy: 'DrainingSucceeded', message: `Drain not completed yet (started at ${ago(40)}):\n${lines}` }, ...patches);
-  const remedies = (...objects: KubeObject[]) => diagnose(objects).flatMap((each) => each.remedies.map(({ label, subject }) => `${label} ${subject}`));
+    at(
+      {
+        reason: 'DrainingNode',
+        legacy: 'DrainingSucceeded',
+        message: `Drain not completed yet (started at ${ago(40)}):\n${lines}`,
+      },
+      ...patches,
+    );
+  const remedies = (...objects: KubeObject[]) =>
+    diagnose(objects).flatMap((each) => each.remedies.map(({ label, subject }) => `${label} ${subject}`));
 
   test('a budget outranks pods that only take time, and each pod that can be deleted gets a button', () => {
     const held = draining(
       `${STOPPING}\n* Pods a/x, b/y, b/z, ... (4 more): ${BUDGET} The disruption budget db needs 2 healthy pods and has 2 currently\n* 3 Pods with other issues\nAfter above Pods have been removed from the Node, the following Pods will be evicted: c/late`,
     );
-    expect(summaries([held])).toEqual(['Drain of web-1 is held by budgets a/db and b/db on pods a/x, b/y and b/z']);
-    expect(remedies(held)).toEqual(['Delete pod a/x', 'Delete pod b/y', 'Delete pod b/z', 'Skip drain web-1']);
+    expect(summaries([held])).toEqual([
+      'Drain of web-1 is held by budgets a/db and b/db on pods a/x, b/y and b/z',
+    ]);
+    expect(remedies(held)).toEqual([
+      'Delete pod a/x',
+      'Delete pod b/y',
+      'Delete pod b/z',
+      'Skip drain web-1',
+    ]);
   });
 
   test.each([
-    [`* Pod a/x: ${BUDGET} The disruption budget db is still being processed by the server.`, 'is held by budget a/db on pod a/x'],
+    [
+      `* Pod a/x: ${BUDGET} The disruption budget db is still being processed by the server.`,
+      'is held by budget a/db on pod a/x',
+    ],
     [`* Pod a/x: ${BUDGET} `, 'is held by a disruption budget on pod a/x'],
-    ['* Pod a/x: failed to evict Pod, admission webhook "guard" denied the request: no', 'is held by pod a/x, whose eviction fails'],
+    [
+      '* Pod a/x: failed to evict Pod, admission webhook "guard" denied the request: no',
+      'is held by pod a/x, whose eviction fails',
+    ],
     ['* Pod a/x: waiting for completion', 'waits for pod a/x to complete'],
     [STOPPING, 'waits for pod shop/db-0 to stop'],
   ])('%s', (lines, clause) => {
@@ -59,9 +108,18 @@ describe.each([
   });
 
   test('a finalizer is blamed only once the grace period is over', () => {
-    const dying = (minutes: number) => pod('db-0', { nodeName: 'web-1' }, { metadata: { deletionTimestamp: ago(minutes), finalizers: ['example.com/flush'] } });
-    expect(summaries([draining(STOPPING), dying(1)])).toEqual(['Drain of web-1 is held by finalizer example.com/flush on pod shop/db-0']);
-    expect(summaries([draining(STOPPING), dying(-1)])).toEqual(['Drain of web-1 waits for pod shop/db-0 to stop']);
+    const dying = (minutes: number) =>
+      pod(
+        'db-0',
+        { nodeName: 'web-1' },
+        { metadata: { deletionTimestamp: ago(minutes), finalizers: ['example.com/flush'] } },
+      );
+    expect(summaries([draining(STOPPING), dying(1)])).toEqual([
+      'Drain of web-1 is held by finalizer example.com/flush on pod shop/db-0',
+    ]);
+    expect(summaries([draining(STOPPING), dying(-1)])).toEqual([
+      'Drain of web-1 waits for pod shop/db-0 to stop',
+    ]);
     expect(remedies(draining(STOPPING), dying(-1))).toEqual(['Skip drain web-1']);
   });
 
@@ -72,7 +130,10 @@ describe.each([
   });
 
   test("the step's own clock dates it, and a wait of seconds is no news", () => {
-    const since = (minutes: number) => diagnose([draining(STOPPING, { status: { deletion: { nodeDrainStartTime: ago(minutes) } } })]).filter(({ cause }) => cause === 'drain-pod');
+    const since = (minutes: number) =>
+      diagnose([draining(STOPPING, { status: { deletion: { nodeDrainStartTime: ago(minutes) } } })]).filter(
+        ({ cause }) => cause === 'drain-pod',
+      );
     expect(since(3)).toMatchObject([{ since: ago(3), severity: 'info', stalled: false }]);
     expect(since(11)).toMatchObject([{ since: ago(11), severity: 'error', stalled: true }]);
     expect(since(0.02)).toEqual([]);
@@ -81,7 +142,9 @@ describe.each([
   test('volumes are named', () => {
     const message = `Waiting for Node volumes to be detached (started at ${ago(40)})\n* PersistentVolumeClaims: shop/data-0, shop/data-1, ... (2 more)`;
     const waiting = at({ reason: 'WaitingForVolumeDetach', legacy: 'VolumeDetachSucceeded', message });
-    expect(summaries([waiting])).toEqual(['Deletion of web-1 waits for volumes shop/data-0 and shop/data-1 to detach']);
+    expect(summaries([waiting])).toEqual([
+      'Deletion of web-1 waits for volumes shop/data-0 and shop/data-1 to detach',
+    ]);
     expect(remedies(waiting)).toEqual(['Skip volume wait web-1']);
   });
 
@@ -91,25 +154,33 @@ describe.each([
     expect(summaries([at(step, etcd, hook('pre-terminate', 'backup'), hook('pre-drain', 'past'))])).toEqual([
       'Deletion of web-1 waits for pre-terminate hook backup',
     ]);
-    expect(diagnose([at(step, etcd)])).toMatchObject([{ nextStep: expect.stringContaining('Never remove'), remedies: [] }]);
+    expect(diagnose([at(step, etcd)])).toMatchObject([
+      { nextStep: expect.stringContaining('Never remove'), remedies: [] },
+    ]);
   });
 
   test('a provider that cannot delete is quoted', () => {
     const waiting = at({ reason: 'WaitingForInfrastructureDeletion', legacy: 'InfrastructureReady' });
-    const failing = vm({ status: { conditions: [condition('VMProvisioned', 'False', 'DeletionFailed', 'disk is locked')] } });
+    const failing = vm({
+      status: { conditions: [condition('VMProvisioned', 'False', 'DeletionFailed', 'disk is locked')] },
+    });
     expect(summaries([waiting, failing])).toEqual(['The provider cannot delete web-1: disk is locked']);
   });
 
   test('a pause is the root cause, whatever was last reported', () => {
     const paused = { metadata: { annotations: { 'cluster.x-k8s.io/paused': '' } } };
-    expect(summaries([draining(STOPPING, paused)])).toEqual(['Deletion of web-1 waits for the pause on Machine web-1 to be lifted']);
-    expect(diagnose([draining(STOPPING), core('Cluster', 'prod', { spec: { paused: true } })])).toMatchObject([
-      { cause: 'paused', machines: ['web-1'], stalled: false, evidence: [{ object: { kind: 'Cluster' } }] },
+    expect(summaries([draining(STOPPING, paused)])).toEqual([
+      'Deletion of web-1 waits for the pause on Machine web-1 to be lifted',
     ]);
+    expect(diagnose([draining(STOPPING), core('Cluster', 'prod', { spec: { paused: true } })])).toMatchObject(
+      [{ cause: 'paused', machines: ['web-1'], stalled: false, evidence: [{ object: { kind: 'Cluster' } }] }],
+    );
   });
 
   test('a message that is not understood is shown as it is, and no cause is invented', () => {
-    const words = fc.array(fc.constantFrom('* ', 'Pod ', 'a/x', ': ', 'budget ', 'finalizer ', 'hook ', '\n', ', '));
+    const words = fc.array(
+      fc.constantFrom('* ', 'Pod ', 'a/x', ': ', 'budget ', 'finalizer ', 'hook ', '\n', ', '),
+    );
     fc.assert(
       fc.property(words, (parts) => {
         const [found, ...others] = diagnose([draining(parts.join(''))]);

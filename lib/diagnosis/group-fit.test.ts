@@ -2,7 +2,18 @@ import { describe, expect, test } from 'vitest';
 import type { KubeObject } from '@/lib/kube/object';
 import { toPod } from '@/lib/kube/pod';
 import { nodeSetOf } from '@/lib/views/node-roster';
-import { ago, asking, factsOf, group, JOINED, machine, node, pod, summaries, template } from '@/testing/diagnosis';
+import {
+  ago,
+  asking,
+  factsOf,
+  group,
+  JOINED,
+  machine,
+  node,
+  pod,
+  summaries,
+  template,
+} from '@/testing/diagnosis';
 import { backoffsIn } from './autoscaler-status';
 import type { Facts } from './facts';
 import { fitByGroup } from './group-fit';
@@ -13,14 +24,19 @@ function fit(spec: object, objects: KubeObject[], overrides?: Partial<Facts>) {
   return fitByGroup(groups, { ...facts, nodes }, toPod(pod('p', spec)).demands)[0];
 }
 
-const running = (name: string, cpu: string, patch = {}) => pod(name, { nodeName: 'web-1', ...asking({ cpu }) }, patch);
+const running = (name: string, cpu: string, patch = {}) =>
+  pod(name, { nodeName: 'web-1', ...asking({ cpu }) }, patch);
 const FULL = [machine(JOINED), node(), running('big', '1500m')];
 const SMALL = template('web', { numCPUs: 2, memoryMiB: 8192 });
 
 describe('a group with nodes', () => {
   test('has room now, on a new node, or never', () => {
     expect(fit(asking({ cpu: '500m' }), FULL)).toMatchObject({ fits: true, room: 'now', reasons: [] });
-    expect(fit(asking({ cpu: '1' }), FULL)).toMatchObject({ fits: true, room: 'new-node', reasons: ['Needs 1 CPU, with only 0.5 free'] });
+    expect(fit(asking({ cpu: '1' }), FULL)).toMatchObject({
+      fits: true,
+      room: 'new-node',
+      reasons: ['Needs 1 CPU, with only 0.5 free'],
+    });
     expect(fit(asking({ cpu: '3' }), FULL)).toMatchObject({
       fits: false,
       reasons: ['Needs 3 CPU, with only 0.5 free', 'On a new node, needs 3 CPU, with only 2 free'],
@@ -28,10 +44,20 @@ describe('a group with nodes', () => {
   });
 
   test("a new node carries the DaemonSets' pods, but not a peer's cordon", () => {
-    const daemon = running('agent', '1500m', { metadata: { ownerReferences: [{ kind: 'DaemonSet', controller: true }] } });
+    const daemon = running('agent', '1500m', {
+      metadata: { ownerReferences: [{ kind: 'DaemonSet', controller: true }] },
+    });
     expect(fit(asking({ cpu: '1' }), [machine(JOINED), node(), daemon])).toMatchObject({ fits: false });
-    const cordoned = node({ spec: { unschedulable: true, taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }] } });
-    expect(fit({}, [machine(JOINED), cordoned])).toMatchObject({ room: 'new-node', reasons: ['Is kept out by a cordon'] });
+    const cordoned = node({
+      spec: {
+        unschedulable: true,
+        taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }],
+      },
+    });
+    expect(fit({}, [machine(JOINED), cordoned])).toMatchObject({
+      room: 'new-node',
+      reasons: ['Is kept out by a cordon'],
+    });
   });
 
   test('is not said to have room while its pods are not known', () => {
@@ -41,11 +67,19 @@ describe('a group with nodes', () => {
 
 describe('an empty group', () => {
   const taints = [{ key: 'gpu', effect: 'NoSchedule', propagation: 'Always' }];
-  const gpu = group({ spec: { template: { metadata: { labels: { 'node-role.kubernetes.io/gpu': '' } }, spec: { taints } } } });
+  const gpu = group({
+    spec: { template: { metadata: { labels: { 'node-role.kubernetes.io/gpu': '' } }, spec: { taints } } },
+  });
   const tolerations = [{ key: 'gpu', operator: 'Exists' }];
   const term = (key: string) => ({
     tolerations,
-    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'Exists' }] }] } } },
+    affinity: {
+      nodeAffinity: {
+        requiredDuringSchedulingIgnoredDuringExecution: {
+          nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'Exists' }] }],
+        },
+      },
+    },
   });
 
   test.each([
@@ -62,7 +96,9 @@ describe('an empty group', () => {
 
   test("of unknown size is not judged, unless the autoscaler's annotations give one", () => {
     const prefix = 'capacity.cluster-autoscaler.kubernetes.io';
-    const hinted = group({ metadata: { annotations: { [`${prefix}/cpu`]: '4', [`${prefix}/memory`]: '8Gi' } } });
+    const hinted = group({
+      metadata: { annotations: { [`${prefix}/cpu`]: '4', [`${prefix}/memory`]: '8Gi' } },
+    });
     expect(fit(asking({ cpu: '3' }), [])).toMatchObject({ fits: null });
     expect(fit(asking({ cpu: '3' }), [hinted])).toMatchObject({ fits: true });
   });
@@ -71,12 +107,20 @@ describe('an empty group', () => {
 describe('the autoscaler', () => {
   const upTo = (max: number, replicas: number, name?: string) => {
     const prefix = 'cluster.x-k8s.io/cluster-api-autoscaler-node-group';
-    return group({ metadata: { annotations: { [`${prefix}-min-size`]: '0', [`${prefix}-max-size`]: `${max}` } }, spec: { replicas } }, name);
+    return group(
+      {
+        metadata: { annotations: { [`${prefix}-min-size`]: '0', [`${prefix}-max-size`]: `${max}` } },
+        spec: { replicas },
+      },
+      name,
+    );
   };
   const waiting = pod('p', asking({ cpu: '1' }));
 
   test('is at its maximum only when that is what keeps a pod waiting', () => {
-    expect(summaries([upTo(1, 1), ...FULL, waiting])).toEqual(['The autoscaler is at its maximum of 1 node, with 1 pod waiting for another']);
+    expect(summaries([upTo(1, 1), ...FULL, waiting])).toEqual([
+      'The autoscaler is at its maximum of 1 node, with 1 pod waiting for another',
+    ]);
     expect(summaries([upTo(2, 1), ...FULL, waiting])).toEqual([]);
     expect(summaries([upTo(1, 1), ...FULL, pod('p', asking({ cpu: '64' }))])).toEqual([]);
     const spare = [upTo(3, 0, 'spare'), template('spare', { numCPUs: 2, memoryMiB: 8192 })];
@@ -88,7 +132,9 @@ describe('the autoscaler', () => {
     [upTo(1, 1), 'The autoscaler is at its maximum for web: raise it.'],
     [upTo(2, 1), 'A new node of web would take it, and the autoscaler may add one.'],
   ])("decides a Pending pod's next step", (web, nextStep) => {
-    expect(diagnosePod(toPod(waiting), factsOf([web, ...FULL]))).toMatchObject([{ cause: 'unschedulable', nextStep, since: ago(600) }]);
+    expect(diagnosePod(toPod(waiting), factsOf([web, ...FULL]))).toMatchObject([
+      { cause: 'unschedulable', nextStep, since: ago(600) },
+    ]);
   });
 
   test.each([
@@ -101,13 +147,18 @@ describe('the autoscaler', () => {
       'Cluster-autoscaler status at 2026-03-01 12:00:00 +0000 UTC:\nNodeGroups:\n  Name:        MachineDeployment/fleet/calm\n  ScaleUp:     NoActivity (ready=1)\n\n  Name:        MachineDeployment/fleet/web\n  ScaleUp:     Backoff (ready=0)\n               LastProbeTime:      2026-03-01 12:00:00.1 +0000 UTC m=+9.1\n               LastTransitionTime: 2026-03-01 12:56:00.25 +0100 CET m=+1.1\n',
     ],
   ])('reports a back-off in %s', (_, status) => {
-    const found = backoffsIn({ data: { status } }, 'workload').map(({ group, since }) => [group, Date.parse(since ?? '')]);
+    const found = backoffsIn({ data: { status } }, 'workload').map(({ group, since }) => [
+      group,
+      Date.parse(since ?? ''),
+    ]);
     expect(found).toEqual([['MachineDeployment/fleet/web', Date.parse(ago(4)) + 250]]);
   });
 });
 
 test('a Pending pod that fits by all that is checked gets no invented cause', () => {
-  const claiming = toPod(pod('p', { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] }));
+  const claiming = toPod(
+    pod('p', { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] }),
+  );
   expect(diagnosePod(claiming, factsOf(FULL))).toMatchObject([
     { cause: 'unknown', nextStep: expect.stringContaining('does not check volumes') },
   ]);

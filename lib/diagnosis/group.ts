@@ -147,7 +147,9 @@ export function unexplainedStall(subject: GroupCase): Observation | undefined {
   const sets = setsOf(subject).filter((set) =>
     ['spec', 'status'].some((part) => numberAt(set, [part, 'replicas'])),
   );
-  const evidence = [group.object, ...sets].map((object) => rawEvidence(refOf(object), everyConditionOf(object)));
+  const evidence = [group.object, ...sets].map((object) =>
+    rawEvidence(refOf(object), everyConditionOf(object)),
+  );
   return {
     ...unknownCause(notice.message.replace(/\.$/, ''), evidence, facts.gaps),
     // The notice has its duration in it.

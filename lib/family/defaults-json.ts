@@ -1,5 +1,10 @@
 /** The JSON view of what `default` hands down. */
-import { groupSettingsSchema, pickSettings, type GroupSettings, type SettingName } from '@/lib/capi/settings/values';
+import {
+  groupSettingsSchema,
+  pickSettings,
+  type GroupSettings,
+  type SettingName,
+} from '@/lib/capi/settings/values';
 import { formatPath, isFields, type Path } from '@/lib/kube/path';
 import { parseYaml } from '@/lib/yaml';
 import { HANDED_DOWN } from './parameters';
@@ -21,7 +26,8 @@ function keyProblem(key: string, names: SettingName[]): string {
   const meant = IN_DEFAULTS_JSON.find((name) => spelling(name) === spelling(key));
   if (meant === key) return `${key} cannot be set for this group. Remove it.`;
   if (meant) return `${key} is unknown. Did you mean ${meant}? Letter case matters.`;
-  if (['replicas', 'autoscaling'].includes(spelling(key))) return `${key}: the count is never inherited. Remove it.`;
+  if (['replicas', 'autoscaling'].includes(spelling(key)))
+    return `${key}: the count is never inherited. Remove it.`;
   return `${key} is unknown. Use one of ${names.join(', ')}.`;
 }
 
@@ -31,7 +37,10 @@ function unsetValue(name: SettingName): unknown {
 }
 
 /** What the text leaves out is cleared. `names` are the settings that this group can have. */
-export function readDefaults(text: string, names: SettingName[]): { value: Partial<GroupSettings> } | { problem: string } {
+export function readDefaults(
+  text: string,
+  names: SettingName[],
+): { value: Partial<GroupSettings> } | { problem: string } {
   const parsed = parseYaml(text);
   if ('problem' in parsed) return { problem: `Line ${parsed.problem.line}: ${parsed.problem.message}` };
   const { value } = parsed;
@@ -41,5 +50,11 @@ export function readDefaults(text: string, names: SettingName[]): { value: Parti
 
   const whole = Object.fromEntries(names.map((name) => [name, value[name] ?? unsetValue(name)]));
   const { data, error } = groupSettingsSchema.partial().safeParse(whole);
-  return data ? { value: data } : { problem: error.issues.map(({ path, message }) => `${formatPath(path as Path)}: ${message}.`).join(' ') };
+  return data
+    ? { value: data }
+    : {
+        problem: error.issues
+          .map(({ path, message }) => `${formatPath(path as Path)}: ${message}.`)
+          .join(' '),
+      };
 }

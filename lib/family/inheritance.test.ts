@@ -14,25 +14,39 @@ const someSettings = fc
     maxSurge: fc.constantFrom(null, 1, '25%'),
     roles: fc.subarray(['db', 'gpu']),
     nodeLabels: fc.dictionary(name, fc.constantFrom('', 'x'), { noNullPrototype: true }),
-    joinTaints: fc.uniqueArray(fc.record({ key: name, effect: fc.constant('NoSchedule' as const) }, { noNullPrototype: true }), { selector: ({ key }) => key }),
+    joinTaints: fc.uniqueArray(
+      fc.record({ key: name, effect: fc.constant('NoSchedule' as const) }, { noNullPrototype: true }),
+      { selector: ({ key }) => key },
+    ),
     template: someFields,
   })
   .map(settingsWith);
 
-const parentWith = (values = settingsWith(), sameProvider = true) => ({ name: 'default', values, sameProvider, unavailable: [] });
+const parentWith = (values = settingsWith(), sameProvider = true) => ({
+  name: 'default',
+  values,
+  sameProvider,
+  unavailable: [],
+});
 
 test('opting in leaves nothing to sync, whatever the two groups hold', () => {
-  fc.assert(fc.property(someSettings, someSettings, (own, defaults) => {
-    const overrides = overridesAfter(own, { ...own, overrides: [] }, parentWith(defaults));
-    expect(driftOf({ ...own, overrides }, parentWith(defaults))).toEqual([]);
-  }), SEEDED);
+  fc.assert(
+    fc.property(someSettings, someSettings, (own, defaults) => {
+      const overrides = overridesAfter(own, { ...own, overrides: [] }, parentWith(defaults));
+      expect(driftOf({ ...own, overrides }, parentWith(defaults))).toEqual([]);
+    }),
+    SEEDED,
+  );
 });
 
 test('a sync without overrides gives every value of default, but never its count', () => {
-  fc.assert(fc.property(someSettings, someSettings, (own, defaults) => {
-    const synced = inSync({ ...own, overrides: [] }, parentWith(defaults));
-    expect([differingParameters(synced, defaults), synced.replicas]).toEqual([[], own.replicas]);
-  }), SEEDED);
+  fc.assert(
+    fc.property(someSettings, someSettings, (own, defaults) => {
+      const synced = inSync({ ...own, overrides: [] }, parentWith(defaults));
+      expect([differingParameters(synced, defaults), synced.replicas]).toEqual([[], own.replicas]);
+    }),
+    SEEDED,
+  );
 });
 
 test('an edit overrides its own entry alone, and going back to the value of default ends that', () => {
@@ -45,16 +59,37 @@ test('an edit overrides its own entry alone, and going back to the value of defa
 });
 
 test('another OS or provider inherits only what applies to it', () => {
-  const keys = ['/maxSurge', '/roles/db', '/startupScript', '/version', '/failureDomain', '/template/numCPUs', '/template/template', '/template/bootDisk/imageID'];
-  expect(keys.filter((key) => applies(key, settingsWith({ os: 'Windows' }), parentWith()))).toEqual(['/maxSurge', '/roles/db', '/failureDomain', '/template/numCPUs']);
-  expect(keys.filter((key) => applies(key, settingsWith(), parentWith(undefined, false)))).toEqual(['/maxSurge', '/roles/db', '/startupScript']);
+  const keys = [
+    '/maxSurge',
+    '/roles/db',
+    '/startupScript',
+    '/version',
+    '/failureDomain',
+    '/template/numCPUs',
+    '/template/template',
+    '/template/bootDisk/imageID',
+  ];
+  expect(keys.filter((key) => applies(key, settingsWith({ os: 'Windows' }), parentWith()))).toEqual([
+    '/maxSurge',
+    '/roles/db',
+    '/failureDomain',
+    '/template/numCPUs',
+  ]);
+  expect(keys.filter((key) => applies(key, settingsWith(), parentWith(undefined, false)))).toEqual([
+    '/maxSurge',
+    '/roles/db',
+    '/startupScript',
+  ]);
 });
 
 test('the JSON view reads back what it shows', () => {
-  fc.assert(fc.property(someSettings, (settings) => {
-    const read = readDefaults(formatDefaults(settings, IN_DEFAULTS_JSON), IN_DEFAULTS_JSON);
-    expect('value' in read && { ...settings, ...read.value }).toEqual(settings);
-  }), SEEDED);
+  fc.assert(
+    fc.property(someSettings, (settings) => {
+      const read = readDefaults(formatDefaults(settings, IN_DEFAULTS_JSON), IN_DEFAULTS_JSON);
+      expect('value' in read && { ...settings, ...read.value }).toEqual(settings);
+    }),
+    SEEDED,
+  );
 });
 
 test.each([

@@ -22,7 +22,8 @@ function dependsOnOs(key: ParameterKey): boolean {
   const [setting, [, ...rest]] = [settingOf(key), fromPointer(key)];
   // Other annotations are set by a shell command.
   if (setting === 'nodeAnnotations') return !propagates('annotations', rest[0] ?? '');
-  if (setting === 'template' || setting === 'variables') return rest.some((name) => NAMES_AN_IMAGE.test(name));
+  if (setting === 'template' || setting === 'variables')
+    return rest.some((name) => NAMES_AN_IMAGE.test(name));
   return OF_AN_OS.includes(setting);
 }
 

@@ -45,7 +45,9 @@ const itemId = (item: string | Taint): string => (typeof item === 'string' ? ite
 /** A list inside a template is one parameter, since its items have no names. */
 function leaves(fields: Fields, path: Path): [ParameterKey, unknown][] {
   return Object.entries(fields).flatMap(([key, value]): [ParameterKey, unknown][] =>
-    isFields(value) && Object.keys(value).length > 0 ? leaves(value, [...path, key]) : [[toPointer([...path, key]), value]],
+    isFields(value) && Object.keys(value).length > 0
+      ? leaves(value, [...path, key])
+      : [[toPointer([...path, key]), value]],
   );
 }
 
@@ -66,7 +68,12 @@ export function differingParameters(one: GroupSettings, other: GroupSettings): P
   return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !equal(a.get(key), b.get(key)));
 }
 
-function withParameter(settings: GroupSettings, key: ParameterKey, value: unknown, source: GroupSettings): GroupSettings {
+function withParameter(
+  settings: GroupSettings,
+  key: ParameterKey,
+  value: unknown,
+  source: GroupSettings,
+): GroupSettings {
   const [name, [, ...rest]] = [settingOf(key), fromPointer(key)];
   const current = settings[name];
   if (!Array.isArray(current)) {
@@ -79,7 +86,11 @@ function withParameter(settings: GroupSettings, key: ParameterKey, value: unknow
 }
 
 /** `settings`, with these parameters as `source` has them. */
-export function takeParameters(settings: GroupSettings, source: GroupSettings, keys: ParameterKey[]): GroupSettings {
+export function takeParameters(
+  settings: GroupSettings,
+  source: GroupSettings,
+  keys: ParameterKey[],
+): GroupSettings {
   const values = parametersOf(source);
   const differing = differingParameters(settings, source);
   // Removals first: `{}` may make way for a field inside it.

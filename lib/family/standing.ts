@@ -26,7 +26,11 @@ export function inSync(settings: GroupSettings, parent: Parent | undefined): Gro
 
 function driftLabels(scope: Scope): string[] {
   const settings = readSettings(scope);
-  const fields = describeSettings(settings, inSync(settings, parentOf(scope)), infrastructureRefOf(scope.group));
+  const fields = describeSettings(
+    settings,
+    inSync(settings, parentOf(scope)),
+    infrastructureRefOf(scope.group),
+  );
   return [...new Set(fields.map(({ label }) => label))];
 }
 

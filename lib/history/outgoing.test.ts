@@ -49,5 +49,7 @@ it.each<[string, Partial<Machine>, boolean]>([
 
 it('gives no credit to a revision that Cluster API has not seen, as during a freeze', () => {
   const unseen = withValue(web, ['metadata', 'generation'], 4);
-  expect(updates(VERSION, 'v1.34.4', [machine(), machine()], unseen)).toMatchObject([{ ended: { fullyReady: false } }]);
+  expect(updates(VERSION, 'v1.34.4', [machine(), machine()], unseen)).toMatchObject([
+    { ended: { fullyReady: false } },
+  ]);
 });

@@ -2,10 +2,26 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { SEEDED } from '@/testing/properties';
 import { neededTemplateWarnings } from './needed-templates';
-import { emptyHistory, historyIn, isLeftOver, toRecord, trimmed, withRevision, type Outgoing } from './record';
+import {
+  emptyHistory,
+  historyIn,
+  isLeftOver,
+  toRecord,
+  trimmed,
+  withRevision,
+  type Outgoing,
+} from './record';
 
-const template = (name: string) => ({ group: 'infrastructure.cluster.x-k8s.io', kind: 'VSphereMachineTemplate', name });
-const blueprint = (name: string) => ({ version: 'v1.34.3', failureDomain: null, infrastructure: template(name) });
+const template = (name: string) => ({
+  group: 'infrastructure.cluster.x-k8s.io',
+  kind: 'VSphereMachineTemplate',
+  name,
+});
+const blueprint = (name: string) => ({
+  version: 'v1.34.3',
+  failureDomain: null,
+  infrastructure: template(name),
+});
 const outgoing = (step: number, fullyReady = true): Outgoing => ({
   blueprint: blueprint(`web-${step}`),
   successor: blueprint(`web-${step + 1}`),
@@ -50,7 +66,9 @@ it('gives a kept kubeadm configuration to the revisions that ran it, and to no o
     (past, keeper, index) => withRevision(past, outgoing(index + 1), keeper),
     emptyHistory('plane'),
   );
-  expect(revisions.toReversed().map((each) => [each.blueprint.bootstrap?.name, each.successor.bootstrap?.name])).toEqual([
+  expect(
+    revisions.toReversed().map((each) => [each.blueprint.bootstrap?.name, each.successor.bootstrap?.name]),
+  ).toEqual([
     ['a', 'a'],
     ['a', 'b'],
     ['b', 'b'],
@@ -70,7 +88,9 @@ it('reads what it wrote, with the fields of a later release, but not as the past
 it.each(['', '{', '[]', '{"version":1}', '{"version":2,"group":"web","current":1,"revisions":[]}'])(
   'does not take %j for a history',
   (text) => {
-    expect(historyIn({ ...toRecord(once, owner, 'production'), data: { 'history.json': text } })).toBeUndefined();
+    expect(
+      historyIn({ ...toRecord(once, owner, 'production'), data: { 'history.json': text } }),
+    ).toBeUndefined();
   },
 );
 
@@ -81,7 +101,9 @@ it('warns of a needed template, unless its group goes too', () => {
     kind: 'VSphereMachineTemplate',
     metadata: { name, namespace, uid: name },
   });
-  expect(neededTemplateWarnings([object('web-1'), object('web-2'), object('web-1', 'other')], records)).toMatchObject([
+  expect(
+    neededTemplateWarnings([object('web-1'), object('web-2'), object('web-1', 'other')], records),
+  ).toMatchObject([
     { message: 'Without web-1 you can no longer roll back to revision 1 of web (fully Ready).' },
   ]);
   expect(neededTemplateWarnings([object('web-1'), owner], records)).toEqual([]);

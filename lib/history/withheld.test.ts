@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { restoredVariables, withoutSecrets } from './withheld';
 
-const recorded = (variables: Record<string, unknown>) => withoutSecrets({ version: null, failureDomain: null, variables });
+const recorded = (variables: Record<string, unknown>) =>
+  withoutSecrets({ version: null, failureDomain: null, variables });
 
 it.each<[string, unknown]>([
   ['numCPUs', 4],
@@ -19,7 +20,12 @@ it.each<[string, unknown]>([
   ['registry', { mirrors: [{ token: 'hunter2' }] }],
   ['env', [{ name: 'API_TOKEN', value: 'hunter2' }]],
 ])('records only the name of %s', (name, value) => {
-  expect(recorded({ [name]: value })).toEqual({ version: null, failureDomain: null, variables: {}, withheld: [name] });
+  expect(recorded({ [name]: value })).toEqual({
+    version: null,
+    failureDomain: null,
+    variables: {},
+    withheld: [name],
+  });
 });
 
 it('restores what was recorded, drops what came since, and leaves what was withheld', () => {

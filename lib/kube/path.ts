@@ -75,7 +75,10 @@ export function toPointer(path: Path): string {
 }
 
 export function fromPointer(pointer: string): string[] {
-  return pointer.split('/').slice(1).map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
 /** A path as the API server prints it in errors: `spec.files[0].path`. */

@@ -25,8 +25,14 @@ function sourcesOf(workload: Workload, { terms = [], nodeSelector = {} }: Demand
   const paired = inherited.required.length > 0 && own.required.length > 0;
   const effective = (given: Term[]): NodeTerm[] =>
     paired ? given.filter(hasExpressions) : resolve(NO_RULE, { ...NO_RULE, required: given }).required;
-  const levels: [Source, NodeTerm[]][] = sameAffinity({ required, preferred: [] }, { required: terms, preferred: [] })
-    ? [['namespace', effective(inherited.required)], ['workload', effective(own.required)]]
+  const levels: [Source, NodeTerm[]][] = sameAffinity(
+    { required, preferred: [] },
+    { required: terms, preferred: [] },
+  )
+    ? [
+        ['namespace', effective(inherited.required)],
+        ['workload', effective(own.required)],
+      ]
     : [['pod', terms]];
   return [...levels, ['nodeSelector', [selectorTerm(nodeSelector)].filter(hasExpressions)]];
 }

@@ -18,7 +18,10 @@ export function formatPreference({ weight, term }: Preference): string {
   return `${formatTerm(term)} (weight ${weight})`;
 }
 
-export function formatAffinity({ required, preferred }: Pick<Affinity, 'preferred'> & { required: Term[] }): string {
+export function formatAffinity({
+  required,
+  preferred,
+}: Pick<Affinity, 'preferred'> & { required: Term[] }): string {
   const preferences = preferred.map(formatPreference).join(', ');
   return formatRequired(required) + (preferences && `; prefers ${preferences}`);
 }

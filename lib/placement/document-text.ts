@@ -17,10 +17,16 @@ const NOTHING = 'There is no document here. To clear all terms, write {}.';
 export function readDocument(text: string, level: Level): Reading {
   const checked = parseYaml(text);
   if ('problem' in checked) return { problems: [checked.problem] };
-  if (checked.value === undefined || checked.value === null) return { problems: [{ line: 1, message: NOTHING }] };
+  if (checked.value === undefined || checked.value === null)
+    return { problems: [{ line: 1, message: NOTHING }] };
 
   // Label values are text, so `1.10` and `true` are read as they are written.
-  const value: unknown = parse(text, { schema: 'failsafe', customTags: ['null'], merge: true, logLevel: 'error' });
+  const value: unknown = parse(text, {
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    logLevel: 'error',
+  });
   const at = (path: Path, message: string): YamlProblem => ({ line: lineOfPath(text, path), message });
   const { data: rule, error } = documentSchema.safeParse(value);
   if (!rule) {

@@ -32,7 +32,9 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z
   const tidy = (input: unknown): unknown =>
     isFields(input)
       ? Object.fromEntries(
-          Object.entries(input).flatMap(([key, value]) => (value === null ? [] : [[spelled(key, known), value]])),
+          Object.entries(input).flatMap(([key, value]) =>
+            value === null ? [] : [[spelled(key, known), value]],
+          ),
         )
       : input;
   return z.preprocess(tidy, z.strictObject(shape, { error }));
@@ -42,9 +44,11 @@ const labels = z
   .record(text, text, 'Give labels as an object, such as {"tier": "shop"}.')
   .transform(selectorTerm);
 
-const requirement = fields({ key: text, operator: oneOf([...OPERATORS, 'Gt', 'Lt']), values: list(text) }).transform(
-  ({ values = [], ...rest }): Requirement => ({ ...rest, ...(values.length > 0 && { values }) }),
-);
+const requirement = fields({
+  key: text,
+  operator: oneOf([...OPERATORS, 'Gt', 'Lt']),
+  values: list(text),
+}).transform(({ values = [], ...rest }): Requirement => ({ ...rest, ...(values.length > 0 && { values }) }));
 
 const term = fields({
   topologyKey: z.unknown().optional(),
@@ -76,12 +80,14 @@ export const schedulingSchema = fields({
     replace: z.union([z.boolean(), z.stringbool()], 'Give true or false.').optional(),
   }).optional(),
   tolerations: list(toleration),
-}).transform(({ nodeAffinity: { required = [], preferred = [], replace = false } = {}, ...podSpec }): Rule => ({
-  required,
-  preferred,
-  replace,
-  tolerations: tolerationsOf(podSpec),
-}));
+}).transform(
+  ({ nodeAffinity: { required = [], preferred = [], replace = false } = {}, ...podSpec }): Rule => ({
+    required,
+    preferred,
+    replace,
+    tolerations: tolerationsOf(podSpec),
+  }),
+);
 
 const PAIR = /^\s*([^=!\s]+)\s*==?\s*([^=\s]*)\s*$/;
 
@@ -90,11 +96,13 @@ const legacySelector = z.unknown().transform((input, context): NodeTerm => {
   const pairs = isFields(input)
     ? Object.entries(input).map((entry) => entry.join('='))
     : cleanInput(String(input)).split(',');
-  return pairs.filter((pair) => pair.trim()).flatMap((pair) => {
-    const [, key, value = ''] = PAIR.exec(pair) ?? [];
-    if (!key) context.addIssue(`"${pair}" is no label. Give key=value pairs with commas between them.`);
-    return key ? selectorTerm({ [key]: value }) : [];
-  });
+  return pairs
+    .filter((pair) => pair.trim())
+    .flatMap((pair) => {
+      const [, key, value = ''] = PAIR.exec(pair) ?? [];
+      if (!key) context.addIssue(`"${pair}" is no label. Give key=value pairs with commas between them.`);
+      return key ? selectorTerm({ [key]: value }) : [];
+    });
 });
 
 export const documentSchema = fields({
@@ -106,11 +114,17 @@ export const documentSchema = fields({
 }));
 
 /** A term as a pod has it. */
-export function toSelectorTerm(requirements: NodeTerm): { matchExpressions?: Fields[]; matchFields?: Fields[] } {
+export function toSelectorTerm(requirements: NodeTerm): {
+  matchExpressions?: Fields[];
+  matchFields?: Fields[];
+} {
   const pick = (isField: boolean): Fields[] =>
     requirements.flatMap(({ field, ...rest }) => (!!field === isField ? rest : []));
   const [matchExpressions, matchFields] = [pick(false), pick(true)];
-  return { ...(matchExpressions.length > 0 && { matchExpressions }), ...(matchFields.length > 0 && { matchFields }) };
+  return {
+    ...(matchExpressions.length > 0 && { matchExpressions }),
+    ...(matchFields.length > 0 && { matchFields }),
+  };
 }
 
 function toTermDocument(given: Term): Fields {

@@ -44,7 +44,8 @@ export function parseValues(text: string): string[] {
 }
 
 export function toTermValues(term: Term, weight = BLANK_TERM.weight): TermValues {
-  if (!hasExpressions(term)) return { expressions: [], weight, stored: term === EVERY_NODE ? 'empty-selector' : 'empty-list' };
+  if (!hasExpressions(term))
+    return { expressions: [], weight, stored: term === EVERY_NODE ? 'empty-selector' : 'empty-list' };
   const expressions = term.map(({ key, operator, values = [], field }) => ({
     key,
     operator,
@@ -54,7 +55,10 @@ export function toTermValues(term: Term, weight = BLANK_TERM.weight): TermValues
   return { expressions, weight, stored: '' };
 }
 
-export function toFormValues({ required, preferred, replace, tolerations }: Rule, convert: StringMap = {}): FormValues {
+export function toFormValues(
+  { required, preferred, replace, tolerations }: Rule,
+  convert: StringMap = {},
+): FormValues {
   return {
     required: required.map((term) => toTermValues(term)),
     preferred: preferred.map(({ term, weight }) => toTermValues(term, String(weight))),
@@ -105,6 +109,11 @@ export function formProblems(values: FormValues, level: Level): (Problem & { fie
     const term = list === 'required' || list === 'preferred' ? values[list][Number(index)] : undefined;
     if (!term || expression === 'weight') return { ...problem, field: [...problem.path] };
     const row = typeof expression === 'number' && filledRows(term)[expression];
-    return { ...problem, field: row ? [list, index, 'expressions', term.expressions.indexOf(row), part] : [list, index, 'stored'] };
+    return {
+      ...problem,
+      field: row
+        ? [list, index, 'expressions', term.expressions.indexOf(row), part]
+        : [list, index, 'stored'],
+    };
   });
 }

@@ -15,7 +15,9 @@ const AS_KUBECTL = {
   prettyErrors: false,
   logLevel: 'error',
   customTags: (tags: Tags): Tags =>
-    tags.filter((tag) => typeof tag === 'string' || (tag.format !== 'TIME' && !tag.tag.endsWith(':timestamp'))),
+    tags.filter(
+      (tag) => typeof tag === 'string' || (tag.format !== 'TIME' && !tag.tag.endsWith(':timestamp')),
+    ),
 } as const;
 
 export type Rewrite = (workload: KubeObject) => Promise<KubeObject>;
@@ -27,8 +29,12 @@ function isPlaceable(value: unknown): value is KubeObject {
 
 async function rewritten(value: unknown, rewrite: Rewrite): Promise<unknown> {
   if (isPlaceable(value)) return rewrite(value);
-  if (!isFields(value) || !stringAt(value, ['kind'])?.endsWith('List') || !Array.isArray(value.items)) return value;
-  return { ...value, items: await Promise.all(listAt(value, ['items']).map((item) => rewritten(item, rewrite))) };
+  if (!isFields(value) || !stringAt(value, ['kind'])?.endsWith('List') || !Array.isArray(value.items))
+    return value;
+  return {
+    ...value,
+    items: await Promise.all(listAt(value, ['items']).map((item) => rewritten(item, rewrite))),
+  };
 }
 
 function readsAs(text: string, value: unknown): boolean {
@@ -41,7 +47,12 @@ function readsAs(text: string, value: unknown): boolean {
   }
 }
 
-async function rewriteDocument(source: string, from: number, document: Document.Parsed, rewrite: Rewrite): Promise<string> {
+async function rewriteDocument(
+  source: string,
+  from: number,
+  document: Document.Parsed,
+  rewrite: Rewrite,
+): Promise<string> {
   const { contents, range } = document;
   const before: unknown = document.toJS();
   const after = await rewritten(before, rewrite);
@@ -49,7 +60,10 @@ async function rewriteDocument(source: string, from: number, document: Document.
   const minimal = spliced(source, from, range[2], splicesFor(source, contents, before, after) ?? []);
   if (readsAs(minimal, after)) return minimal;
   // An anchor shares the changed part with others, so this one document is written anew.
-  const text = contents.range[0] > 0 && source[contents.range[0] - 1] !== '\n' ? JSON.stringify(after) : formatYaml(after);
+  const text =
+    contents.range[0] > 0 && source[contents.range[0] - 1] !== '\n'
+      ? JSON.stringify(after)
+      : formatYaml(after);
   return spliced(source, from, range[2], [{ from: contents.range[0], to: contents.range[1], text }]);
 }
 
@@ -58,7 +72,8 @@ export async function rewriteManifests(source: string, rewrite: Rewrite): Promis
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(source, { ...AS_KUBECTL, lineCounter });
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw new Error(`Line ${lineCounter.linePos(error.pos[0]).line} is not valid YAML: ${error.message}.`);
+  if (error)
+    throw new Error(`Line ${lineCounter.linePos(error.pos[0]).line} is not valid YAML: ${error.message}.`);
   let [text, cursor] = ['', 0];
   for (const document of documents) {
     text += await rewriteDocument(source, cursor, document, rewrite);

@@ -31,7 +31,8 @@ export function ownOf(workload: Workload): Own {
   const found: Own = { scheduling: ruleOf(workload.affinity), adopted: true, converted: {} };
   if (!record) return found;
   const { scheduling, adopted, converted, inherited } = record;
-  const fromChart = isOverwritten(workload) && !isEmptyRule(found.scheduling) && !carries(workload.affinity, inherited);
+  const fromChart =
+    isOverwritten(workload) && !isEmptyRule(found.scheduling) && !carries(workload.affinity, inherited);
   return adopted && fromChart ? found : { scheduling, adopted, converted };
 }
 
@@ -41,7 +42,10 @@ function includes(list: Toleration[], toleration: Toleration): boolean {
 }
 
 /** The template with `wanted` in place of the tolerations that Nodedeck added earlier. */
-export function tolerating(workload: Workload, wanted: Toleration[]): { all: Toleration[]; added: Toleration[] } {
+export function tolerating(
+  workload: Workload,
+  wanted: Toleration[],
+): { all: Toleration[]; added: Toleration[] } {
   const earlier = readable(workload.record)?.addedTolerations ?? [];
   const native = workload.tolerations.filter((each) => !includes(earlier, each));
   const added = wanted.filter((each, index) => !includes([...native, ...wanted.slice(0, index)], each));
@@ -67,7 +71,9 @@ export function targetOf(workload: Workload, namespace: Rule, own = ownOf(worklo
 
 export function sameTemplate(a: Template, b: Template): boolean {
   return (
-    sameAffinity(a.affinity, b.affinity) && equal(a.nodeSelector, b.nodeSelector) && equal(a.tolerations, b.tolerations)
+    sameAffinity(a.affinity, b.affinity) &&
+    equal(a.nodeSelector, b.nodeSelector) &&
+    equal(a.tolerations, b.tolerations)
   );
 }
 
@@ -93,7 +99,8 @@ export function placed(object: KubeObject, target: Target): KubeObject {
   const set = (place: string[], value: object): void => {
     podSpec = withValue(podSpec, place, Object.keys(value).length > 0 ? value : undefined);
   };
-  if (!sameAffinity(current.affinity, target.affinity)) set(['affinity', 'nodeAffinity'], toNodeAffinity(target.affinity));
+  if (!sameAffinity(current.affinity, target.affinity))
+    set(['affinity', 'nodeAffinity'], toNodeAffinity(target.affinity));
   if (!equal(current.nodeSelector, target.nodeSelector)) set(['nodeSelector'], target.nodeSelector);
   if (!equal(current.tolerations, target.tolerations)) {
     const written = listAt(podSpec, ['tolerations']);

@@ -65,8 +65,10 @@ function tolerationProblems(toleration: Toleration, index: number): Problem[] {
     key: key ? labelKeyProblem(key) : operator !== 'Exists' && 'Give a key, or the operator Exists.',
     operator: !['Equal', 'Exists'].includes(operator) && 'Use Equal or Exists.',
     value: operator === 'Exists' ? !!value && 'Exists takes no value.' : labelValueProblem(value),
-    effect: !!effect && !TAINT_EFFECTS.some((known) => known === effect) && `Use ${TAINT_EFFECTS.join(', ')}.`,
-    tolerationSeconds: tolerationSeconds !== undefined && effect !== 'NoExecute' && 'This needs the effect NoExecute.',
+    effect:
+      !!effect && !TAINT_EFFECTS.some((known) => known === effect) && `Use ${TAINT_EFFECTS.join(', ')}.`,
+    tolerationSeconds:
+      tolerationSeconds !== undefined && effect !== 'NoExecute' && 'This needs the effect NoExecute.',
   });
 }
 
@@ -75,7 +77,8 @@ export function ruleProblems({ required, preferred, replace, tolerations }: Rule
     ...required.flatMap((term, index) => termProblems(term, ['required', index])),
     ...preferred.flatMap(({ weight, term }, index) => [
       ...found(['preferred', index], {
-        weight: !(Number.isInteger(weight) && weight >= 1 && weight <= 100) && 'Give a whole number from 1 to 100.',
+        weight:
+          !(Number.isInteger(weight) && weight >= 1 && weight <= 100) && 'Give a whole number from 1 to 100.',
       }),
       ...termProblems(term, ['preferred', index]),
     ]),

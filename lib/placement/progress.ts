@@ -32,8 +32,16 @@ export function rolloutOf(object: KubeObject): Rollout {
   const status = (field: string): number => numberAt(object, ['status', field]) ?? 0;
   const pods =
     object.kind === 'DaemonSet'
-      ? { desired: status('desiredNumberScheduled'), updated: status('updatedNumberScheduled'), ready: status('numberReady') }
-      : { desired: numberAt(object, ['spec', 'replicas']) ?? 1, updated: status('updatedReplicas'), ready: status('readyReplicas') };
+      ? {
+          desired: status('desiredNumberScheduled'),
+          updated: status('updatedNumberScheduled'),
+          ready: status('numberReady'),
+        }
+      : {
+          desired: numberAt(object, ['spec', 'replicas']) ?? 1,
+          updated: status('updatedReplicas'),
+          ready: status('readyReplicas'),
+        };
   const common = { selector: valueAt(object, ['spec', 'selector']), held: holdOf(object, pods.desired) };
   if (object.kind === 'CronJob') return { ...common, underWay: false, pastDeadline: false };
 
@@ -44,11 +52,16 @@ export function rolloutOf(object: KubeObject): Rollout {
     ...common,
     pods,
     underWay: !seen || oldPodsLeft || pods.updated < pods.desired - spared,
-    pastDeadline: seen && findCondition(conditionsAt(object), 'Progressing')?.reason === 'ProgressDeadlineExceeded',
+    pastDeadline:
+      seen && findCondition(conditionsAt(object), 'Progressing')?.reason === 'ProgressDeadlineExceeded',
   };
 }
 
-export function runsPod({ kind, name }: WorkloadId, { selector }: Pick<Rollout, 'selector'>, { owner, labels }: Pod): boolean {
+export function runsPod(
+  { kind, name }: WorkloadId,
+  { selector }: Pick<Rollout, 'selector'>,
+  { owner, labels }: Pod,
+): boolean {
   if (kind === 'CronJob') return owner?.kind === 'Job' && owner.name.replace(/-\d+$/, '') === name;
   if (kind === 'Deployment') return owner?.kind === 'ReplicaSet' && selectorMatches(selector, labels);
   return owner?.kind === kind && owner.name === name;
@@ -58,7 +71,12 @@ export function isUnscheduled({ node, phase, deleting }: Pod): boolean {
   return !node && phase === 'Pending' && !deleting;
 }
 
-export function progressOf({ kind }: WorkloadId, rollout: Rollout, unscheduled: Pick<Pod, 'createdAt'>[], now: number): Progress {
+export function progressOf(
+  { kind }: WorkloadId,
+  rollout: Rollout,
+  unscheduled: Pick<Pod, 'createdAt'>[],
+  now: number,
+): Progress {
   const overdue = unscheduled.some(({ createdAt = '' }) => now - Date.parse(createdAt) > DEADLINE_MS);
   if (kind === 'Deployment' ? rollout.pastDeadline : overdue) return 'failed';
   if (unscheduled.length > 0) return 'pending';

@@ -14,7 +14,8 @@ const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'shop
 /** Every rendering is also run a second time, which must change nothing. */
 async function render(text: string, scheduling = requiring([shop]), workload?: ReturnType<typeof placed>) {
   const namespace = withNamespaceRecord(NAMESPACE, { scheduling, previous: NO_RULE });
-  const run = (source: string) => rewriteManifests(source, async (manifest) => renderWorkload(manifest, { namespace, workload }));
+  const run = (source: string) =>
+    rewriteManifests(source, async (manifest) => renderWorkload(manifest, { namespace, workload }));
   const output = await run(text);
   expect(await run(output)).toBe(output);
   return output;
@@ -22,7 +23,10 @@ async function render(text: string, scheduling = requiring([shop]), workload?: R
 
 function liveWith(own: Rule, converted = {}) {
   const object = manifestOf('Deployment', 'web');
-  return placed(object, targetOf(toWorkload(object), NO_RULE, { scheduling: own, adopted: false, converted }));
+  return placed(
+    object,
+    targetOf(toWorkload(object), NO_RULE, { scheduling: own, adopted: false, converted }),
+  );
 }
 
 const CHART = `# Source: shop/templates/config.yaml
@@ -77,28 +81,42 @@ it.each(['\n', '\r\n'])('only adds lines, with the line end %j', async (end) => 
 
 it('changes no byte where there is no rule, or no workload', async () => {
   expect(await render(CHART, NO_RULE)).toBe(CHART);
-  for (const text of ['', '# nothing\n', CHART.replace('apps/v1', 'apps.kruise.io/v1'), 'just text']) expect(await render(text)).toBe(text);
+  for (const text of ['', '# nothing\n', CHART.replace('apps/v1', 'apps.kruise.io/v1'), 'just text'])
+    expect(await render(text)).toBe(text);
 });
 
 it('gives the chart back byte for byte once the rule is gone', async () => {
   expect(await render(await render(CHART), NO_RULE)).toBe(CHART);
 });
 
-const POD_AFFINITY = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'zone' }] } };
+const POD_AFFINITY = {
+  podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'zone' }] },
+};
 
-it.each(['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob'])("pairs a %s's own terms, in YAML, in JSON and in a List", async (kind) => {
-  const manifest = manifestOf(kind, 'web', { affinity: { ...affinityOf([ssd], [nvme]).affinity, ...POD_AFFINITY } });
-  const list = { apiVersion: 'v1', kind: 'List', items: [NAMESPACE, manifest] };
-  const outputs = [
-    parse(await render(stringify(manifest))),
-    JSON.parse(await render(JSON.stringify(manifest, null, 2))),
-    parse(await render(stringify(list))).items[1],
-  ];
-  for (const output of outputs) {
-    expect(termsOf(output)).toEqual([[shop, ssd], [shop, nvme]]);
-    expect(podSpecOf(output)).toEqual({ ...podSpecOf(manifest), affinity: { nodeAffinity: expect.anything(), ...POD_AFFINITY } });
-  }
-});
+it.each(['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob'])(
+  "pairs a %s's own terms, in YAML, in JSON and in a List",
+  async (kind) => {
+    const manifest = manifestOf(kind, 'web', {
+      affinity: { ...affinityOf([ssd], [nvme]).affinity, ...POD_AFFINITY },
+    });
+    const list = { apiVersion: 'v1', kind: 'List', items: [NAMESPACE, manifest] };
+    const outputs = [
+      parse(await render(stringify(manifest))),
+      JSON.parse(await render(JSON.stringify(manifest, null, 2))),
+      parse(await render(stringify(list))).items[1],
+    ];
+    for (const output of outputs) {
+      expect(termsOf(output)).toEqual([
+        [shop, ssd],
+        [shop, nvme],
+      ]);
+      expect(podSpecOf(output)).toEqual({
+        ...podSpecOf(manifest),
+        affinity: { nodeAffinity: expect.anything(), ...POD_AFFINITY },
+      });
+    }
+  },
+);
 
 it.each(['{}', '', 'null', '~ # none'])('fills in "affinity: %s" and keeps the rest', async (empty) => {
   const output = await render(CHART.replace('            containers:', `            affinity: ${empty}\n$&`));
@@ -117,7 +135,11 @@ it('leaves alone what shares an anchor with the part that changes', async () => 
 });
 
 it("puts terms that were set in Nodedeck in place of the chart's, and drops a converted nodeSelector", async () => {
-  const manifest = manifestOf('Deployment', 'web', { nodeSelector: { disk: 'ssd' }, ...affinityOf([ssd]), tolerations: [{ key: 'own' }] });
+  const manifest = manifestOf('Deployment', 'web', {
+    nodeSelector: { disk: 'ssd' },
+    ...affinityOf([ssd]),
+    tolerations: [{ key: 'own' }],
+  });
   const live = liveWith(rule({ required: [[nvme]], tolerations: [{ key: 'added' }] }), { disk: 'ssd' });
   const output = parse(await render(stringify(manifest), undefined, live));
   expect(termsOf(output)).toEqual([[shop, nvme]]);
@@ -133,6 +155,9 @@ it('follows a chart that changes terms which were only adopted', async () => {
 
 it('stops at text that is not YAML, and at a record that it cannot read', async () => {
   await expect(render('a: 1\nb: [\n---\n')).rejects.toThrow(/Line \d is not valid YAML/);
-  const later = { ...manifestOf('Deployment', 'web'), metadata: { name: 'web', annotations: { [PLACEMENT_KEY]: '{"version":2}' } } };
+  const later = {
+    ...manifestOf('Deployment', 'web'),
+    metadata: { name: 'web', annotations: { [PLACEMENT_KEY]: '{"version":2}' } },
+  };
   await expect(render(CHART, undefined, later)).rejects.toThrow('from a later release');
 });

@@ -17,8 +17,10 @@ export function renderWorkload(manifest: KubeObject, live: Live): KubeObject {
   const workload = toWorkload(manifest);
   const namespaceRecord = live.namespace && namespaceRecordOf(live.namespace);
   const liveRecord = live.workload && workloadRecordOf(live.workload);
-  if (namespaceRecord === UNREADABLE) throw new Error(unreadableNotice(`namespace ${live.namespace?.metadata.name}`));
-  if (liveRecord === UNREADABLE || workload.record === UNREADABLE) throw new Error(unreadableNotice(labelOf(workload)));
+  if (namespaceRecord === UNREADABLE)
+    throw new Error(unreadableNotice(`namespace ${live.namespace?.metadata.name}`));
+  if (liveRecord === UNREADABLE || workload.record === UNREADABLE)
+    throw new Error(unreadableNotice(labelOf(workload)));
 
   const rule = namespaceRecord?.scheduling ?? NO_RULE;
   const { scheduling, adopted, converted } = liveRecord && !liveRecord.adopted ? liveRecord : ownOf(workload);

@@ -15,17 +15,29 @@ import { toWorkload } from './workload';
 const key = fc.constantFrom('tier', 'disk', 'cores');
 const value = fc.constantFrom('a', '2', '8', '');
 const name = fc.constantFrom('n1', 'n2');
-const onLabel: fc.Arbitrary<Requirement> = fc.oneof(
-  fc.record({ key, operator: fc.constantFrom('In', 'NotIn'), values: fc.uniqueArray(value, { minLength: 1 }) }),
-  fc.record({ key, operator: fc.constantFrom('Exists', 'DoesNotExist') }),
-  fc.record({ key, operator: fc.constantFrom('Gt', 'Lt'), values: fc.constantFrom(['1'], ['4']) }),
-).map((each) => ({ ...each }));
-const onName = fc.tuple(fc.constantFrom('In', 'NotIn'), name).map(
-  ([operator, node]): Requirement => ({ key: 'metadata.name', operator, values: [node], field: true }),
-);
-const term = fc.tuple(fc.array(onLabel, { minLength: 1, maxLength: 2 }), fc.array(onName, { maxLength: 1 })).map((parts) => parts.flat());
-const preference = fc.tuple(fc.integer({ min: 1, max: 100 }), term).map(([weight, each]) => ({ weight, term: each }));
-const anyRule = fc.record({ required: fc.array(term, { maxLength: 3 }), preferred: fc.array(preference, { maxLength: 2 }) }).map(rule);
+const onLabel: fc.Arbitrary<Requirement> = fc
+  .oneof(
+    fc.record({
+      key,
+      operator: fc.constantFrom('In', 'NotIn'),
+      values: fc.uniqueArray(value, { minLength: 1 }),
+    }),
+    fc.record({ key, operator: fc.constantFrom('Exists', 'DoesNotExist') }),
+    fc.record({ key, operator: fc.constantFrom('Gt', 'Lt'), values: fc.constantFrom(['1'], ['4']) }),
+  )
+  .map((each) => ({ ...each }));
+const onName = fc
+  .tuple(fc.constantFrom('In', 'NotIn'), name)
+  .map(([operator, node]): Requirement => ({ key: 'metadata.name', operator, values: [node], field: true }));
+const term = fc
+  .tuple(fc.array(onLabel, { minLength: 1, maxLength: 2 }), fc.array(onName, { maxLength: 1 }))
+  .map((parts) => parts.flat());
+const preference = fc
+  .tuple(fc.integer({ min: 1, max: 100 }), term)
+  .map(([weight, each]) => ({ weight, term: each }));
+const anyRule = fc
+  .record({ required: fc.array(term, { maxLength: 3 }), preferred: fc.array(preference, { maxLength: 2 }) })
+  .map(rule);
 const labels = fc.dictionary(key, value, { noNullPrototype: true });
 const nodes = fc.array(fc.record({ name, labels }), { minLength: 12, maxLength: 12 });
 
@@ -43,7 +55,8 @@ describe('for any terms', () => {
         for (const node of all) {
           expect(allows(resolved.required, node)).toBe(matches(namespace, node) && matches(own, node));
           expect(allows(replaced.required, node)).toBe(matches(own, node));
-          if (namespace.required.length > 0 && own.required.length > 0) outcomes.add(`${matches(namespace, node)} ${matches(own, node)}`);
+          if (namespace.required.length > 0 && own.required.length > 0)
+            outcomes.add(`${matches(namespace, node)} ${matches(own, node)}`);
         }
         expect(resolved.preferred).toEqual([...namespace.preferred, ...own.preferred]);
         expect(replaced.preferred).toEqual(own.preferred);
@@ -54,10 +67,15 @@ describe('for any terms', () => {
   });
 
   it("a workload that went through any namespace's rules ends with what it had", () => {
-    const under = (object: Parameters<typeof placed>[0], namespace: Rule) => placed(object, targetOf(toWorkload(object), namespace));
+    const under = (object: Parameters<typeof placed>[0], namespace: Rule) =>
+      placed(object, targetOf(toWorkload(object), namespace));
     fc.assert(
       fc.property(anyRule, fc.array(anyRule, { maxLength: 3 }), (own, rules) => {
-        const original = placed(manifestOf('Deployment', 'web'), { affinity: resolve(NO_RULE, own), nodeSelector: {}, tolerations: [] });
+        const original = placed(manifestOf('Deployment', 'web'), {
+          affinity: resolve(NO_RULE, own),
+          nodeSelector: {},
+          tolerations: [],
+        });
         expect([...rules, NO_RULE].reduce(under, original)).toEqual(original);
       }),
       { ...SEEDED, numRuns: 100 },
@@ -82,7 +100,9 @@ describe('for any terms', () => {
     fc.assert(
       fc.property(fc.array(onLabel, { minLength: 2, maxLength: 4 }), (given) => {
         const onOneKey = given.map((each) => ({ ...each, key: 'k' }));
-        const possible = everyValue.some((k) => termMatches(onOneKey, { name: 'n1', labels: k === undefined ? {} : { k } }));
+        const possible = everyValue.some((k) =>
+          termMatches(onOneKey, { name: 'n1', labels: k === undefined ? {} : { k } }),
+        );
         expect(contradictionIn(onOneKey).length === 0).toBe(possible);
       }),
       SEEDED,
@@ -115,7 +135,10 @@ describe('for any terms', () => {
 const [shop, ssd, nvme] = [is('tier', 'shop'), is('disk', 'ssd'), is('disk', 'nvme')];
 
 it('gives the pod every pairing as one term', () => {
-  expect(resolve(requiring([shop]), requiring([ssd], [nvme])).required).toEqual([[shop, ssd], [shop, nvme]]);
+  expect(resolve(requiring([shop]), requiring([ssd], [nvme])).required).toEqual([
+    [shop, ssd],
+    [shop, nvme],
+  ]);
 });
 
 it('takes 256 pairings and refuses more, unless the workload replaces', () => {
@@ -137,6 +160,8 @@ it.each<[string, Rule, Rule, Requirement[][]]>([
 it('sees no change in a new order, but one in a repeated preference', () => {
   const once = [{ weight: 5, term: [ssd] }];
   const affinity = { required: [[shop, is('disk', 'a', 'b')], [nvme]], preferred: once };
-  expect(sameAffinity(affinity, { required: [[nvme], [is('disk', 'b', 'a'), shop]], preferred: once })).toBe(true);
+  expect(sameAffinity(affinity, { required: [[nvme], [is('disk', 'b', 'a'), shop]], preferred: once })).toBe(
+    true,
+  );
   expect(sameAffinity(affinity, { ...affinity, preferred: [...once, ...once] })).toBe(false);
 });

@@ -27,7 +27,9 @@ export function selectorTerm(selector: StringMap): NodeTerm {
 export function narrowed(terms: Term[], extra: NodeTerm): Term[] {
   if (extra.length === 0) return terms;
   const filled = terms.filter(hasExpressions);
-  return filled.length === 0 || terms.includes(EVERY_NODE) ? [extra] : filled.map((term) => both(term, extra));
+  return filled.length === 0 || terms.includes(EVERY_NODE)
+    ? [extra]
+    : filled.map((term) => both(term, extra));
 }
 
 /** What a workload takes from its namespace. */

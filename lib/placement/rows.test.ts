@@ -25,12 +25,16 @@ it.each([
   const object = underShop(affinityOf([ssd]));
   const nodes = (labels as Record<string, string>[]).map((each) => ({ name: 'node', labels: each }));
   const blame = blameFor(toWorkload(object), toDemands(podSpecOf(object)), nodes);
-  expect([blame.verdict, blame.terms.map(({ source, term }) => `${source} ${term}`)]).toEqual([verdict, terms]);
+  expect([blame.verdict, blame.terms.map(({ source, term }) => `${source} ${term}`)]).toEqual([
+    verdict,
+    terms,
+  ]);
 });
 
 it("takes a chart's new terms as the workload's own, but never the namespace's from an edit by hand", () => {
   const workload = toWorkload(underShop(affinityOf([ssd])));
-  const ownAfter = (...required: (typeof ssd)[][]) => ownOf({ ...workload, affinity: { required, preferred: [] } }).scheduling.required;
+  const ownAfter = (...required: (typeof ssd)[][]) =>
+    ownOf({ ...workload, affinity: { required, preferred: [] } }).scheduling.required;
   expect(ownAfter([has('gpu')])).toEqual([[has('gpu')]]);
   expect(ownAfter([shop, ssd, has('gpu')])).toEqual([[ssd]]);
   expect(ownAfter()).toEqual([[ssd]]);
@@ -39,9 +43,18 @@ it("takes a chart's new terms as the workload's own, but never the namespace's f
 describe('progress', () => {
   const NOW = Date.parse('2025-01-01T01:00:00Z');
   function progress(kind: string, status: object, { spec = {}, waitingSince = '' } = {}) {
-    const object = { ...manifestOf(kind, 'web', {}, spec), metadata: { name: 'web', generation: 2 }, status: { observedGeneration: 2, ...status } };
+    const object = {
+      ...manifestOf(kind, 'web', {}, spec),
+      metadata: { name: 'web', generation: 2 },
+      status: { observedGeneration: 2, ...status },
+    };
     const ownerReferences = [{ apiVersion: 'apps/v1', kind, name: 'web', uid: '1', controller: true }];
-    const pod = toPod({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web-0', creationTimestamp: waitingSince, ownerReferences }, status: { phase: 'Pending' } });
+    const pod = toPod({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'web-0', creationTimestamp: waitingSince, ownerReferences },
+      status: { phase: 'Pending' },
+    });
     const workload = { ...toWorkload(object), namespace: 'shop', rollout: rolloutOf(object) };
     return toWorkloadRow(workload, { unscheduled: waitingSince ? [pod] : [], now: NOW }, []).progress;
   }
@@ -60,12 +73,25 @@ describe('progress', () => {
   it('is not done while old pods are left, and says when nothing will replace them', () => {
     expect(progress('Deployment', { replicas: 2, updatedReplicas: 1 })).toBe('restarting');
     expect(progress('Deployment', { replicas: 1, updatedReplicas: 1 })).toBe('settled');
-    expect(progress('DaemonSet', { desiredNumberScheduled: 2 }, { spec: { updateStrategy: { type: 'OnDelete' } } })).toBe('waiting');
+    expect(
+      progress(
+        'DaemonSet',
+        { desiredNumberScheduled: 2 },
+        { spec: { updateStrategy: { type: 'OnDelete' } } },
+      ),
+    ).toBe('waiting');
   });
 });
 
 describe('pinning', () => {
-  const group = (name: string, parts: Partial<PinnableGroup>): PinnableGroup => ({ name, labels: {}, taints: [], joinTaints: [], nodes: [], ...parts });
+  const group = (name: string, parts: Partial<PinnableGroup>): PinnableGroup => ({
+    name,
+    labels: {},
+    taints: [],
+    joinTaints: [],
+    nodes: [],
+    ...parts,
+  });
 
   it('tells groups apart by their labels, and says where it cannot', () => {
     const pins = pinsFor([
@@ -75,12 +101,19 @@ describe('pinning', () => {
       group('bare', {}),
     ]);
     const notGpu = [has('worker'), { ...is('pool', 'gpu'), operator: 'NotIn' }];
-    expect(pins.map(({ term, alsoMatches }) => [term, alsoMatches])).toEqual([[notGpu, ['twin']], [notGpu, ['default']], [[is('pool', 'gpu')], []], [[], []]]);
+    expect(pins.map(({ term, alsoMatches }) => [term, alsoMatches])).toEqual([
+      [notGpu, ['twin']],
+      [notGpu, ['default']],
+      [[is('pool', 'gpu')], []],
+      [[], []],
+    ]);
   });
 
   it('tolerates the taints that stay, and not those of a starting or cordoned node', () => {
     const taint = (key: string) => ({ key, effect: 'NoSchedule' as const });
-    const nodes = [{ name: 'a', labels: {}, taints: [taint('gpu'), taint('node.kubernetes.io/unschedulable')] }];
+    const nodes = [
+      { name: 'a', labels: {}, taints: [taint('gpu'), taint('node.kubernetes.io/unschedulable')] },
+    ];
     const [pin] = pinsFor([group('gpu', { joinTaints: [taint('gpu'), taint('agent-not-ready')], nodes })]);
     expect(pin?.tolerations).toEqual([{ key: 'gpu', operator: 'Exists', effect: 'NoSchedule' }]);
   });

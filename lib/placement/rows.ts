@@ -22,7 +22,9 @@ export interface WatchedWorkload extends Workload {
 }
 
 function ruleIn(namespace: WatchedNamespace | undefined): Rule | undefined {
-  return !namespace || namespace.record === UNREADABLE ? undefined : (namespace.record?.scheduling ?? NO_RULE);
+  return !namespace || namespace.record === UNREADABLE
+    ? undefined
+    : (namespace.record?.scheduling ?? NO_RULE);
 }
 
 /** One namespace as the watches know it. */
@@ -32,7 +34,10 @@ export interface Surroundings {
   now: number;
 }
 
-function stateOf(workload: WatchedWorkload, { namespace, unscheduled, now }: Surroundings): { sync: Sync; progress: Progress; waiting: Pod[] } {
+function stateOf(
+  workload: WatchedWorkload,
+  { namespace, unscheduled, now }: Surroundings,
+): { sync: Sync; progress: Progress; waiting: Pod[] } {
   const rule = ruleIn(namespace);
   const waiting = unscheduled.filter((pod) => runsPod(workload, workload.rollout, pod));
   const progress = progressOf(workload, workload.rollout, waiting, now);
@@ -42,7 +47,11 @@ function stateOf(workload: WatchedWorkload, { namespace, unscheduled, now }: Sur
   return { sync: sameTemplate(workload, targetOf(workload, rule)) ? 'in-sync' : drift, progress, waiting };
 }
 
-export function toWorkloadRow(workload: WatchedWorkload, surroundings: Surroundings, nodes: LabelledNode[] | undefined): WorkloadRow {
+export function toWorkloadRow(
+  workload: WatchedWorkload,
+  surroundings: Surroundings,
+  nodes: LabelledNode[] | undefined,
+): WorkloadRow {
   const { kind, name, namespace, rollout } = workload;
   const { sync, progress, waiting } = stateOf(workload, surroundings);
   const rule = sync === 'unreadable' ? undefined : ruleIn(surroundings.namespace);
@@ -60,12 +69,22 @@ export function toWorkloadRow(workload: WatchedWorkload, surroundings: Surroundi
     held: rollout.held ?? null,
     pods: rollout.pods ?? null,
     pendingPods: waiting.length,
-    pending: oldest ? { name: oldest.name, uid: oldest.uid, blame: nodes ? blameFor(workload, oldest.demands, nodes) : null } : null,
+    pending: oldest
+      ? {
+          name: oldest.name,
+          uid: oldest.uid,
+          blame: nodes ? blameFor(workload, oldest.demands, nodes) : null,
+        }
+      : null,
     wayBack: wayBackOf(namespace, readable(surroundings.namespace?.record), workload) ?? null,
   };
 }
 
-export function toNamespaceRow(name: string, workloads: WatchedWorkload[] | undefined, surroundings: Surroundings): NamespaceRow {
+export function toNamespaceRow(
+  name: string,
+  workloads: WatchedWorkload[] | undefined,
+  surroundings: Surroundings,
+): NamespaceRow {
   const states = workloads?.map((workload) => stateOf(workload, surroundings));
   return {
     name,

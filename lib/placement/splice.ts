@@ -24,7 +24,9 @@ function endOf(source: string, node: unknown): number {
 
 function entryText(source: string, map: YAMLMap, key: string, value: unknown): string {
   if (map.flow) return `${JSON.stringify(key)}: ${JSON.stringify(value)}`;
-  return formatYaml({ [key]: value }).trimEnd().replaceAll('\n', newLine(source, map));
+  return formatYaml({ [key]: value })
+    .trimEnd()
+    .replaceAll('\n', newLine(source, map));
 }
 
 function newLine(source: string, map: YAMLMap): string {
@@ -63,18 +65,30 @@ function mapSplices(source: string, map: YAMLMap, before: Fields, after: Fields)
     const pair = map.items.find((item) => isScalar(item.key) && item.key.value === key);
     if (!pair) return insertion(source, map, entryText(source, map, key, after[key] ?? null));
     if (after[key] === undefined) return removal(source, map, pair);
-    const whole = { from: startOf(pair.key), to: endOf(source, pair), text: entryText(source, map, key, after[key]) };
+    const whole = {
+      from: startOf(pair.key),
+      to: endOf(source, pair),
+      text: entryText(source, map, key, after[key]),
+    };
     return splicesFor(source, pair.value, before[key], after[key]) ?? whole;
   });
 }
 
 /** What turns `node`, which reads as `before`, into `after`. `undefined` when it has to be written anew. */
-export function splicesFor(source: string, node: unknown, before: unknown, after: unknown): Splice[] | undefined {
+export function splicesFor(
+  source: string,
+  node: unknown,
+  before: unknown,
+  after: unknown,
+): Splice[] | undefined {
   if (equal(before, after)) return [];
   if (isMap(node) && isFields(before) && isFields(after)) {
-    return Object.keys(before).some((key) => key in after) ? mapSplices(source, node, before, after) : undefined;
+    return Object.keys(before).some((key) => key in after)
+      ? mapSplices(source, node, before, after)
+      : undefined;
   }
-  if (!isSeq(node) || !Array.isArray(before) || !Array.isArray(after) || before.length !== after.length) return undefined;
+  if (!isSeq(node) || !Array.isArray(before) || !Array.isArray(after) || before.length !== after.length)
+    return undefined;
   const byItem = node.items.map((item, index) => splicesFor(source, item, before[index], after[index]));
   return byItem.every((splices) => splices !== undefined) ? byItem.flat() : undefined;
 }

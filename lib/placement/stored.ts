@@ -65,8 +65,13 @@ const WORKLOAD: StoredFormat<WorkloadRecord> = {
   }),
 };
 
-function read<Record>(format: StoredFormat<Record>, { metadata: { annotations } }: KubeObject): Stored<Record> {
-  return annotations?.[PLACEMENT_KEY] === undefined ? undefined : (readStored(format, annotations) ?? UNREADABLE);
+function read<Record>(
+  format: StoredFormat<Record>,
+  { metadata: { annotations } }: KubeObject,
+): Stored<Record> {
+  return annotations?.[PLACEMENT_KEY] === undefined
+    ? undefined
+    : (readStored(format, annotations) ?? UNREADABLE);
 }
 
 export const namespaceRecordOf = (object: KubeObject): Stored<NamespaceRecord> => read(NAMESPACE, object);
@@ -80,9 +85,17 @@ export function unreadableNotice(subject: string): string {
   return `The annotation ${PLACEMENT_KEY} of ${subject} is damaged, or from a later release of Nodedeck.`;
 }
 
-const unlessEmpty = (given: Rule): Fields | undefined => (isEmptyRule(given) ? undefined : toScheduling(given));
+const unlessEmpty = (given: Rule): Fields | undefined =>
+  isEmptyRule(given) ? undefined : toScheduling(given);
 
-function placedFields({ scheduling, adopted, inherited, addedTolerations, converted, ...later }: Placed): Fields {
+function placedFields({
+  scheduling,
+  adopted,
+  inherited,
+  addedTolerations,
+  converted,
+  ...later
+}: Placed): Fields {
   return {
     ...later,
     scheduling: toScheduling(scheduling),
@@ -94,14 +107,22 @@ function placedFields({ scheduling, adopted, inherited, addedTolerations, conver
 }
 
 function annotated(object: KubeObject, format: StoredFormat<object>, record: Fields | undefined): KubeObject {
-  return withValue(object, ['metadata', 'annotations', PLACEMENT_KEY], record && encodeStored(format, record));
+  return withValue(
+    object,
+    ['metadata', 'annotations', PLACEMENT_KEY],
+    record && encodeStored(format, record),
+  );
 }
 
 export function withNamespaceRecord(object: KubeObject, record: NamespaceRecord | undefined): KubeObject {
   return annotated(
     object,
     NAMESPACE,
-    record && { ...record, scheduling: toScheduling(record.scheduling), previous: unlessEmpty(record.previous) },
+    record && {
+      ...record,
+      scheduling: toScheduling(record.scheduling),
+      previous: unlessEmpty(record.previous),
+    },
   );
 }
 
@@ -112,5 +133,8 @@ export function withWorkloadRecord(object: KubeObject, record: WorkloadRecord | 
     template: unlessEmpty(previous.template),
     placed: previous.placed && placedFields(previous.placed),
   };
-  return annotated(object, WORKLOAD, { ...placedFields(placed), previous: previous && { ...previous, ...earlier } });
+  return annotated(object, WORKLOAD, {
+    ...placedFields(placed),
+    previous: previous && { ...previous, ...earlier },
+  });
 }

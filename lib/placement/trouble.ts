@@ -1,7 +1,12 @@
 /** Whether both levels together leave a workload anywhere to run, and how a namespace's terms can make room. */
 import type { StringMap } from '@/lib/kube/object';
 import { formatTaint, type Taint } from '@/lib/kube/taints';
-import { formatRequirement, termMatches, type LabelledNode, type NodeTerm } from '@/lib/scheduling/node-terms';
+import {
+  formatRequirement,
+  termMatches,
+  type LabelledNode,
+  type NodeTerm,
+} from '@/lib/scheduling/node-terms';
 import { untoleratedTaints } from '@/lib/scheduling/tolerations';
 import { nameList } from '@/lib/text';
 import { contradictionIn, sameSubject } from './contradiction';
@@ -26,7 +31,9 @@ export function nodesFor<Node extends LabelledNode>(
   nodes: Node[],
 ): Node[] {
   const pairs = Object.entries(nodeSelector);
-  return nodes.filter((node) => allows(affinity.required, node) && pairs.every(([key, value]) => node.labels[key] === value));
+  return nodes.filter(
+    (node) => allows(affinity.required, node) && pairs.every(([key, value]) => node.labels[key] === value),
+  );
 }
 
 /** All that a workload itself demands of a node's labels. */
@@ -42,7 +49,12 @@ function clashingTerm(outer: NodeTerm[], inner: NodeTerm[]): NodeTerm | undefine
   return inner.find((term) => canHold(term) && !outer.some((first) => canHold(both(first, term))));
 }
 
-export function troubleOf(namespace: Rule, own: Rule, template: Template, nodes: TaintedNode[] | undefined): Trouble | undefined {
+export function troubleOf(
+  namespace: Rule,
+  own: Rule,
+  template: Template,
+  nodes: TaintedNode[] | undefined,
+): Trouble | undefined {
   const outer = inheritedBy(own, namespace).required.filter(hasExpressions);
   const inner = demandedBy(own, template.nodeSelector);
   const clashing = clashingTerm(outer, inner);
@@ -53,9 +65,15 @@ export function troubleOf(namespace: Rule, own: Rule, template: Template, nodes:
   if (!nodes) return undefined;
   const matching = nodesFor(template, nodes);
   if (matching.length === 0) {
-    const required = formatRequired(narrowed(template.affinity.required, selectorTerm(template.nodeSelector)));
+    const required = formatRequired(
+      narrowed(template.affinity.required, selectorTerm(template.nodeSelector)),
+    );
     const curable = outer.length > 0 && nodes.some((node) => allows(inner, node));
-    return { kind: 'no-node', message: `No node matches ${required}, so new pods will stay Pending.`, curable };
+    return {
+      kind: 'no-node',
+      message: `No node matches ${required}, so new pods will stay Pending.`,
+      curable,
+    };
   }
   const barring = matching.map(({ taints }) => untoleratedTaints(lasting(taints), template.tolerations));
   if (barring.some((taints) => taints.length === 0)) return undefined;
@@ -66,7 +84,8 @@ export function troubleOf(namespace: Rule, own: Rule, template: Template, nodes:
 
 /** Without those that Kubernetes and its controllers put on a node for a while. */
 export function lasting(taints: Taint[]): Taint[] {
-  const passing = /^(node\.(cloudprovider\.)?kubernetes\.io\/|node\.cluster\.x-k8s\.io\/(uninitialized|outdated-revision)$|\w+(By|Of)ClusterAutoscaler$)/;
+  const passing =
+    /^(node\.(cloudprovider\.)?kubernetes\.io\/|node\.cluster\.x-k8s\.io\/(uninitialized|outdated-revision)$|\w+(By|Of)ClusterAutoscaler$)/;
   return taints.filter(({ key }) => !passing.test(key));
 }
 
@@ -93,7 +112,10 @@ export function widened(namespace: Rule, inner: NodeTerm[], nodes: LabelledNode[
       first.map((requirement) => {
         const twin = term.find((other) => sameSubject(requirement, other) && other.operator === 'In');
         if (!twin || requirement.operator !== 'In' || requirement.field) return requirement;
-        return { ...requirement, values: [...new Set([...(requirement.values ?? []), ...(twin.values ?? [])])] };
+        return {
+          ...requirement,
+          values: [...new Set([...(requirement.values ?? []), ...(twin.values ?? [])])],
+        };
       }),
     );
     return [outer, withValues].find(admits) ?? [...outer, term];

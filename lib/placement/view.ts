@@ -71,4 +71,3 @@ export const NODE_NAME = 'metadata.name';
 export function isOutOfSync(sync: Sync): boolean {
   return sync === 'behind' || sync === 'overwritten';
 }
-

@@ -32,11 +32,15 @@ export function groupKindOf(kind: WorkloadKind): GroupKind {
 
 /** Other API groups have a StatefulSet or a DaemonSet too. */
 export function isWorkload({ apiVersion, kind }: KubeObject): boolean {
-  return WORKLOAD_KINDS.some((known) => known === kind && groupKindOf(known).group === splitApiVersion(apiVersion).group);
+  return WORKLOAD_KINDS.some(
+    (known) => known === kind && groupKindOf(known).group === splitApiVersion(apiVersion).group,
+  );
 }
 
 export function podSpecPath({ kind }: KubeObject): Path {
-  return kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template', 'spec'] : ['spec', 'template', 'spec'];
+  return kind === 'CronJob'
+    ? ['spec', 'jobTemplate', 'spec', 'template', 'spec']
+    : ['spec', 'template', 'spec'];
 }
 
 export function toWorkload(object: KubeObject): Workload {

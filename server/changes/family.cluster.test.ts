@@ -21,36 +21,73 @@ async function setUp(flavour: 'v1beta2' | 'v1beta1' = 'v1beta2') {
     proxy,
     stored,
     meddle,
-    add: (name: string, settings: Partial<GroupSettings> = {}, origin = {}) => console.save({ type: 'create-group', name, origin, settings }),
+    add: (name: string, settings: Partial<GroupSettings> = {}, origin = {}) =>
+      console.save({ type: 'create-group', name, origin, settings }),
     values: async (name: string) => (await console.form(name)).values,
-    templates: () => sandbox.management.list(`infrastructure.cluster.x-k8s.io/${flavour}`, 'VSphereMachineTemplate', cluster),
+    templates: () =>
+      sandbox.management.list(
+        `infrastructure.cluster.x-k8s.io/${flavour}`,
+        'VSphereMachineTemplate',
+        cluster,
+      ),
   };
 }
 
 const sync = (name: string): Change => ({ type: 'sync-group', group: { name } });
 
-test.each(['v1beta2', 'v1beta1'] as const)('on %s a new group inherits all that it does not set, and follows default in it', async (flavour) => {
-  const { add, configure, values, edit, preview, save, row } = await setUp(flavour);
-  await configure('default', { minReadySeconds: 5, nodeLabels: { tier: 'web' }, startupScript: '#!/bin/sh\n' });
-  await add('big', { template: { ...VSPHERE_SPEC, numCPUs: 16 }, nodeLabels: { tier: 'web', size: 'big' } });
-  await add('spare');
-  expect(await values('big')).toMatchObject({ replicas: 1, minReadySeconds: 5, startupScript: '#!/bin/sh\n', overrides: ['/nodeLabels/size', '/template/numCPUs'] });
+test.each(['v1beta2', 'v1beta1'] as const)(
+  'on %s a new group inherits all that it does not set, and follows default in it',
+  async (flavour) => {
+    const { add, configure, values, edit, preview, save, row } = await setUp(flavour);
+    await configure('default', {
+      minReadySeconds: 5,
+      nodeLabels: { tier: 'web' },
+      startupScript: '#!/bin/sh\n',
+    });
+    await add('big', {
+      template: { ...VSPHERE_SPEC, numCPUs: 16 },
+      nodeLabels: { tier: 'web', size: 'big' },
+    });
+    await add('spare');
+    expect(await values('big')).toMatchObject({
+      replicas: 1,
+      minReadySeconds: 5,
+      startupScript: '#!/bin/sh\n',
+      overrides: ['/nodeLabels/size', '/template/numCPUs'],
+    });
 
-  const template = { ...VSPHERE_SPEC, numCPUs: 4, memoryMiB: 32768 };
-  const edits = { replicas: 7, template, minReadySeconds: 9, nodeLabels: { tier: 'shop' }, joinTaints: [TAINT] };
-  const { choices = [] } = await preview(await edit('default', edits));
-  expect(choices).toMatchObject([{ label: expect.stringMatching(/^Also change big, .*Memory/), checked: true }, { label: expect.stringContaining('CPU') }]);
-  expect(choices[0].label).not.toContain('CPU');
-  await save(choices[1].toggled);
-  expect(await values('big')).toMatchObject({ ...edits, replicas: 1, template: { ...template, numCPUs: 16 }, nodeLabels: { tier: 'shop', size: 'big' } });
-  expect(await values('spare')).toMatchObject({ minReadySeconds: 5, template: VSPHERE_SPEC });
+    const template = { ...VSPHERE_SPEC, numCPUs: 4, memoryMiB: 32768 };
+    const edits = {
+      replicas: 7,
+      template,
+      minReadySeconds: 9,
+      nodeLabels: { tier: 'shop' },
+      joinTaints: [TAINT],
+    };
+    const { choices = [] } = await preview(await edit('default', edits));
+    expect(choices).toMatchObject([
+      { label: expect.stringMatching(/^Also change big, .*Memory/), checked: true },
+      { label: expect.stringContaining('CPU') },
+    ]);
+    expect(choices[0].label).not.toContain('CPU');
+    await save(choices[1].toggled);
+    expect(await values('big')).toMatchObject({
+      ...edits,
+      replicas: 1,
+      template: { ...template, numCPUs: 16 },
+      nodeLabels: { tier: 'shop', size: 'big' },
+    });
+    expect(await values('spare')).toMatchObject({ minReadySeconds: 5, template: VSPHERE_SPEC });
 
-  await expect.poll(() => row('spare')).toMatchObject({ inherits: true, drift: expect.arrayContaining(['minReadySeconds', 'Memory']) });
-  await expect.poll(() => row('big')).toMatchObject({ drift: [] });
-  await save(sync('spare'));
-  expect(await values('spare')).toMatchObject({ ...edits, replicas: 1, overrides: [] });
-  await expect.poll(() => row('spare')).toMatchObject({ drift: [] });
-});
+    await expect
+      .poll(() => row('spare'))
+      .toMatchObject({ inherits: true, drift: expect.arrayContaining(['minReadySeconds', 'Memory']) });
+    await expect.poll(() => row('big')).toMatchObject({ drift: [] });
+    await save(sync('spare'));
+    expect(await values('spare')).toMatchObject({ ...edits, replicas: 1, overrides: [] });
+    await expect.poll(() => row('spare')).toMatchObject({ drift: [] });
+  },
+);
 
 test('an existing group inherits nothing until it opts in, and opting in changes no value', async () => {
   const { add, configure, values, stored } = await setUp();
@@ -59,7 +96,9 @@ test('an existing group inherits nothing until it opts in, and opting in changes
   const { spec } = await stored('old');
   expect(await configure('old', { overrides: [] })).toMatchObject({ writeCount: 1, effects: [] });
   expect((await stored('old')).spec).toEqual(spec);
-  expect((await stored('old')).metadata.annotations?.['nodedeck.dev/family']).toBe('{"version":1,"overrides":["/maxSurge","/minReadySeconds"]}');
+  expect((await stored('old')).metadata.annotations?.['nodedeck.dev/family']).toBe(
+    '{"version":1,"overrides":["/maxSurge","/minReadySeconds"]}',
+  );
 
   await configure('default', { maxSurge: 2, nodeDrainTimeout: 60 });
   expect(await values('old')).toMatchObject({ maxSurge: 3, minReadySeconds: null, nodeDrainTimeout: 60 });
@@ -68,14 +107,30 @@ test('an existing group inherits nothing until it opts in, and opting in changes
 test('a group of another OS or provider takes only what applies to it', async () => {
   const { add, configure, values } = await setUp();
   await configure('default', { startupScript: '#!/bin/sh\n' });
-  const windows = await add('windows', { os: 'Windows', template: { ...VSPHERE_SPEC, template: 'windows-2025' } });
+  const windows = await add('windows', {
+    os: 'Windows',
+    template: { ...VSPHERE_SPEC, template: 'windows-2025' },
+  });
   expect(messages(windows.warnings)).toContain('The bootstrap template is copied from a Linux group');
   const hosts = { hostSelector: { matchLabels: { role: 'worker' } } };
   await add('metal', { template: hosts }, { provider: 'ShturvalMachineTemplate' });
 
-  await configure('default', { startupScript: '#!/bin/bash\n', roles: ['shop'], template: { ...VSPHERE_SPEC, numCPUs: 8, template: 'debian' } });
-  expect(await values('windows')).toMatchObject({ startupScript: '', roles: ['shop'], template: { numCPUs: 8, template: 'windows-2025' }, overrides: [] });
-  expect(await values('metal')).toMatchObject({ startupScript: '#!/bin/bash\n', roles: ['shop'], overrides: [] });
+  await configure('default', {
+    startupScript: '#!/bin/bash\n',
+    roles: ['shop'],
+    template: { ...VSPHERE_SPEC, numCPUs: 8, template: 'debian' },
+  });
+  expect(await values('windows')).toMatchObject({
+    startupScript: '',
+    roles: ['shop'],
+    template: { numCPUs: 8, template: 'windows-2025' },
+    overrides: [],
+  });
+  expect(await values('metal')).toMatchObject({
+    startupScript: '#!/bin/bash\n',
+    roles: ['shop'],
+    overrides: [],
+  });
   expect((await values('metal')).template).toEqual(hosts);
 });
 
@@ -92,8 +147,17 @@ test('a change to several groups is whole per group, and a retry finishes it', a
   const { add, edit, preview, apply, save, proxy, values, templates } = await setUp();
   await add('heir');
   const change = await edit('default', { template: { ...VSPHERE_SPEC, numCPUs: 8 } });
-  const fault = proxy.always({ method: 'PATCH', path: 'machinedeployments/heir', mutates: true }, { type: 'status', code: 500 });
-  expect(await apply(change, await preview(change))).toMatchObject({ status: 'failed', standing: expect.arrayContaining(['Done: change MachineDeployment default.', 'Not done: change MachineDeployment heir.']) });
+  const fault = proxy.always(
+    { method: 'PATCH', path: 'machinedeployments/heir', mutates: true },
+    { type: 'status', code: 500 },
+  );
+  expect(await apply(change, await preview(change))).toMatchObject({
+    status: 'failed',
+    standing: expect.arrayContaining([
+      'Done: change MachineDeployment default.',
+      'Not done: change MachineDeployment heir.',
+    ]),
+  });
   expect((await templates()).filter(({ metadata }) => metadata.name.startsWith('heir'))).toHaveLength(1);
   fault.clear();
   await save(change);
@@ -104,19 +168,30 @@ describe('use as template only', () => {
   test('needs another worker group, takes default to zero without a range, and keeps it so', async () => {
     const { add, configure, review, preview, save, values, meddle, row } = await setUp();
     await configure('default', { autoscaling: { min: 2, max: 5 } });
-    expect((await review('default', { useAsTemplateOnly: true })).blockers).toMatchObject([{ field: 'useAsTemplateOnly' }]);
+    expect((await review('default', { useAsTemplateOnly: true })).blockers).toMatchObject([
+      { field: 'useAsTemplateOnly' },
+    ]);
     await add('web');
     await configure('default', { useAsTemplateOnly: true });
     expect(await values('default')).toMatchObject({ replicas: 0, autoscaling: null });
 
     expect((await review('default', { replicas: 1 })).blockers).toMatchObject([{ field: 'replicas' }]);
-    expect((await review('default', { autoscaling: { min: 2, max: 3 } })).blockers).toMatchObject([{ field: 'autoscaling' }]);
-    expect(messages((await preview({ type: 'delete-group', group: { name: 'web' } })).blockers)).toContain('the last group that can run pods');
+    expect((await review('default', { autoscaling: { min: 2, max: 3 } })).blockers).toMatchObject([
+      { field: 'autoscaling' },
+    ]);
+    expect(messages((await preview({ type: 'delete-group', group: { name: 'web' } })).blockers)).toContain(
+      'the last group that can run pods',
+    );
     await meddle('default', { spec: { replicas: 2 } });
-    await expect.poll(() => row('default')).toMatchObject({ useAsTemplateOnly: true, drift: ['Replicas requested'] });
+    await expect
+      .poll(() => row('default'))
+      .toMatchObject({ useAsTemplateOnly: true, drift: ['Replicas requested'] });
     await save(sync('default'));
     await add('next');
-    expect([await values('default'), await values('next')]).toMatchObject([{ replicas: 0 }, { replicas: 1, useAsTemplateOnly: false }]);
+    expect([await values('default'), await values('next')]).toMatchObject([
+      { replicas: 0 },
+      { replicas: 1, useAsTemplateOnly: false },
+    ]);
   });
 });
 
@@ -126,7 +201,9 @@ test("in a topology, one write changes default and its heirs, and the review cou
   await save({ type: 'create-group', name, origin: {}, settings: {} });
   onTestFinished(async () => void (await save({ type: 'delete-group', group: { name } })));
   await expect.poll(() => row(name)).toMatchObject({ ready: 1, inherits: true, drift: [] });
-  expect(await review('default', ({ variables }) => ({ variables: { ...variables, diskGiB: 500 } }))).toMatchObject({
+  expect(
+    await review('default', ({ variables }) => ({ variables: { ...variables, diskGiB: 500 } })),
+  ).toMatchObject({
     writeCount: 1,
     dryRun: { verdict: 'passed' },
     effects: [{ group: 'default' }, { group: name, replaced: 1 }],

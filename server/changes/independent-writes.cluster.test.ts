@@ -14,7 +14,8 @@ async function threeWorkloads() {
   const names = ['a', 'b', 'c'];
   for (const name of names) await app.addIdle(name);
   const change = app.setting(requiring(TERM), { from: NO_RULE });
-  const updated = async () => (await Promise.all(names.map(async (name) => (termsOf(await app.get(name)) ? name : '')))).join('');
+  const updated = async () =>
+    (await Promise.all(names.map(async (name) => (termsOf(await app.get(name)) ? name : '')))).join('');
   return { ...app, proxy, change, updated };
 }
 
@@ -40,7 +41,12 @@ it('goes on past a workload that fails, says which and why, and a retry writes o
   fault.clear();
   const earlier = proxy.requests.length;
   expect(await apply(change, review)).toMatchObject({ status: 'applied' });
-  expect(proxy.requests.slice(earlier).filter(({ mutates }) => mutates).map(({ path }) => path.split('/').at(-1))).toEqual(['b']);
+  expect(
+    proxy.requests
+      .slice(earlier)
+      .filter(({ mutates }) => mutates)
+      .map(({ path }) => path.split('/').at(-1)),
+  ).toEqual(['b']);
   expect(await updated()).toBe('abc');
 });
 
@@ -51,7 +57,10 @@ it('plans again for one that is outdated, and tells a lost answer from a failure
   proxy.always({ path: '/deployments/b' }, { type: 'drop-request' });
   expect(await apply(change, review)).toMatchObject({
     status: 'failed',
-    standing: expect.arrayContaining(['Done: change Deployment a.', 'Not known, for lack of an answer: change Deployment b.']),
+    standing: expect.arrayContaining([
+      'Done: change Deployment a.',
+      'Not known, for lack of an answer: change Deployment b.',
+    ]),
   });
   expect(await updated()).toBe('ac');
 });
@@ -59,7 +68,10 @@ it('plans again for one that is outdated, and tells a lost answer from a failure
 it('touches no workload when the write that they depend on fails', async () => {
   const { proxy, change, preview, apply, updated, namespace } = await threeWorkloads();
   const review = await preview(change);
-  proxy.always({ mutates: true, path: new RegExp(`/namespaces/${namespace}$`) }, { type: 'status', code: 403 });
+  proxy.always(
+    { mutates: true, path: new RegExp(`/namespaces/${namespace}$`) },
+    { type: 'status', code: 403 },
+  );
   expect(await apply(change, review)).toMatchObject({ status: 'failed', standing: [] });
   expect(await updated()).toBe('');
 });

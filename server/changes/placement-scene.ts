@@ -8,7 +8,14 @@ import { toPod } from '@/lib/kube/pod';
 import { RequestError } from '@/lib/listing';
 import { isUnscheduled } from '@/lib/placement/progress';
 import { NO_CLUSTER_LEVEL } from '@/lib/placement/rule';
-import { groupKindOf, labelOf, NAMESPACE_KIND, toWorkload, WORKLOAD_KINDS, type WorkloadId } from '@/lib/placement/workload';
+import {
+  groupKindOf,
+  labelOf,
+  NAMESPACE_KIND,
+  toWorkload,
+  WORKLOAD_KINDS,
+  type WorkloadId,
+} from '@/lib/placement/workload';
 import type { Session } from '@/server/auth/session';
 import type { KubeClient } from '@/server/kube/api';
 import { isKubeError } from '@/server/kube/error';
@@ -22,7 +29,10 @@ export async function readNamespace(client: KubeClient, name: string): Promise<K
   const namespace = dnsLabelProblem(name) ? undefined : await client.get({ ...NAMESPACE_KIND, name });
   if (namespace) return namespace;
   const meansAll = /^(|[-*/]|all(-namespaces)?|cluster(-wide)?|global)$/i.test(name);
-  throw new RequestError(meansAll ? NO_CLUSTER_LEVEL : `There is no namespace ${name}.`, meansAll ? 400 : 404);
+  throw new RequestError(
+    meansAll ? NO_CLUSTER_LEVEL : `There is no namespace ${name}.`,
+    meansAll ? 400 : 404,
+  );
 }
 
 export function missingWorkload(namespace: string, id: WorkloadId): RequestError {

@@ -5,10 +5,26 @@ import { listPins } from '@/server/queries/placement-editor';
 import { EVERYTHING, messages } from '@/testing/console';
 import { labelWorkers } from '@/testing/placement';
 import { deployment, openPlacement } from '@/testing/placement-console';
-import { affinityOf, has, is, PASSWORD, podSpecOf, PREFERRED, REQUIRED, requiring, rule, termsOf } from '@/testing/placement-rules';
+import {
+  affinityOf,
+  has,
+  is,
+  PASSWORD,
+  podSpecOf,
+  PREFERRED,
+  REQUIRED,
+  requiring,
+  rule,
+  termsOf,
+} from '@/testing/placement-rules';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
-const [shop, batch, ssd, nvme] = [is('tier', 'shop'), is('tier', 'batch'), is('disk', 'ssd'), is('disk', 'nvme')];
+const [shop, batch, ssd, nvme] = [
+  is('tier', 'shop'),
+  is('tier', 'batch'),
+  is('disk', 'ssd'),
+  is('disk', 'nvme'),
+];
 
 let sandbox: TestSandbox;
 let nodes: Awaited<ReturnType<typeof labelWorkers>>;
@@ -24,13 +40,20 @@ it("moves every kind of workload under a namespace's rule, and gives each back w
     nodeAffinity: {
       [REQUIRED]: {
         nodeSelectorTerms: [
-          { matchExpressions: [{ key: 'cores', operator: 'Gt', values: ['4'] }, { key: 'cores', operator: 'Lt', values: ['9'] }] },
+          {
+            matchExpressions: [
+              { key: 'cores', operator: 'Gt', values: ['4'] },
+              { key: 'cores', operator: 'Lt', values: ['9'] },
+            ],
+          },
           { matchFields: [is('metadata.name', nodes.shopHdd)] },
         ],
       },
       [PREFERRED]: [{ weight: 7, preference: { matchExpressions: [ssd] } }],
     },
-    podAntiAffinity: { [REQUIRED]: [{ topologyKey: 'disk', labelSelector: { matchLabels: { app: 'none' } } }] },
+    podAntiAffinity: {
+      [REQUIRED]: [{ topologyKey: 'disk', labelSelector: { matchLabels: { app: 'none' } } }],
+    },
   };
   const originals = await Promise.all([
     add('Deployment', 'web', affinityOf([ssd], [nvme])),
@@ -49,13 +72,18 @@ it("moves every kind of workload under a namespace's rule, and gives each back w
     'CronJob report follows at its next run',
   ]);
   expect(review.warnings).toEqual([]);
-  expect(termsOf(await get('web'))).toEqual([[shop, ssd], [shop, nvme]]);
+  expect(termsOf(await get('web'))).toEqual([
+    [shop, ssd],
+    [shop, nvme],
+  ]);
   expect(termsOf(await get('report', 'CronJob'))).toEqual([[shop]]);
   expect((await get('there')).metadata.generation).toBe(1);
   await expect.poll(() => nodesOf('web')).toEqual([nodes.shopSsd]);
   await expect.poll(() => nodesOf('db')).toEqual([nodes.shopHdd]);
   await expect.poll(() => nodesOf('agent')).toEqual([nodes.shopSsd, nodes.shopHdd].sort());
-  await expect.poll(async () => (await listing()).items.map(({ sync, progress }) => `${sync} ${progress}`)).toEqual(originals.map(() => 'in-sync settled'));
+  await expect
+    .poll(async () => (await listing()).items.map(({ sync, progress }) => `${sync} ${progress}`))
+    .toEqual(originals.map(() => 'in-sync settled'));
   expect(JSON.stringify([review, await listing()])).not.toContain(PASSWORD);
 
   await save(setting(NO_RULE));
@@ -74,7 +102,9 @@ it('warns of a contradiction, and either cure lets the pod run', async () => {
 
   const change = setting(requiring([batch]), { workload: deployment('job') });
   const { warnings, choices = [] } = await preview(change);
-  expect(messages(warnings)).toMatch(/Deployment job: The namespace's tier=shop and the workload's tier=batch contradict.*replace.*widen/);
+  expect(messages(warnings)).toMatch(
+    /Deployment job: The namespace's tier=shop and the workload's tier=batch contradict.*replace.*widen/,
+  );
   expect(choices.map(({ label }) => label)).toEqual([
     "Replace the namespace's terms for Deployment job",
     "Widen the namespace's term to tier in (shop, batch)",
@@ -101,19 +131,31 @@ it('says what is wrong with terms before anything is written', async () => {
   const web = { workload: deployment('web') };
   const many = (length: number) => requiring(...Array.from({ length }, (_, index) => [has(`k${index}`)]));
 
-  expect((await said(requiring([batch]))).warnings).toContain('Deployment web: No node matches tier=batch and disk=hdd');
-  expect((await said(requiring([shop], [nvme]))).warnings).toBe('Required term 2: No node matches disk=nvme.');
-  expect((await said(requiring([shop, batch]), web)).warnings).toContain('tier=shop and tier=batch contradict each other');
-  expect((await said(requiring([has('node-role.kubernetes.io/control-plane')]), web)).warnings).toContain('do not tolerate');
+  expect((await said(requiring([batch]))).warnings).toContain(
+    'Deployment web: No node matches tier=batch and disk=hdd',
+  );
+  expect((await said(requiring([shop], [nvme]))).warnings).toBe(
+    'Required term 2: No node matches disk=nvme.',
+  );
+  expect((await said(requiring([shop, batch]), web)).warnings).toContain(
+    'tier=shop and tier=batch contradict each other',
+  );
+  expect((await said(requiring([has('node-role.kubernetes.io/control-plane')]), web)).warnings).toContain(
+    'do not tolerate',
+  );
   expect((await said(requiring([]))).blockers).toContain('scheduling.nodeAffinity.required.0');
-  for (const namespace of [undefined, '*']) await expect(said(NO_RULE, { namespace })).rejects.toThrow('no cluster-wide level');
+  for (const namespace of [undefined, '*'])
+    await expect(said(NO_RULE, { namespace })).rejects.toThrow('no cluster-wide level');
   await save(setting(many(16)));
   expect((await said(many(17), web)).blockers).toContain('272 pairings');
 });
 
 it('shows why a pod is Pending, fails at the deadline, and rolls the namespace back', async () => {
   const { add, get, save, setting, nodesOf, row } = await openPlacement(sandbox);
-  await add('Deployment', 'web', affinityOf([ssd]), { progressDeadlineSeconds: 1, strategy: { type: 'Recreate' } });
+  await add('Deployment', 'web', affinityOf([ssd]), {
+    progressDeadlineSeconds: 1,
+    strategy: { type: 'Recreate' },
+  });
   await add('StatefulSet', 'db', affinityOf([ssd]));
   await save(setting(requiring([shop])));
   await expect.poll(() => nodesOf('db')).toEqual([nodes.shopSsd]);
@@ -138,10 +180,18 @@ it("pins to a tainted group, and rolls a workload's own change back whole", asyn
   const original = await add('Deployment', 'web', { nodeSelector: { disk: 'hdd' }, tolerations: [own] });
   const [{ term, tolerations } = expect.unreachable()] = (await listPins(session, cluster, EVERYTHING)).items;
 
-  const review = await save(setting(rule({ required: [term], tolerations }), { workload: deployment('web'), convert: { disk: 'hdd' } }));
+  const review = await save(
+    setting(rule({ required: [term], tolerations }), {
+      workload: deployment('web'),
+      convert: { disk: 'hdd' },
+    }),
+  );
   expect(review.warnings).toEqual([]);
   await expect.poll(() => nodesOf('web')).toEqual([expect.stringContaining('control-plane')]);
-  expect(podSpecOf(await get('web')).tolerations).toEqual([own, { key: 'node-role.kubernetes.io/control-plane', operator: 'Exists', effect: 'NoSchedule' }]);
+  expect(podSpecOf(await get('web')).tolerations).toEqual([
+    own,
+    { key: 'node-role.kubernetes.io/control-plane', operator: 'Exists', effect: 'NoSchedule' },
+  ]);
 
   await save((await row('web'))?.wayBack?.change ?? expect.unreachable());
   const restored = await get('web');
@@ -150,33 +200,49 @@ it("pins to a tainted group, and rolls a workload's own change back whole", asyn
 });
 
 it('without Cluster API, shows new and overwritten workloads as out of sync, and syncs them', async () => {
-  const { addIdle, get, patchPodSpec, save, setting, row, namespace } = await openPlacement(sandbox, sandbox.workload.kubeconfig);
+  const { addIdle, get, patchPodSpec, save, setting, row, namespace } = await openPlacement(
+    sandbox,
+    sandbox.workload.kubeconfig,
+  );
   await addIdle('old');
   await save(setting(requiring([shop])));
   await save(setting(requiring([ssd]), { workload: deployment('old') }));
   await patchPodSpec('old', affinityOf([nvme]));
   await addIdle('new', affinityOf([ssd]));
-  await expect.poll(async () => [(await row('old'))?.sync, (await row('new'))?.sync]).toEqual(['overwritten', 'behind']);
+  await expect
+    .poll(async () => [(await row('old'))?.sync, (await row('new'))?.sync])
+    .toEqual(['overwritten', 'behind']);
 
   await save({ type: 'sync-placement', namespace, workload: deployment('old') });
   expect([termsOf(await get('old')), termsOf(await get('new'))]).toEqual([[[shop, ssd]], [[ssd]]]);
   expect((await save({ type: 'sync-placement', namespace })).writeCount).toBe(1);
   expect(termsOf(await get('new'))).toEqual([[shop, ssd]]);
-  await expect.poll(async () => [(await row('old'))?.sync, (await row('new'))?.sync]).toEqual(['in-sync', 'in-sync']);
+  await expect
+    .poll(async () => [(await row('old'))?.sync, (await row('new'))?.sync])
+    .toEqual(['in-sync', 'in-sync']);
 });
 
 it("loses no one else's edit, and derives nothing from a record that it cannot read", async () => {
   const { addIdle, get, client, preview, save, setting } = await openPlacement(sandbox);
   await addIdle('web');
   await addIdle('later');
-  await client.patch('apps/v1', 'Deployment', 'later', { metadata: { annotations: { [PLACEMENT_KEY]: '{"version":2}' } } });
-  expect(messages((await save(setting(requiring([shop])))).warnings)).toContain('Deployment later is damaged');
+  await client.patch('apps/v1', 'Deployment', 'later', {
+    metadata: { annotations: { [PLACEMENT_KEY]: '{"version":2}' } },
+  });
+  expect(messages((await save(setting(requiring([shop])))).warnings)).toContain(
+    'Deployment later is damaged',
+  );
   expect(termsOf(await get('later'))).toBeUndefined();
 
   await save(setting(rule({ preferred: [{ weight: 1, term: [ssd] }] }), { from: NO_RULE }));
   expect(termsOf(await get('web'))).toEqual([[shop]]);
   const { conflicts, override } = await preview(setting(requiring([batch]), { from: NO_RULE }));
-  expect(conflicts).toEqual([{ label: 'Required terms', opened: 'none', theirs: 'tier=shop', mine: 'tier=batch' }]);
+  expect(conflicts).toEqual([
+    { label: 'Required terms', opened: 'none', theirs: 'tier=shop', mine: 'tier=batch' },
+  ]);
   await save(override ?? expect.unreachable());
-  expect(podSpecOf(await get('web')).affinity.nodeAffinity).toMatchObject({ [PREFERRED]: [{ weight: 1 }], ...affinityOf([batch]).affinity.nodeAffinity });
+  expect(podSpecOf(await get('web')).affinity.nodeAffinity).toMatchObject({
+    [PREFERRED]: [{ weight: 1 }],
+    ...affinityOf([batch]).affinity.nodeAffinity,
+  });
 });

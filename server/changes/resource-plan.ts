@@ -37,7 +37,8 @@ async function settled(plan: Plan, edit: Edit, context: PlanContext): Promise<Ed
   const { session } = context;
   const [write] = toWrites([edit]);
   try {
-    const answer = write && !session.settings.readOnly && (await send(clientFor(context, write), write, true)).object;
+    const answer =
+      write && !session.settings.readOnly && (await send(clientFor(context, write), write, true)).object;
     if (answer) return settle(edit, answer);
   } catch (error) {
     // The review's own dry run reports it.
@@ -46,7 +47,9 @@ async function settled(plan: Plan, edit: Edit, context: PlanContext): Promise<Ed
   const { before, after } = edit;
   const schema = await schemaOf(session, refOf(after));
   // A webhook may fill in what is required.
-  const problems = (schema ? newSchemaProblems(schema, before, after) : []).filter(({ message }) => message !== 'Required.');
+  const problems = (schema ? newSchemaProblems(schema, before, after) : []).filter(
+    ({ message }) => message !== 'Required.',
+  );
   for (const problem of problems) {
     const message = `${nameOf(after)}, ${describeProblem(problem)}`;
     plan.blockers.push({ kind: 'invalid', field: fieldOf(after), path: problem.path, message });
@@ -56,15 +59,24 @@ async function settled(plan: Plan, edit: Edit, context: PlanContext): Promise<Ed
 
 /** A group's guards run against its own cluster, so another cluster's page is no way around them. */
 async function checkClusters(plan: Plan, edits: Edit[], { session, cluster }: PlanContext): Promise<void> {
-  const clusters = await clustersAround(session, edits.map(({ after }) => after));
+  const clusters = await clustersAround(
+    session,
+    edits.map(({ after }) => after),
+  );
   for (const { before, after } of edits) {
     const claim = claimOf(after);
-    const owners = [claim, ...(before ? [claimOf(before)] : [])].flatMap((each) => clustersOf(each, clusters));
+    const owners = [claim, ...(before ? [claimOf(before)] : [])].flatMap((each) =>
+      clustersOf(each, clusters),
+    );
     const others = [...new Set(owners.map(clusterKey))].filter((key) => key !== clusterKey(cluster));
     const add = (list: Plan['warnings'], kind: string, text: string): void =>
       void list.push({ kind, message: `${nameOf(after)} ${text}` });
     if (owners.length === 0 && claim.cluster)
-      add(plan.warnings, 'cluster-missing', `names the Cluster ${claim.namespace}/${claim.cluster}, which does not exist, so nothing acts on it.`);
+      add(
+        plan.warnings,
+        'cluster-missing',
+        `names the Cluster ${claim.namespace}/${claim.cluster}, which does not exist, so nothing acts on it.`,
+      );
     if (others.length === 0) continue;
     if (owners.some((owner) => clusterKey(owner) === clusterKey(cluster)))
       add(plan.warnings, 'shared', `also concerns ${nameList(others)}, which this review does not cover.`);
@@ -73,16 +85,27 @@ async function checkClusters(plan: Plan, edits: Edit[], { session, cluster }: Pl
 }
 
 async function referrersOf(session: Session, { before }: Edit): Promise<Referrer[]> {
-  const namespace = before?.kind.endsWith('Template') && isClusterApi(refOf(before)) && before.metadata.namespace;
+  const namespace =
+    before?.kind.endsWith('Template') && isClusterApi(refOf(before)) && before.metadata.namespace;
   const use = namespace ? await readTemplateUse(session, namespace) : undefined;
   return use && 'referrers' in use ? use.referrers : [];
 }
 
 /** Each look is slow, so it is taken only for an edit that needs it. */
-async function surroundingsOf(session: Session, snapshot: ClusterSnapshot, pairs: GroupPair[]): Promise<Surroundings> {
-  const edits = pairs.flatMap(({ old, next }) => (next ? { ...settingsOf(old, next), role: next.group.role } : []));
-  const autoscales = edits.some(({ before, after }) => after.autoscaling && !equal(before.autoscaling, after.autoscaling));
-  const shrinks = edits.some(({ before, after, role }) => role === 'control-plane' && (after.replicas ?? 0) < (before.replicas ?? 0));
+async function surroundingsOf(
+  session: Session,
+  snapshot: ClusterSnapshot,
+  pairs: GroupPair[],
+): Promise<Surroundings> {
+  const edits = pairs.flatMap(({ old, next }) =>
+    next ? { ...settingsOf(old, next), role: next.group.role } : [],
+  );
+  const autoscales = edits.some(
+    ({ before, after }) => after.autoscaling && !equal(before.autoscaling, after.autoscaling),
+  );
+  const shrinks = edits.some(
+    ({ before, after, role }) => role === 'control-plane' && (after.replicas ?? 0) < (before.replicas ?? 0),
+  );
   return {
     autoscalerRuns: autoscales ? await autoscalerRuns(session, snapshot.ref) : undefined,
     managesItself: shrinks ? await managesItself(session, snapshot) : undefined,

@@ -23,8 +23,14 @@ export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
     const edited = objectIn(change.to, opened);
     const plan = emptyPlan(`Edit ${nameOf(opened)}`, `Saved ${nameOf(opened)}`);
     const current = await readCustomObject(context.session, refOf(opened));
-    if (!current || current.metadata.uid !== opened.metadata.uid || current.apiVersion !== opened.apiVersion) {
-      const fate = current ? 'was replaced since you opened it. Copy your edits, and open it again' : 'does not exist any more';
+    if (
+      !current ||
+      current.metadata.uid !== opened.metadata.uid ||
+      current.apiVersion !== opened.apiVersion
+    ) {
+      const fate = current
+        ? 'was replaced since you opened it. Copy your edits, and open it again'
+        : 'does not exist any more';
       return { plan: refusedPlan(plan.title, { kind: 'gone', message: `${nameOf(opened)} ${fate}.` }) };
     }
 
@@ -34,7 +40,10 @@ export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
       return { plan: { ...plan, conflicts, override } };
     }
     if (edited.status && !equal(edited.status, opened.status))
-      plan.warnings.push({ kind: 'status', message: 'Controllers write the status, so your edits to it are left out.' });
+      plan.warnings.push({
+        kind: 'status',
+        message: 'Controllers write the status, so your edits to it are left out.',
+      });
     const planned = await planEdits(plan, [{ before: current, after }], context);
     return plan.blockers.length > 0 ? { plan: { ...plan, writes: [] } } : planned;
   },
@@ -42,7 +51,8 @@ export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
   async 'preview-manifests'(change, context) {
     const { session } = context;
     // kubectl keeps the record of the last manifest, so writing one is left to it.
-    if (session.caller.kind !== 'command-line') throw new RequestError('Only nodedeck preview takes manifests.');
+    if (session.caller.kind !== 'command-line')
+      throw new RequestError('Only nodedeck preview takes manifests.');
     const { manifests } = change;
     const [only] = manifests.length === 1 ? manifests : [];
     const plan = emptyPlan(`Apply ${only ? nameOf(only) : count(manifests.length, 'object')}`, '');
@@ -50,7 +60,8 @@ export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
     for (const manifest of manifests) {
       const ref = refOf(manifest);
       const served = await session.fleet.management.api.discovery.resolve(ref);
-      if (served?.version === ref.version) edits.push(applyManifest(manifest, await readCustomObject(session, ref)));
+      if (served?.version === ref.version)
+        edits.push(applyManifest(manifest, await readCustomObject(session, ref)));
       else {
         const cure = served ? `It has ${served.version}.` : 'Check the spelling, or install its CRD.';
         const message = `${nameOf(manifest)}: the cluster does not serve this kind in ${manifest.apiVersion}. ${cure}`;

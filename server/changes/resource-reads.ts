@@ -13,28 +13,46 @@ import type { Session } from '@/server/auth/session';
 import { readSnapshot, schemaOf, withObjects } from './snapshot';
 
 /** The one way to an object that a user names, so that no route can be made to show a Secret. */
-export function readCustomObject({ fleet, caller, settings }: Session, ref: ObjectRef): Promise<KubeObject | undefined> {
+export function readCustomObject(
+  { fleet, caller, settings }: Session,
+  ref: ObjectRef,
+): Promise<KubeObject | undefined> {
   const refusal = whyNotCustom(ref);
   if (refusal) throw new RequestError(refusal, 403);
   if (isClusterApi(ref) && ref.namespace && ref.namespace !== (settings.namespace ?? ref.namespace))
-    throw new RequestError(`${ref.kind} ${ref.name} is in ${ref.namespace}, and --namespace limits Nodedeck to ${settings.namespace}.`, 403);
+    throw new RequestError(
+      `${ref.kind} ${ref.name} is in ${ref.namespace}, and --namespace limits Nodedeck to ${settings.namespace}.`,
+      403,
+    );
   return fleet.management.api.as(caller).get(ref);
 }
 
 /** The Clusters that these objects can be part of, with those among them that do not exist yet. */
-export async function clustersAround({ fleet, caller, settings }: Session, objects: KubeObject[]): Promise<KubeObject[]> {
+export async function clustersAround(
+  { fleet, caller, settings }: Session,
+  objects: KubeObject[],
+): Promise<KubeObject[]> {
   const namespaces = objects.some((object) => isKind(object, CLUSTER_CLASS))
     ? [settings.namespace]
     : new Set(objects.flatMap((object) => (isClusterApi(refOf(object)) && object.metadata.namespace) || []));
   const client = fleet.management.api.as(caller);
-  const live = (await Promise.all([...namespaces].map((namespace) => client.list(CLUSTER, { namespace })))).flat();
-  return [...live, ...objects.filter((object) => isKind(object, CLUSTER) && !findObject(live, refOf(object)))];
+  const live = (
+    await Promise.all([...namespaces].map((namespace) => client.list(CLUSTER, { namespace })))
+  ).flat();
+  return [
+    ...live,
+    ...objects.filter((object) => isKind(object, CLUSTER) && !findObject(live, refOf(object))),
+  ];
 }
 
 const DEFINING_GROUPS = [CORE_GROUP, `controlplane.${CORE_GROUP}`];
 
 /** The Group model reads a cluster in one API version, and a file may still be written in the older one. */
-async function inVersionOf(session: Session, written: KubeObject[], objects: KubeObject[]): Promise<KubeObject[]> {
+async function inVersionOf(
+  session: Session,
+  written: KubeObject[],
+  objects: KubeObject[],
+): Promise<KubeObject[]> {
   const defines = (object: KubeObject): boolean => DEFINING_GROUPS.includes(refOf(object).group);
   const model = written.find((object) => refOf(object).group === CORE_GROUP) ?? written.find(defines);
   if (!model || apiVersionOf(model) !== 'v1beta1') return objects;
@@ -49,17 +67,25 @@ async function inVersionOf(session: Session, written: KubeObject[], objects: Kub
 }
 
 /** The cluster with the written objects as they were read, and with all that its groups will refer to. */
-export async function snapshotAround(session: Session, ref: ClusterRef, writes: Write[]): Promise<ClusterSnapshot> {
+export async function snapshotAround(
+  session: Session,
+  ref: ClusterRef,
+  writes: Write[],
+): Promise<ClusterSnapshot> {
   const written = writes.flatMap(({ after }) => after ?? []);
   const created = writes.flatMap(({ before, after }) => (!before && after) || []);
   const read: ClusterSnapshot = findObject(created, { ...CLUSTER, ...ref })
     ? { ref, objects: [], machines: [], schemas: {}, unreadable: {} }
     : await readSnapshot(session, ref);
   const others = read.objects.filter((object) => !findObject(written, refOf(object)));
-  const objects = [...(await inVersionOf(session, written, others)), ...writes.flatMap(({ before }) => before ?? [])];
+  const objects = [
+    ...(await inVersionOf(session, written, others)),
+    ...writes.flatMap(({ before }) => before ?? []),
+  ];
 
   const schemas = { ...read.schemas };
-  for (const object of written.map(refOf).filter(isClusterApi)) schemas[object.kind] = await schemaOf(session, object);
+  for (const object of written.map(refOf).filter(isClusterApi))
+    schemas[object.kind] = await schemaOf(session, object);
   const referred = groupsIn(ref, objectsAfter(objects, writes)).flatMap(referencesOf);
   return withObjects(session, { ...read, objects, schemas }, referred);
 }

@@ -51,7 +51,10 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
       .as(session.caller)
       .list(MACHINE, { namespace: cluster.namespace, labelSelector: `${LABEL.cluster}=${cluster.name}` });
     const snapshot = { ...current, machines: machines.map(toMachine) };
-    return { snapshot, plan: planReplaceOutdated(change, await withMachineSets(session, snapshot), machines) };
+    return {
+      snapshot,
+      plan: planReplaceOutdated(change, await withMachineSets(session, snapshot), machines),
+    };
   },
 
   async 'roll-back'(change, { session, cluster }) {

@@ -81,7 +81,9 @@ it('goes on scaling while a rollout is paused, and finishes it on Resume, which 
   expect(await machineNames(sandbox, group.name)).toContain(first?.metadata.name);
 
   const [set] = first?.metadata.ownerReferences ?? [];
-  await sandbox.management.patch(group.apiVersion, 'MachineSet', set?.name ?? '', { metadata: { annotations: { [PAUSED]: '' } } });
+  await sandbox.management.patch(group.apiVersion, 'MachineSet', set?.name ?? '', {
+    metadata: { annotations: { [PAUSED]: '' } },
+  });
   expect((await app.save({ type: 'resume-rollout', group })).effects).toMatchObject([{ replaced: 2 }]);
   await expect.poll(async () => (await app.rollout(group.name))?.progress).toBeNull();
   expect(await machineNames(sandbox, group.name)).not.toContain(first?.metadata.name);

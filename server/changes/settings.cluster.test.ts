@@ -148,15 +148,13 @@ describe.each(FLAVOURS)('worker settings on %s', (flavour) => {
       nodeAnnotations: { 'node.cluster.x-k8s.io/note': 'a b' },
     };
     expect((await configure(group.name, inPlace)).effects).toEqual([]);
-    await expect
-      .poll(node)
-      .toMatchObject({
-        metadata: {
-          uid: first.metadata.uid,
-          labels: inPlace.nodeLabels,
-          annotations: inPlace.nodeAnnotations,
-        },
-      });
+    await expect.poll(node).toMatchObject({
+      metadata: {
+        uid: first.metadata.uid,
+        labels: inPlace.nodeLabels,
+        annotations: inPlace.nodeAnnotations,
+      },
+    });
 
     const atJoin = {
       nodeLabels: { ...inPlace.nodeLabels, disk: 'ssd' },

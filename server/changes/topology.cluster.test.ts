@@ -84,11 +84,9 @@ describe.each(['v1beta2', 'v1beta1'] as const)('a ClusterClass cluster on %s', (
     const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 2, maxUnavailable: 1 } };
     const expected = old ? { strategy } : { rollout: { strategy } };
     expect(await entry()).toMatchObject(expected);
-    await expect
-      .poll(generated)
-      .toMatchObject({
-        spec: { ...expected, template: { metadata: { labels: { 'node-role.kubernetes.io/batch': '' } } } },
-      });
+    await expect.poll(generated).toMatchObject({
+      spec: { ...expected, template: { metadata: { labels: { 'node-role.kubernetes.io/batch': '' } } } },
+    });
     expect((await form(name)).values).toMatchObject(edits);
 
     await configure(name, { healthChecks: [] });

@@ -59,7 +59,9 @@ function readFlag<Value>(flag: Flag<Value>, typed: string[] | undefined, env: En
     .filter(Boolean);
   const result = flag.schema.safeParse(given);
   if (result.success) return result.data;
-  throw new Error(`${typed || !env[variable] ? flag.option.long : variable} ${result.error.issues[0]?.message}.`);
+  throw new Error(
+    `${typed || !env[variable] ? flag.option.long : variable} ${result.error.issues[0]?.message}.`,
+  );
 }
 
 /** A flag may also stand before the name of a subcommand, as in `nodedeck --context prod preview`. */

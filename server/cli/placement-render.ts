@@ -18,7 +18,10 @@ export const placementRender = (family: { name: string; description: string }): 
       const { fleet, caller, settings } = session();
       // Here --namespace is that of the manifests, so it must not narrow the search for the Cluster.
       const { namespace: fallback } = flags;
-      const cluster = await chooseCluster({ ...session(), settings: { ...settings, namespace: undefined } }, flags.cluster);
+      const cluster = await chooseCluster(
+        { ...session(), settings: { ...settings, namespace: undefined } },
+        flags.cluster,
+      );
       const client = fleet.workload(cluster).api.as(caller);
       const notes = new Set<string>();
       const namespaces = new Map<string, Promise<KubeObject | undefined>>();
@@ -26,7 +29,9 @@ export const placementRender = (family: { name: string; description: string }): 
       const output = await rewriteManifests(verbatim, async (manifest) => {
         const name = manifest.metadata.namespace || fallback || 'default';
         if (!manifest.metadata.namespace && !fallback) {
-          notes.add('Workloads that name no namespace are taken to be in default. Name another with --namespace.');
+          notes.add(
+            'Workloads that name no namespace are taken to be in default. Name another with --namespace.',
+          );
         }
         if (!namespaces.has(name)) namespaces.set(name, client.get({ ...NAMESPACE_KIND, name }));
         const [namespace, workload] = await Promise.all([

@@ -12,7 +12,12 @@ import { readInput } from './input';
 import { printable, reviewText, warningsOf } from './review-text';
 import { subcommand, type Subcommand } from './subcommand';
 
-const SHORT_NAMES: Record<WorkloadKind, string> = { Deployment: 'deploy', StatefulSet: 'sts', DaemonSet: 'ds', CronJob: 'cj' };
+const SHORT_NAMES: Record<WorkloadKind, string> = {
+  Deployment: 'deploy',
+  StatefulSet: 'sts',
+  DaemonSet: 'ds',
+  CronJob: 'cj',
+};
 
 const USAGE = 'Give NAMESPACE or NAMESPACE/KIND/NAME.';
 
@@ -24,7 +29,9 @@ function parseTarget(target: string): Pick<SetPlacement, 'namespace' | 'workload
   if (!name || extra.length > 0) throw new Error(`"${target}" names no workload. ${USAGE}`);
   const [given] = word.toLowerCase().split('.');
   const kind = WORKLOAD_KINDS.find((known) =>
-    [known.toLowerCase(), `${known.toLowerCase()}s`, SHORT_NAMES[known]].some((spelling) => spelling === given),
+    [known.toLowerCase(), `${known.toLowerCase()}s`, SHORT_NAMES[known]].some(
+      (spelling) => spelling === given,
+    ),
   );
   if (!kind) throw new Error(`"${word}" is no kind of workload. Use one of ${WORKLOAD_KINDS.join(', ')}.`);
   return { namespace, workload: { kind, name } };
@@ -36,7 +43,11 @@ export const placementSet = (family: { name: string; description: string }): Sub
     usage: 'set [target]',
     description: 'review and apply the terms of NAMESPACE or NAMESPACE/KIND/NAME',
     flags: {
-      file: single('-f, --file <file>', 'the terms, in JSON or YAML; - is standard input', z.string('is required')),
+      file: single(
+        '-f, --file <file>',
+        'the terms, in JSON or YAML; - is standard input',
+        z.string('is required'),
+      ),
       dryRun: toggle('--dry-run', 'only list what would restart'),
       yes: toggle('-y, --yes', 'apply in spite of warnings'),
       readOnly: FLAGS.readOnly,
@@ -49,19 +60,23 @@ export const placementSet = (family: { name: string; description: string }): Sub
         await terminal.warn(printable(`${lines.join('\n')}\n`));
         return 1;
       };
-      if (!rule || problems.length > 0) return fail(problems.map(({ line, message }) => `${name}:${line}: ${message}`));
+      if (!rule || problems.length > 0)
+        return fail(problems.map(({ line, message }) => `${name}:${line}: ${message}`));
 
       const change: SetPlacement = { type: 'set-placement', ...level, to: rule };
       const request = { cluster: await cluster(), change };
       const shown = await review(session(), request);
       await terminal.print(reviewText(shown, { diff: false }));
-      if (shown.blockers.length > 0) return fail(['Nothing was changed: the change is refused as it stands.']);
+      if (shown.blockers.length > 0)
+        return fail(['Nothing was changed: the change is refused as it stands.']);
       if (flags.dryRun || shown.writeCount === 0) return 0;
-      if (warningsOf(shown).length > 0 && !flags.yes) return fail(['Nothing was changed. Add --yes to accept the warnings.']);
+      if (warningsOf(shown).length > 0 && !flags.yes)
+        return fail(['Nothing was changed. Add --yes to accept the warnings.']);
 
       const result = await applyChange(session(), { ...request, id: shown.id, digest: shown.digest });
       if (result.status === 'failed') return fail([result.message, ...result.standing]);
-      if (result.status === 'reviewed') return fail(['Nothing was changed: the cluster has changed since the review. Run this again.']);
+      if (result.status === 'reviewed')
+        return fail(['Nothing was changed: the cluster has changed since the review. Run this again.']);
       await terminal.print(printable(`\n${[`${result.message}.`, ...result.warnings].join('\n')}\n`));
       return 0;
     },

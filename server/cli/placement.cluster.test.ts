@@ -14,7 +14,8 @@ async function openShell() {
   const environment = await createEnvironment(sandbox.workload.kubeconfig);
   onTestFinished(environment.remove);
   const connection = ['--kubeconfig', sandbox.kubeconfigs.management, '--cluster', 'fleet/production'];
-  const placement = (args: string[], stdin?: string) => nodedeck(['placement', ...args, ...connection], { stdin });
+  const placement = (args: string[], stdin?: string) =>
+    nodedeck(['placement', ...args, ...connection], { stdin });
   return { ...environment, placement };
 }
 
@@ -23,12 +24,23 @@ it('set lists what would restart, applies, and wants --yes for warnings', async 
   await add('Deployment', 'web');
   const file = scratchFolder()('terms.json', '{ "nodeSelector": "kubernetes.io/os=linux" }');
 
-  expect(await placement(['set', namespace, '-f', file, '--dry-run'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Deployment web restarts') });
+  expect(await placement(['set', namespace, '-f', file, '--dry-run'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Deployment web restarts'),
+  });
   expect(await annotations()).toBeUndefined();
-  expect(await placement(['set', namespace, '-f', file])).toMatchObject({ code: 0, stdout: expect.stringContaining('Restarting 1 workload.') });
+  expect(await placement(['set', namespace, '-f', file])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Restarting 1 workload.'),
+  });
 
-  const setWeb = (text: string, ...flags: string[]) => placement(['set', `${namespace}/deploy/web`, '-f', '-', ...flags], text);
-  expect(await setWeb('nodeSelector: a=b')).toEqual({ code: 1, stdout: expect.stringContaining('No node matches a=b'), stderr: expect.stringContaining('--yes') });
+  const setWeb = (text: string, ...flags: string[]) =>
+    placement(['set', `${namespace}/deploy/web`, '-f', '-', ...flags], text);
+  expect(await setWeb('nodeSelector: a=b')).toEqual({
+    code: 1,
+    stdout: expect.stringContaining('No node matches a=b'),
+    stderr: expect.stringContaining('--yes'),
+  });
   expect((await setWeb('nodeSelector: a=b', '--yes', '--read-only')).code).toBe(1);
   expect(termsOf(await get('web'))).toEqual([[linux]]);
   expect((await setWeb('nodeSelector: a=b', '--yes')).code).toBe(0);
@@ -43,9 +55,17 @@ it.each([
   [['*'], LINUX, 'no cluster-wide level'],
   [['shop/web'], LINUX, 'Give NAMESPACE or NAMESPACE/KIND/NAME'],
   [['shop/Job/web'], LINUX, '"Job" is no kind of workload'],
-  [['shop'], 'scheduling:\n  nodeAffinity:\n    required:\n      - labelSelector: {}', 'standard input:4: scheduling.nodeAffinity.required.0'],
+  [
+    ['shop'],
+    'scheduling:\n  nodeAffinity:\n    required:\n      - labelSelector: {}',
+    'standard input:4: scheduling.nodeAffinity.required.0',
+  ],
 ])('set refuses %j before it looks for a cluster', async (target, stdin, message) => {
-  expect(await nodedeck(['placement', 'set', ...target, '-f', '-'], { stdin })).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(message) });
+  expect(await nodedeck(['placement', 'set', ...target, '-f', '-'], { stdin })).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
 });
 
 it("render's output is in sync once it is applied, and still gets its own terms back", async () => {
@@ -57,11 +77,17 @@ it("render's output is in sync once it is applied, and still gets its own terms 
   const { code, stdout, stderr } = await placement(['render', '-n', namespace], chart);
   expect([code, stderr, termsOf(parse(stdout))]).toEqual([0, '', [[linux, ...own]]]);
   expect(stdout).toMatch(/^# Source: web.yaml\r\n/);
-  expect(await placement(['render'], chart)).toEqual({ code: 0, stdout: chart, stderr: expect.stringContaining('--namespace') });
+  expect(await placement(['render'], chart)).toEqual({
+    code: 0,
+    stdout: chart,
+    stderr: expect.stringContaining('--namespace'),
+  });
 
   await client.create(parse(stdout));
   expect((await placement(['render', '-n', namespace], stdout)).stdout).toBe(stdout);
-  expect((await placement(['set', namespace, '-f', '-'], LINUX)).stdout).toContain('already as this change would make it');
+  expect((await placement(['set', namespace, '-f', '-'], LINUX)).stdout).toContain(
+    'already as this change would make it',
+  );
   await placement(['set', namespace, '-f', '-'], '{}');
   expect(termsOf(await get('web'))).toEqual([own]);
 });

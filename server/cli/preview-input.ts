@@ -31,7 +31,10 @@ async function readFile(file: string, terminal: Terminal): Promise<FileManifest[
   return read.manifests.map((manifest) => ({ ...manifest, file: name }));
 }
 
-async function inNamespace(manifest: FileManifest, { flags, session, cluster }: Invocation<unknown>): Promise<FileManifest> {
+async function inNamespace(
+  manifest: FileManifest,
+  { flags, session, cluster }: Invocation<unknown>,
+): Promise<FileManifest> {
   const ref = refOf(manifest.object);
   const resource = await session().fleet.management.api.discovery.resolve(ref);
   let namespace = resource?.namespaced === false ? undefined : ref.namespace || flags.namespace;
@@ -49,7 +52,8 @@ async function ownersOf(session: Session, manifests: FileManifest[]): Promise<Cl
   const owners: ClusterRef[][] = [];
   for (const object of objects) {
     const own = clustersOf(claimOf(object), clusters);
-    const live = own.length === 0 && isClusterApi(refOf(object)) && (await readCustomObject(session, refOf(object)));
+    const live =
+      own.length === 0 && isClusterApi(refOf(object)) && (await readCustomObject(session, refOf(object)));
     owners.push(live ? clustersOf(claimOf(live), clusters) : own);
   }
   return owners;
@@ -68,14 +72,19 @@ export async function selectManifests(files: string[], invocation: Invocation<un
   }
   const repeated = firstRepeated(custom);
   if (repeated)
-    throw new Error(`${repeated.file}, line ${repeated.lineOf([])}: ${nameOf(repeated.object)} is there twice. Remove one.`);
+    throw new Error(
+      `${repeated.file}, line ${repeated.lineOf([])}: ${nameOf(repeated.object)} is there twice. Remove one.`,
+    );
 
   const owners = custom.length > 0 ? await ownersOf(session(), custom) : [];
   const keys = [...new Set(owners.flat().map(clusterKey))];
   if (!flags.cluster && keys.length > 1)
     throw new Error(`These objects are part of ${nameList(keys, 10)}. Choose one with --cluster.`);
   const isKnown = flags.cluster && keys.includes(clusterKey(flags.cluster));
-  const cluster = flags.cluster && !isKnown ? await invocation.cluster() : (flags.cluster ?? owners.flat()[0] ?? LOCAL_CLUSTER);
+  const cluster =
+    flags.cluster && !isKnown
+      ? await invocation.cluster()
+      : (flags.cluster ?? owners.flat()[0] ?? LOCAL_CLUSTER);
 
   const manifests = custom.filter(({ object }, index) => {
     const own = (owners[index] ?? []).map(clusterKey);
@@ -84,6 +93,7 @@ export async function selectManifests(files: string[], invocation: Invocation<un
     return !isForeign;
   });
   const [first] = skipped;
-  if (manifests.length === 0) throw new Error(`There is nothing to review. ${first?.object}: ${first?.reason}`);
+  if (manifests.length === 0)
+    throw new Error(`There is nothing to review. ${first?.object}: ${first?.reason}`);
   return { cluster, manifests, skipped };
 }

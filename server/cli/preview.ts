@@ -16,7 +16,8 @@ const EXIT_BLOCKED = 2;
 /** A pipeline that only reviews has no right to write, and a dry run takes that right. It is no fault of the file. */
 function forgivingRights(shown: Review): Review {
   const denial = shown.blockers.find(
-    ({ kind, message }) => kind === 'refused' && /is forbidden: User .* cannot (create|patch) resource/.test(message),
+    ({ kind, message }) =>
+      kind === 'refused' && /is forbidden: User .* cannot (create|patch) resource/.test(message),
   );
   if (!denial) return shown;
   return {
@@ -26,7 +27,10 @@ function forgivingRights(shown: Review): Review {
   };
 }
 
-function located({ kind, message, field, path = [] }: Finding, { manifests }: Selection): Finding & { file?: string; line?: number } {
+function located(
+  { kind, message, field, path = [] }: Finding,
+  { manifests }: Selection,
+): Finding & { file?: string; line?: number } {
   const manifest = manifests.find(({ object }) => fieldOf(object) === field);
   return { kind, message, file: manifest?.file, line: manifest?.lineOf(path) };
 }
@@ -36,7 +40,10 @@ function asText(shown: Review, selection: Selection): string {
     const { file, line, message } = located(finding, selection);
     return file ? { ...finding, message: `${file}, line ${line}: ${message}` } : finding;
   };
-  const skipped = selection.skipped.map(({ object, reason }) => ({ kind: 'skipped', message: `${object} is not reviewed. ${reason}` }));
+  const skipped = selection.skipped.map(({ object, reason }) => ({
+    kind: 'skipped',
+    message: `${object} is not reviewed. ${reason}`,
+  }));
   return reviewText({
     ...shown,
     title: `${shown.title} in ${clusterKey(selection.cluster)}`,
@@ -48,14 +55,21 @@ function asText(shown: Review, selection: Selection): string {
 
 function asJson(shown: Review, selection: Selection): string {
   const { effects, fields, foresight, dryRun, diff } = shown;
-  const total = (measure: 'added' | 'removed' | 'replaced'): number => effects.reduce((sum, effect) => sum + effect[measure], 0);
+  const total = (measure: 'added' | 'removed' | 'replaced'): number =>
+    effects.reduce((sum, effect) => sum + effect[measure], 0);
   const place = (finding: Finding): Finding => located(finding, selection);
   const report = {
     version: 1,
     cluster: clusterKey(selection.cluster),
     changes: shown.writeCount,
     machines: { added: total('added'), removed: total('removed'), replaced: total('replaced') },
-    groups: effects.map(({ group, added, removed, replaced, outdated }) => ({ group, added, removed, replaced, outdated })),
+    groups: effects.map(({ group, added, removed, replaced, outdated }) => ({
+      group,
+      added,
+      removed,
+      replaced,
+      outdated,
+    })),
     blockers: shown.blockers.map(place),
     warnings: [...foresight.predictions.filter(isAlarming), ...warningsOf(shown)].map(place),
     notes: shown.notes.map(place),
@@ -70,7 +84,8 @@ function asJson(shown: Review, selection: Selection): string {
 
 export const PREVIEW_COMMAND = subcommand({
   usage: 'preview',
-  description: 'review manifests against the live cluster, and write nothing; exits 2 when there are blockers',
+  description:
+    'review manifests against the live cluster, and write nothing; exits 2 when there are blockers',
   flags: {
     files: list(
       '-f, --file <file>',

@@ -8,10 +8,22 @@ test.each([
   [['preview', '-f', '/nonexistent/a.yaml'], {}, 'Cannot read /nonexistent/a.yaml: there is no such file.'],
   [['preview', '-f', '/'], {}, 'it is a folder'],
   [['preview', '-f', '-'], { stdin: '# empty\n' }, 'There is no object in standard input.'],
-  [['preview', '-f', '-'], { stdin: `${OBJECT}spec:\n\tsize: 1` }, 'standard input, line 5: Indent with spaces'],
+  [
+    ['preview', '-f', '-'],
+    { stdin: `${OBJECT}spec:\n\tsize: 1` },
+    'standard input, line 5: Indent with spaces',
+  ],
   [['preview', '-f', '-'], { stdin: Buffer.alloc(33 * 2 ** 20) }, 'larger than 32 MiB'],
-  [['preview', '-f', '-'], { stdin: OBJECT }, 'There is no kubeconfig at /nonexistent/.kube/config. Name one'],
-  [['preview', '-f', '-'], { env: { NODEDECK_CLUSTER: 'production' } }, 'NODEDECK_CLUSTER must be NAMESPACE/NAME'],
+  [
+    ['preview', '-f', '-'],
+    { stdin: OBJECT },
+    'There is no kubeconfig at /nonexistent/.kube/config. Name one',
+  ],
+  [
+    ['preview', '-f', '-'],
+    { env: { NODEDECK_CLUSTER: 'production' } },
+    'NODEDECK_CLUSTER must be NAMESPACE/NAME',
+  ],
   [['--sandbox', 'preview', '-f', '-'], {}, 'preview does not take --sandbox'],
 ])('%j fails in one line: %#', async (args, options, message) => {
   const { code, stdout, stderr } = await nodedeck(args, options);

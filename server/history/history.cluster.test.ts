@@ -85,16 +85,21 @@ it('keeps the last fully Ready revision through failed ones, and returns to it w
   for (const cpus of [4, 6]) {
     const known = await machineNames(sandbox, group.name);
     await app.resize(group.name, cpus);
-    const seen = async () => (await machineNames(sandbox, group.name)).map((name) => known.includes(name)).sort();
+    const seen = async () =>
+      (await machineNames(sandbox, group.name)).map((name) => known.includes(name)).sort();
     await expect.poll(seen).toEqual([false, true]);
     await expect.poll(() => app.rollout(group.name)).toMatchObject({ progress: { old: 1, newNotReady: 1 } });
   }
-  expect((await app.save({ type: 'roll-back', group, revision: 1 })).effects).toMatchObject([{ replaced: 0, removed: 1 }]);
+  expect((await app.save({ type: 'roll-back', group, revision: 1 })).effects).toMatchObject([
+    { replaced: 0, removed: 1 },
+  ]);
   expect((await app.history(group.name)).items).toMatchObject([
     { number: 3, fullyReady: false, ready: 0, desired: 1 },
     { number: 1, fullyReady: true, obstacle: 'The group is like this now.' },
   ]);
-  expect(messages((await app.preview({ type: 'roll-back', group, revision: 2 })).blockers)).toContain('no revision 2');
+  expect(messages((await app.preview({ type: 'roll-back', group, revision: 2 })).blockers)).toContain(
+    'no revision 2',
+  );
   await expect.poll(() => machineNames(sandbox, group.name)).toEqual([survivor?.metadata.name]);
 
   await app.configure(group.name, { revisionHistoryLimit: 0 });

@@ -3,13 +3,21 @@ import { applyChange } from '@/server/changes/apply';
 import { loadContext } from '@/server/kube/kubeconfig';
 import { openProxy } from '@/testing/connection';
 import { EVERYTHING, openConsole, scratchGroup } from '@/testing/console';
-import { annotateMachine, conditionOf, machinesOf, patchGroup, providerFault, waitForReady } from '@/testing/groups';
+import {
+  annotateMachine,
+  conditionOf,
+  machinesOf,
+  patchGroup,
+  providerFault,
+  waitForReady,
+} from '@/testing/groups';
 import { runPod } from '@/testing/pods';
 import { FLAVOURS, sharedSandbox } from '@/testing/sandbox';
 import { listDiagnoses } from './diagnoses';
 import { listPodFit } from './pod-diagnosis';
 
-const minutesAgo = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString().replace(/\.\d+/, '');
+const minutesAgo = (minutes: number) =>
+  new Date(Date.now() - minutes * 60_000).toISOString().replace(/\.\d+/, '');
 
 function diagnosesOf({ session, cluster }: ReturnType<typeof openConsole>, group: string) {
   return async () => (await listDiagnoses(session, cluster, { ...EVERYTHING, group })).items;
@@ -24,24 +32,48 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
     const name = (await waitForReady(sandbox, group))[0]?.metadata.name ?? '';
     const pod = (await runPod(workload, name)).metadata.name;
     const spec = { minAvailable: 1, selector: { matchLabels: { app: pod } } };
-    await workload.create({ apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: `${pod}-pdb` }, spec });
-    const setStatus = (status: object) => workload.patch('v1', 'Node', name, { status }, { subresource: 'status' });
+    await workload.create({
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      metadata: { name: `${pod}-pdb` },
+      spec,
+    });
+    const setStatus = (status: object) =>
+      workload.patch('v1', 'Node', name, { status }, { subresource: 'status' });
     onTestFinished(async () => {
       await setStatus({ volumesAttached: null }).catch(() => undefined);
       await workload.delete('policy/v1', 'PodDisruptionBudget', `${pod}-pdb`);
-      await workload.raw('DELETE', `/api/v1/namespaces/default/pods/${pod}?gracePeriodSeconds=0`).catch(() => undefined);
+      await workload
+        .raw('DELETE', `/api/v1/namespaces/default/pods/${pod}?gracePeriodSeconds=0`)
+        .catch(() => undefined);
     });
     await setStatus({ volumesAttached: [{ name: 'kubernetes.io/csi/disk^1', devicePath: '' }] });
     const clocks = { nodeDrainStartTime: minutesAgo(40), waitForNodeVolumeDetachStartTime: minutesAgo(2) };
     await patchGroup(sandbox, group, { spec: { replicas: 0 } });
-    await expect.poll(async () => (await machinesOf(sandbox, group)).map((each) => conditionOf(each, 'Deleting')?.reason)).toEqual(['DrainingNode']);
-    await management.patch(group.apiVersion, 'Machine', name, { status: { deletion: clocks } }, { subresource: 'status' });
+    await expect
+      .poll(async () =>
+        (await machinesOf(sandbox, group)).map((each) => conditionOf(each, 'Deleting')?.reason),
+      )
+      .toEqual(['DrainingNode']);
+    await management.patch(
+      group.apiVersion,
+      'Machine',
+      name,
+      { status: { deletion: clocks } },
+      { subresource: 'status' },
+    );
 
     const app = openConsole(sandbox);
     const diagnoses = diagnosesOf(app, group.name);
-    await expect.poll(diagnoses).toMatchObject([
-      { summary: `Drain of ${name} is held by budget default/${pod}-pdb on pod default/${pod}`, since: clocks.nodeDrainStartTime, stalled: true },
-    ]);
+    await expect
+      .poll(diagnoses)
+      .toMatchObject([
+        {
+          summary: `Drain of ${name} is held by budget default/${pod}-pdb on pod default/${pod}`,
+          since: clocks.nodeDrainStartTime,
+          stalled: true,
+        },
+      ]);
 
     const change = { type: 'skip-drain', machine: name } as const;
     const { id, digest } = await app.preview(change);
@@ -50,7 +82,9 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
       message: expect.stringContaining('Tick'),
     });
     await app.save(change);
-    await expect.poll(diagnoses).toMatchObject([{ cause: 'volume', summary: expect.stringContaining('disk^1'), stalled: false }]);
+    await expect
+      .poll(diagnoses)
+      .toMatchObject([{ cause: 'volume', summary: expect.stringContaining('disk^1'), stalled: false }]);
     await app.save({ type: 'skip-volume-wait', machine: name });
     await expect.poll(() => machinesOf(sandbox, group)).toEqual([]);
   });
@@ -64,17 +98,31 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
       scratchGroup(sandbox, { replicas: 1, patch: withSpec({ infrastructureRef: { name: 'gone' } }) }),
     ]);
     const app = openConsole(sandbox);
-    await expect.poll(diagnosesOf(app, failing.name)).toMatchObject([
-      { summary: expect.stringMatching(/cannot create .*: no host has 16Gi free$/), evidence: [{ object: { kind: 'VSphereMachine' } }] },
-    ]);
-    await expect.poll(diagnosesOf(app, lagging.name)).toMatchObject([{ summary: expect.stringContaining('KubeadmVersionSkew') }]);
-    await expect.poll(diagnosesOf(app, broken.name)).toMatchObject([{ summary: expect.stringContaining('VSphereMachineTemplate gone') }]);
+    await expect
+      .poll(diagnosesOf(app, failing.name))
+      .toMatchObject([
+        {
+          summary: expect.stringMatching(/cannot create .*: no host has 16Gi free$/),
+          evidence: [{ object: { kind: 'VSphereMachine' } }],
+        },
+      ]);
+    await expect
+      .poll(diagnosesOf(app, lagging.name))
+      .toMatchObject([{ summary: expect.stringContaining('KubeadmVersionSkew') }]);
+    await expect
+      .poll(diagnosesOf(app, broken.name))
+      .toMatchObject([{ summary: expect.stringContaining('VSphereMachineTemplate gone') }]);
 
     const name = (await machinesOf(sandbox, failing))[0]?.metadata.name ?? '';
     await annotateMachine(sandbox, name, { 'cluster.x-k8s.io/paused': '' });
-    await expect.poll(diagnosesOf(app, failing.name)).toMatchObject([
-      { summary: `Creation of ${name} waits for the pause on Machine ${name} to be lifted`, since: expect.any(String) },
-    ]);
+    await expect
+      .poll(diagnosesOf(app, failing.name))
+      .toMatchObject([
+        {
+          summary: `Creation of ${name} waits for the pause on Machine ${name} to be lifted`,
+          since: expect.any(String),
+        },
+      ]);
   });
 });
 
@@ -85,21 +133,27 @@ test('S26: diagnoses do not wait for pods', async () => {
   const cluster = { namespace: 'management', name: 'management' };
   const workloadContexts = { 'management/management': loadContext([proxy.kubeconfig]).name };
   const { session } = openConsole(sandbox, { kubeconfig: proxy.kubeconfig, cluster, workloadContexts });
-  await expect.poll(() => listDiagnoses(session, cluster, EVERYTHING)).toMatchObject({ state: 'live', total: 0 });
+  await expect
+    .poll(() => listDiagnoses(session, cluster, EVERYTHING))
+    .toMatchObject({ state: 'live', total: 0 });
   await held.hit;
 });
 
 test('the groups that fit a pod come first, and a pod that is not there is a clear error', async () => {
   const sandbox = await sharedSandbox();
   const role = 'node-role.kubernetes.io/fit-test';
-  const group = await scratchGroup(sandbox, { patch: { spec: { template: { metadata: { labels: { [role]: '' } } } } } });
+  const group = await scratchGroup(sandbox, {
+    patch: { spec: { template: { metadata: { labels: { [role]: '' } } } } },
+  });
   const spec = { nodeSelector: { [role]: '' }, containers: [{ name: 'app', image: 'app:1' }] };
   await sandbox.workload.create({ apiVersion: 'v1', kind: 'Pod', metadata: { name: group.name }, spec });
   onTestFinished(() => sandbox.workload.delete('v1', 'Pod', group.name));
 
   const { session, cluster } = openConsole(sandbox);
   const fit = (pod: string) => listPodFit(session, cluster, { ...EVERYTHING, namespace: 'default', pod });
-  await expect.poll(async () => (await fit(group.name)).items[0]).toMatchObject({ group: group.name, nodes: 0, fits: true, reasons: [] });
+  await expect
+    .poll(async () => (await fit(group.name)).items[0])
+    .toMatchObject({ group: group.name, nodes: 0, fits: true, reasons: [] });
   expect((await fit(group.name)).items).toContainEqual(
     expect.objectContaining({ group: 'default', fits: false, reasons: [`Needs the label ${role}`] }),
   );

@@ -102,7 +102,10 @@ export async function readNewGroupForm(
   return {
     ...form,
     name: '',
-    values: { ...startingSettings(form.values, source, snapshot.objects, form.parent), healthChecks: checks.filter(({ name }) => !wide.includes(name)).slice(0, 1) },
+    values: {
+      ...startingSettings(form.values, source, snapshot.objects, form.parent),
+      healthChecks: checks.filter(({ name }) => !wide.includes(name)).slice(0, 1),
+    },
     sharedChecks: {},
     watchedBy: wide,
     takenNames: takenNames(snapshot),

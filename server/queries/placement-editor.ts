@@ -23,7 +23,10 @@ export const termsQuerySchema = z
     kind: z.enum(WORKLOAD_KINDS, `Give one of ${WORKLOAD_KINDS.join(', ')}.`).optional(),
     name: z.string().optional(),
   })
-  .refine(({ kind, name }) => !kind === !name, 'Give both kind and name for a workload, and neither for the namespace.');
+  .refine(
+    ({ kind, name }) => !kind === !name,
+    'Give both kind and name for a workload, and neither for the namespace.',
+  );
 
 /** Read afresh, so that a form never opens on terms that a watch has yet to hear are gone. */
 export async function readTerms(
@@ -51,7 +54,10 @@ export async function readTerms(
 }
 
 export const nodeLabelsQuerySchema = z.object({
-  keys: z.string().default('').transform((keys) => keys.split(',').filter(Boolean)),
+  keys: z
+    .string()
+    .default('')
+    .transform((keys) => keys.split(',').filter(Boolean)),
 });
 
 /** The browser counts matches as the operator types. Through a few keys, 5,000 nodes are a few classes. */
@@ -84,7 +90,10 @@ export async function listPins(
   cluster: ClusterRef,
   query: ListQuery,
 ): Promise<Listing<Pin>> {
-  const [{ view, state }, { nodes }] = await Promise.all([readCluster(session, cluster), readNodes(session, cluster)]);
+  const [{ view, state }, { nodes }] = await Promise.all([
+    readCluster(session, cluster),
+    readNodes(session, cluster),
+  ]);
   const groups = view?.groups.map((group) => {
     const scope = { group, objects: view.objects };
     const { labels, taints } = joinTraits(scope);
@@ -97,5 +106,8 @@ export async function listPins(
       nodes: membersOf(group, view.machines ?? [], nodes).flatMap(({ node }) => node ?? []),
     };
   });
-  return toListing(groups && pinsFor(groups), state, query, { search: ({ group }) => [group], sorts: { group: ({ group }) => group } });
+  return toListing(groups && pinsFor(groups), state, query, {
+    search: ({ group }) => [group],
+    sorts: { group: ({ group }) => group },
+  });
 }

@@ -2,9 +2,22 @@
 import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
-import { listQuerySchema, RequestError, toListing, type Listing, type ListQuery, type ListShape } from '@/lib/listing';
+import {
+  listQuerySchema,
+  RequestError,
+  toListing,
+  type Listing,
+  type ListQuery,
+  type ListShape,
+} from '@/lib/listing';
 import { isUnscheduled, rolloutOf } from '@/lib/placement/progress';
-import { toNamespaceRow, toWorkloadRow, type Surroundings, type WatchedNamespace, type WatchedWorkload } from '@/lib/placement/rows';
+import {
+  toNamespaceRow,
+  toWorkloadRow,
+  type Surroundings,
+  type WatchedNamespace,
+  type WatchedWorkload,
+} from '@/lib/placement/rows';
 import { namespaceRecordOf } from '@/lib/placement/stored';
 import type { NamespaceRow, WorkloadListing, WorkloadRow } from '@/lib/placement/view';
 import { groupKindOf, NAMESPACE_KIND, toWorkload, WORKLOAD_KINDS } from '@/lib/placement/workload';
@@ -20,14 +33,16 @@ const NAMESPACES: Watch<WatchedNamespace> = {
   project: (object) => ({ name: object.metadata.name, record: namespaceRecordOf(object) }),
 };
 
-const WORKLOADS = WORKLOAD_KINDS.map(
-  (kind): Watch<WatchedWorkload, 'namespace'> => ({
-    id: `placement ${kind}`,
-    kind: groupKindOf(kind),
-    project: (object) => ({ ...toWorkload(object), namespace: object.metadata.namespace ?? '', rollout: rolloutOf(object) }),
-    indexes: { namespace: ({ namespace }) => namespace },
+const WORKLOADS = WORKLOAD_KINDS.map((kind): Watch<WatchedWorkload, 'namespace'> => ({
+  id: `placement ${kind}`,
+  kind: groupKindOf(kind),
+  project: (object) => ({
+    ...toWorkload(object),
+    namespace: object.metadata.namespace ?? '',
+    rollout: rolloutOf(object),
   }),
-);
+  indexes: { namespace: ({ namespace }) => namespace },
+}));
 
 interface Watched {
   /** `undefined` while nothing is known. */
@@ -47,7 +62,9 @@ async function readWatched({ fleet, caller }: Session, cluster: ClusterRef): Pro
   const known = kinds.some(({ state }) => hasData(state));
   const worst = worstState(...[namespaces, pods, ...kinds].map(({ state }) => state));
   const unscheduled = pods.by('node', '').filter(isUnscheduled);
-  const inUse = (): string[] => [...new Set(kinds.flatMap((kind) => kind.all().map(({ namespace }) => namespace)))];
+  const inUse = (): string[] => [
+    ...new Set(kinds.flatMap((kind) => kind.all().map(({ namespace }) => namespace))),
+  ];
   return {
     names: hasData(namespaces.state) ? namespaces.all().map(({ name }) => name) : known ? inUse() : undefined,
     workloadsIn: (name) => (known ? kinds.flatMap((kind) => kind.by('namespace', name)) : undefined),
@@ -61,7 +78,11 @@ async function readWatched({ fleet, caller }: Session, cluster: ClusterRef): Pro
   };
 }
 
-export async function listNamespaces(session: Session, cluster: ClusterRef, query: ListQuery): Promise<Listing<NamespaceRow>> {
+export async function listNamespaces(
+  session: Session,
+  cluster: ClusterRef,
+  query: ListQuery,
+): Promise<Listing<NamespaceRow>> {
   const { names, workloadsIn, around, state } = await readWatched(session, cluster);
   const rows = names?.sort(compareNames).map((name) => toNamespaceRow(name, workloadsIn(name), around(name)));
   return toListing(rows, state, query, {
@@ -88,9 +109,18 @@ export async function listWorkloads(
   cluster: ClusterRef,
   { namespace, ...query }: z.infer<typeof workloadQuerySchema>,
 ): Promise<WorkloadListing> {
-  const [{ workloadsIn, around, state }, { nodes }] = await Promise.all([readWatched(session, cluster), readNodes(session, cluster)]);
+  const [{ workloadsIn, around, state }, { nodes }] = await Promise.all([
+    readWatched(session, cluster),
+    readNodes(session, cluster),
+  ]);
   const [workloads, surroundings, hosts] = [workloadsIn(namespace), around(namespace), nodes?.all()];
-  if (state.status === 'live' && !surroundings.namespace) throw new RequestError(`There is no namespace ${namespace}.`, 404);
-  const rows = workloads?.map((workload) => toWorkloadRow(workload, surroundings, hosts)).sort((a, b) => compareNames(a.name, b.name));
-  return { ...toListing(rows, state, query, WORKLOAD_SHAPE), namespace: toNamespaceRow(namespace, workloads, surroundings) };
+  if (state.status === 'live' && !surroundings.namespace)
+    throw new RequestError(`There is no namespace ${namespace}.`, 404);
+  const rows = workloads
+    ?.map((workload) => toWorkloadRow(workload, surroundings, hosts))
+    .sort((a, b) => compareNames(a.name, b.name));
+  return {
+    ...toListing(rows, state, query, WORKLOAD_SHAPE),
+    namespace: toNamespaceRow(namespace, workloads, surroundings),
+  };
 }

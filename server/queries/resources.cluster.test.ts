@@ -22,23 +22,47 @@ test("a cluster lists its own objects and the strays beside them, but no other c
   await scratchObject(sandbox, strayMachine(sandbox, 'stray-beside'));
   const kind = 'Machine.cluster.x-k8s.io';
   const own = await rowsOf(deck, kind);
-  expect(own.filter(({ cluster }) => cluster !== 'production')).toMatchObject([{ name: 'stray-beside', note: 'Its cluster retired is missing.' }]);
+  expect(own.filter(({ cluster }) => cluster !== 'production')).toMatchObject([
+    { name: 'stray-beside', note: 'Its cluster retired is missing.' },
+  ]);
   const others = await rowsOf(deck, kind, { scope: 'all', q: 'management/' });
   expect(others).toMatchObject(Array(4).fill({ cluster: 'management', note: null }));
-  const document = await showResource(deck.session, deck.cluster, { kind, namespace: 'management', name: others[0]?.name ?? '' });
+  const document = await showResource(deck.session, deck.cluster, {
+    kind,
+    namespace: 'management',
+    name: others[0]?.name ?? '',
+  });
   expect(document.cluster).toEqual({ namespace: 'management', name: 'management' });
 });
 
 test('any other custom resource can be listed and edited', async () => {
   const deck = openConsole(sandbox);
-  const crd = defineCrd({ group: 'example.com', kind: 'Cluster', version: 'v1', spec: { type: 'object', properties: { size: { type: 'integer' } } } });
+  const crd = defineCrd({
+    group: 'example.com',
+    kind: 'Cluster',
+    version: 'v1',
+    spec: { type: 'object', properties: { size: { type: 'integer' } } },
+  });
   await sandbox.installCrd(crd);
-  const object = await scratchObject(sandbox, { apiVersion: 'example.com/v1', kind: 'Cluster', metadata: { name: 'production', namespace: 'default' }, spec: { size: 1 } });
-  expect(await rowsOf(deck, 'Cluster.example.com')).toMatchObject([{ name: 'production', cluster: null, note: null }]);
+  const object = await scratchObject(sandbox, {
+    apiVersion: 'example.com/v1',
+    kind: 'Cluster',
+    metadata: { name: 'production', namespace: 'default' },
+    spec: { size: 1 },
+  });
+  expect(await rowsOf(deck, 'Cluster.example.com')).toMatchObject([
+    { name: 'production', cluster: null, note: null },
+  ]);
 
   const review = await deck.save(await yamlEdit(deck, object, ({ spec }) => (spec.size = 2)));
-  expect(review).toMatchObject({ fields: [{ label: 'spec.size', before: '1', after: '2' }], effects: [], warnings: [] });
-  expect((await sandbox.management.get(object.apiVersion, 'Cluster', 'production', 'default')).spec).toEqual({ size: 2 });
+  expect(review).toMatchObject({
+    fields: [{ label: 'spec.size', before: '1', after: '2' }],
+    effects: [],
+    warnings: [],
+  });
+  expect((await sandbox.management.get(object.apiVersion, 'Cluster', 'production', 'default')).spec).toEqual({
+    size: 2,
+  });
 });
 
 test('no route shows a Secret, and none changes one', async () => {
@@ -49,13 +73,27 @@ test('no route shows a Secret, and none changes one', async () => {
 
   const { data, ...secret } = await sandbox.management.get('v1', 'Secret', 'production-kubeconfig');
   for (const kind of ['Secret', 'Secret.', 'secrets', ' Secret', 'Secret.v1', 'ConfigMap']) {
-    await expect(listResources(session, cluster, resourceQuerySchema.parse({ kind }))).rejects.toMatchObject({ status: 403 });
-    await expect(showResource(session, cluster, { kind, ...secret.metadata })).rejects.toMatchObject({ status: 403 });
+    await expect(listResources(session, cluster, resourceQuerySchema.parse({ kind }))).rejects.toMatchObject({
+      status: 403,
+    });
+    await expect(showResource(session, cluster, { kind, ...secret.metadata })).rejects.toMatchObject({
+      status: 403,
+    });
   }
-  const edit = { type: 'edit-resource', from: stringify(secret), to: stringify({ ...secret, data: { value: '' } }) };
-  expect(await previewChange(session, { cluster, change: edit })).toEqual({ status: 'failed', message: 'Nodedeck never shows Secrets.' });
+  const edit = {
+    type: 'edit-resource',
+    from: stringify(secret),
+    to: stringify({ ...secret, data: { value: '' } }),
+  };
+  expect(await previewChange(session, { cluster, change: edit })).toEqual({
+    status: 'failed',
+    message: 'Nodedeck never shows Secrets.',
+  });
   const manifests = { type: 'preview-manifests', manifests: [secret] };
-  expect(await previewChange(session, { cluster, change: manifests })).toEqual({ status: 'failed', message: 'Only nodedeck preview takes manifests.' });
+  expect(await previewChange(session, { cluster, change: manifests })).toEqual({
+    status: 'failed',
+    message: 'Only nodedeck preview takes manifests.',
+  });
 });
 
 test('--namespace keeps the objects of other namespaces out of reach', async () => {

@@ -7,10 +7,23 @@ import { clusterKey, isLocal, type ClusterRef } from '@/lib/cluster-ref';
 import { whyNotCustom } from '@/lib/kube/custom-kinds';
 import { hasData, worstState } from '@/lib/kube/data-state';
 import type { ApiResource, GroupKind } from '@/lib/kube/object';
-import { listQuerySchema, RequestError, toListing, type Listing, type ListQuery, type ListShape } from '@/lib/listing';
+import {
+  listQuerySchema,
+  RequestError,
+  toListing,
+  type Listing,
+  type ListQuery,
+  type ListShape,
+} from '@/lib/listing';
 import { cleanInput, compareNames } from '@/lib/text';
 import { formatKind, parseKind } from '@/lib/views/resource-address';
-import { toResourceSummary, type KindRow, type ResourceDocument, type ResourceRow, type ResourceSummary } from '@/lib/views/resource-row';
+import {
+  toResourceSummary,
+  type KindRow,
+  type ResourceDocument,
+  type ResourceRow,
+  type ResourceSummary,
+} from '@/lib/views/resource-row';
 import type { Session } from '@/server/auth/session';
 import { clustersAround, readCustomObject } from '@/server/changes/resource-reads';
 import { schemaOf } from '@/server/changes/snapshot';
@@ -23,7 +36,11 @@ const KIND_SHAPE: ListShape<KindRow> = { search: ({ name }) => [name], sorts: { 
 /** Keeps a project's groups together, its main one first. */
 const byDomain = ({ group }: GroupKind): string => group.split('.').reverse().join('.');
 
-export async function listKinds({ fleet }: Session, _: ClusterRef, query: ListQuery): Promise<Listing<KindRow>> {
+export async function listKinds(
+  { fleet }: Session,
+  _: ClusterRef,
+  query: ListQuery,
+): Promise<Listing<KindRow>> {
   const served = (await fleet.management.api.discovery.resources())
     .filter((resource) => !whyNotCustom(resource) && resource.verbs.includes('watch'))
     .map(({ kind, group, version, namespaced }) => {
@@ -32,7 +49,10 @@ export async function listKinds({ fleet }: Session, _: ClusterRef, query: ListQu
     });
   // The highest version comes first, and a Map keeps the last.
   const kinds = [...new Map(served.toReversed().map((row) => [row.name, row])).values()].sort(
-    (a, b) => Number(b.clusterApi) - Number(a.clusterApi) || compareNames(byDomain(a), byDomain(b)) || compareNames(a.kind, b.kind),
+    (a, b) =>
+      Number(b.clusterApi) - Number(a.clusterApi) ||
+      compareNames(byDomain(a), byDomain(b)) ||
+      compareNames(a.kind, b.kind),
   );
   return toListing(kinds, { status: 'live' }, query, KIND_SHAPE);
 }
@@ -40,7 +60,8 @@ export async function listKinds({ fleet }: Session, _: ClusterRef, query: ListQu
 async function resolveKind({ fleet }: Session, name: string): Promise<ApiResource> {
   const kind = parseKind(cleanInput(name));
   const refusal = whyNotCustom(kind);
-  if (refusal) throw new RequestError(`${refusal} Name a kind with its group, such as Machine.cluster.x-k8s.io.`, 403);
+  if (refusal)
+    throw new RequestError(`${refusal} Name a kind with its group, such as Machine.cluster.x-k8s.io.`, 403);
   const resource = await fleet.management.api.discovery.resolve(kind);
   if (!resource) throw new RequestError(`The management cluster does not serve ${formatKind(kind)}.`, 404);
   return resource;
@@ -92,7 +113,9 @@ export async function listResources(
     const stray = claim.cluster && owners.length === 0 && clusters?.state.status === 'live';
     const note = stray ? `Its cluster ${claim.cluster} is missing.` : null;
     const owner = claim.cluster ?? (owners.length === 1 ? owners[0]?.name : undefined);
-    return [{ name: claim.name, namespace: claim.namespace ?? null, cluster: owner ?? null, ...summary, note }];
+    return [
+      { name: claim.name, namespace: claim.namespace ?? null, cluster: owner ?? null, ...summary, note },
+    ];
   });
   for (const { name, namespace, reason } of objects.unreadable)
     if (isBeside(namespace)) rows.push({ ...UNREAD, name, namespace: namespace ?? null, note: reason });
@@ -101,7 +124,11 @@ export async function listResources(
   return toListing(hasData(state) ? rows : undefined, state, query, SHAPE);
 }
 
-export const resourceIdSchema = z.object({ kind: z.string(), name: z.string(), namespace: z.string().optional() });
+export const resourceIdSchema = z.object({
+  kind: z.string(),
+  name: z.string(),
+  namespace: z.string().optional(),
+});
 
 export async function showResource(
   session: Session,
@@ -109,7 +136,8 @@ export async function showResource(
   { kind, name, ...id }: z.infer<typeof resourceIdSchema>,
 ): Promise<ResourceDocument> {
   const resource = await resolveKind(session, kind);
-  if (resource.namespaced && !id.namespace) throw new RequestError(`namespace: Give that of the ${resource.kind}.`);
+  if (resource.namespaced && !id.namespace)
+    throw new RequestError(`namespace: Give that of the ${resource.kind}.`);
   const ref = { ...resource, name, namespace: resource.namespaced ? id.namespace : undefined };
   const object = await readCustomObject(session, ref);
   if (!object) throw new RequestError(`The ${resource.kind} ${name} does not exist, or no longer does.`, 404);

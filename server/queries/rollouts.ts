@@ -17,10 +17,11 @@ export async function listRollouts(
 ): Promise<Listing<RolloutRow>> {
   const { view, state } = await readCluster(session, cluster);
   const sets = view && (await session.fleet.management.store.read(session.caller, wholeObjects(MACHINE_SET)));
-  const objects = [...(view?.objects ?? []), ...(sets?.all() ?? []).filter((set) => set.metadata.namespace === cluster.namespace)];
-  const rows = view?.groups.map((group) =>
-    toRolloutRow({ group, objects }, view.machines ?? []),
-  );
+  const objects = [
+    ...(view?.objects ?? []),
+    ...(sets?.all() ?? []).filter((set) => set.metadata.namespace === cluster.namespace),
+  ];
+  const rows = view?.groups.map((group) => toRolloutRow({ group, objects }, view.machines ?? []));
   return toListing(rows, state, query, SHAPE);
 }
 

@@ -81,7 +81,15 @@ function OriginFields({
   }
 
   return (
-    <Box sx={{ pt: 1.5, display: 'grid', gridTemplateColumns: 'minmax(0, 1fr) auto', columnGap: 2, alignItems: 'start' }}>
+    <Box
+      sx={{
+        pt: 1.5,
+        display: 'grid',
+        gridTemplateColumns: 'minmax(0, 1fr) auto',
+        columnGap: 2,
+        alignItems: 'start',
+      }}
+    >
       <FieldSection>
         <TextControl name="name" label="Name" help="Lower-case letters, digits and hyphens." autoFocus />
         {form.sources.length > 0 && (
@@ -113,7 +121,12 @@ function OriginFields({
           />
         )}
       </FieldSection>
-      <ImportButton form={form} onImport={(imported) => onRestart({ origin: { ...origin, provider: AWS_TEMPLATE_KIND }, carried: {}, imported })} />
+      <ImportButton
+        form={form}
+        onImport={(imported) =>
+          onRestart({ origin: { ...origin, provider: AWS_TEMPLATE_KIND }, carried: {}, imported })
+        }
+      />
     </Box>
   );
 }
@@ -145,7 +158,16 @@ export default function AddDialog({
       title={TITLE}
       form={form}
       carried={imported ? importedValues(imported, form) : carried}
-      lead={<><OriginFields form={form} origin={origin} onRestart={restart} />{imported && imported !== dismissed && (<Box sx={{ mt: 1, maxHeight: 150, overflow: 'auto' }}><ImportNotes imported={imported} onClose={() => setDismissed(imported)} /></Box>)}</>}
+      lead={
+        <>
+          <OriginFields form={form} origin={origin} onRestart={restart} />
+          {imported && imported !== dismissed && (
+            <Box sx={{ mt: 1, maxHeight: 150, overflow: 'auto' }}>
+              <ImportNotes imported={imported} onClose={() => setDismissed(imported)} />
+            </Box>
+          )}
+        </>
+      }
       onClose={onClose}
       toChange={({ settings, changed, answers }, values) => ({
         type: 'create-group',

@@ -15,7 +15,12 @@ const METHODS = [
 export function WorkerScaling(): ReactNode {
   const { form, reading, live } = useGroupDraft();
   const method = useWatch<FormValues, 'method'>({ name: 'method' });
-  if (reading.settings.useAsTemplateOnly) return <Alert role="note" severity="info">As a template only, it has no nodes and no autoscaling range.</Alert>;
+  if (reading.settings.useAsTemplateOnly)
+    return (
+      <Alert role="note" severity="info">
+        As a template only, it has no nodes and no autoscaling range.
+      </Alert>
+    );
 
   const obstacle = form.unsupported.autoscaling;
   const outside = live && outsideRange(live.desired, reading.settings.autoscaling, form.topology);

@@ -91,8 +91,16 @@ export function TemplateTab(): ReactNode {
           </Alert>
         ))}
       {topology
-        ? variables.map((variable, slot) => <InheritanceMarks key={variable.name} below={['variables', variable.name]}><ClassVariable {...variable} slot={slot} /></InheritanceMarks>)
-        : template && <InheritanceMarks below={['template']}><MachineTemplate template={template} /></InheritanceMarks>}
+        ? variables.map((variable, slot) => (
+            <InheritanceMarks key={variable.name} below={['variables', variable.name]}>
+              <ClassVariable {...variable} slot={slot} />
+            </InheritanceMarks>
+          ))
+        : template && (
+            <InheritanceMarks below={['template']}>
+              <MachineTemplate template={template} />
+            </InheritanceMarks>
+          )}
     </>
   );
 }

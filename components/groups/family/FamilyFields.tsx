@@ -23,7 +23,12 @@ function InheritBox({ parent }: { parent: string }): ReactNode {
       <FormControlLabel
         label="Inherit from default"
         disabled={!!form.unsupported.overrides}
-        control={<Checkbox checked={!!field.value} onChange={(_, on) => field.onChange(on ? (form.values.overrides ?? []) : null)} />}
+        control={
+          <Checkbox
+            checked={!!field.value}
+            onChange={(_, on) => field.onChange(on ? (form.values.overrides ?? []) : null)}
+          />
+        }
       />
       <FormHelperText>{form.unsupported.overrides ?? help}</FormHelperText>
     </>
@@ -36,8 +41,14 @@ function TemplateBox({ heirs }: { heirs: string[] }): ReactNode {
   const family = heirs.length > 0 ? `Inheriting now: ${nameList(heirs)}.` : 'No group inherits from it yet.';
   return (
     <>
-      <CheckControl name="useAsTemplateOnly" label="Use as template only" obstacle={form.unsupported.useAsTemplateOnly} />
-      <FormHelperText error={!!refusal}>{refusal ?? `It then has no nodes, and only hands its values down. ${family}`}</FormHelperText>
+      <CheckControl
+        name="useAsTemplateOnly"
+        label="Use as template only"
+        obstacle={form.unsupported.useAsTemplateOnly}
+      />
+      <FormHelperText error={!!refusal}>
+        {refusal ?? `It then has no nodes, and only hands its values down. ${family}`}
+      </FormHelperText>
     </>
   );
 }

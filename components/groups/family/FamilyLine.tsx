@@ -24,8 +24,13 @@ export function FamilyLine({ group }: { group: GroupRow }): ReactNode {
       {facts.length > 0 && <Box sx={{ color: 'text.secondary' }}>{facts.join(' ')}</Box>}
       {drift.length > 0 && (
         <Box sx={{ display: 'flex', alignItems: 'center', gap: 1 }}>
-          <Status tone="warning">Drifted from {inherits ? 'default' : 'being a template'}: {nameList(drift)}.</Status>
-          <ActionButton obstacle={obstacle} onClick={() => review({ cluster, change: { type: 'sync-group', group: { name, kind } } })}>
+          <Status tone="warning">
+            Drifted from {inherits ? 'default' : 'being a template'}: {nameList(drift)}.
+          </Status>
+          <ActionButton
+            obstacle={obstacle}
+            onClick={() => review({ cluster, change: { type: 'sync-group', group: { name, kind } } })}
+          >
             Sync
           </ActionButton>
         </Box>

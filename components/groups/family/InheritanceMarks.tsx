@@ -14,7 +14,12 @@ function Mark({ word, onReset }: { word: string; onReset?: () => void }): ReactN
     <Box component="span" sx={{ fontWeight: 600, color: onReset ? 'warning.main' : 'text.secondary' }}>
       {word}.{' '}
       {onReset && (
-        <Link component="button" type="button" onClick={onReset} sx={{ font: 'inherit', verticalAlign: 'baseline' }}>
+        <Link
+          component="button"
+          type="button"
+          onClick={onReset}
+          sx={{ font: 'inherit', verticalAlign: 'baseline' }}
+        >
           Reset to default
         </Link>
       )}
@@ -35,7 +40,8 @@ export function InheritanceMarks({ below = [], children }: { below?: Path; child
   function markAt(path: Path): ReactNode {
     const key = toPointer([...below, ...path]);
     const setting = settingOf(key);
-    if (!parent || !overrides || !HANDED_DOWN.includes(setting) || !applies(key, settings, parent)) return null;
+    if (!parent || !overrides || !HANDED_DOWN.includes(setting) || !applies(key, settings, parent))
+      return null;
     const within = (keys: ParameterKey[]): ParameterKey[] => keys.filter((other) => overlaps(other, key));
     const own = within([...overrides, ...drift]);
     if (own.length === 0) return <Mark word="Inherited" />;

@@ -19,7 +19,13 @@ interface Props {
   onClose: () => void;
 }
 
-function FilePicker({ files, onChange }: { files: Source[]; onChange: (files: Source[]) => void }): ReactNode {
+function FilePicker({
+  files,
+  onChange,
+}: {
+  files: Source[];
+  onChange: (files: Source[]) => void;
+}): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [refusals, setRefusals] = useState<string[]>([]);
 
@@ -28,7 +34,9 @@ function FilePicker({ files, onChange }: { files: Source[]; onChange: (files: So
       chosen.map(async (file): Promise<Source | string> => {
         if (file.size > MAX_IMPORT_BYTES) return tooLarge(file.name);
         const bytes = await file.arrayBuffer().catch(() => undefined);
-        return bytes ? { name: file.name, text: decodeText(new Uint8Array(bytes)) } : `${file.name} cannot be read. Choose it again.`;
+        return bytes
+          ? { name: file.name, text: decodeText(new Uint8Array(bytes)) }
+          : `${file.name} cannot be read. Choose it again.`;
       }),
     );
     const added = results.filter((result) => typeof result !== 'string');
@@ -52,9 +60,19 @@ function FilePicker({ files, onChange }: { files: Source[]; onChange: (files: So
             target.value = '';
           }}
         />
-        {files.map((file) => <Chip key={file.name} label={file.name} onDelete={() => onChange(files.filter((other) => other !== file))} />)}
+        {files.map((file) => (
+          <Chip
+            key={file.name}
+            label={file.name}
+            onDelete={() => onChange(files.filter((other) => other !== file))}
+          />
+        ))}
       </Box>
-      {refusals.map((refusal) => <Alert key={refusal} severity="error">{refusal}</Alert>)}
+      {refusals.map((refusal) => (
+        <Alert key={refusal} severity="error">
+          {refusal}
+        </Alert>
+      ))}
     </>
   );
 }
@@ -65,12 +83,17 @@ export default function ImportDialog({ onImport, onClose }: Props): ReactNode {
   const { pasted = '', choice } = useWatch({ control: methods.control });
   const [files, setFiles] = useState<Source[]>([]);
   const output = useMemo(
-    () => (pasted.trim() || files.length > 0 ? readAwsOutput([{ name: 'The pasted text', text: pasted }, ...files]) : undefined),
+    () =>
+      pasted.trim() || files.length > 0
+        ? readAwsOutput([{ name: 'The pasted text', text: pasted }, ...files])
+        : undefined,
     [pasted, files],
   );
   const { groups = [], versions = [] } = output && 'groups' in output ? output : {};
   const names = [...new Set(groups.map(({ AutoScalingGroupName }) => String(AutoScalingGroupName)))];
-  const group = groups.find(({ AutoScalingGroupName }) => names.length === 1 || AutoScalingGroupName === choice);
+  const group = groups.find(
+    ({ AutoScalingGroupName }) => names.length === 1 || AutoScalingGroupName === choice,
+  );
   const imported = group && importGroup(group, versions);
 
   return (
@@ -96,7 +119,14 @@ export default function ImportDialog({ onImport, onClose }: Props): ReactNode {
           <FilePicker files={files} onChange={setFiles} />
           {output && 'problem' in output && <Alert severity="error">{output.problem}</Alert>}
           {names.length > 1 && (
-            <TextControl name="choice" label="Auto Scaling group" options={[{ value: '', label: `Choose one of ${names.length}` }, ...names.map((value) => ({ value }))]} />
+            <TextControl
+              name="choice"
+              label="Auto Scaling group"
+              options={[
+                { value: '', label: `Choose one of ${names.length}` },
+                ...names.map((value) => ({ value })),
+              ]}
+            />
           )}
           {imported && <ImportNotes imported={imported} />}
         </Stack>

@@ -49,7 +49,8 @@ export const overrides: Setting<string[] | null> = {
 
 export const useAsTemplateOnly: Setting<boolean> = {
   read: ({ group }) => isDefaultGroup(group) && !!stored(group)?.useAsTemplateOnly,
-  unsupported: (scope) => (isDefaultGroup(scope.group) ? unsupported(scope) : 'Only default can be a template.'),
+  unsupported: (scope) =>
+    isDefaultGroup(scope.group) ? unsupported(scope) : 'Only default can be a template.',
   write: (editor, on) => store(editor, 'useAsTemplateOnly', on || undefined),
 };
 

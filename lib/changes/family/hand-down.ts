@@ -24,7 +24,10 @@ interface Bequest {
 
 function addFindings(plan: Plan, own: Plan, name: string): void {
   const named = ({ kind, message }: Finding): Finding => ({ kind, message: `${name}: ${message}` });
-  const cure = (blocker: Finding): Finding => ({ ...blocker, message: `${blocker.message} Or leave ${name} out.` });
+  const cure = (blocker: Finding): Finding => ({
+    ...blocker,
+    message: `${blocker.message} Or leave ${name} out.`,
+  });
   plan.blockers.push(...own.blockers.map(named).map(cure));
   plan.warnings.push(...own.warnings.map(named));
   plan.notes.push(...own.notes.map(named));
@@ -49,7 +52,10 @@ export function handDown(plan: Plan, { change, scope, after, draft }: Bequest, i
     const label = `Also change ${group.name}, which inherits ${nameList([...new Set(labels)])}`;
     plan.choices = [...(plan.choices ?? []), { label, checked, toggled: { ...change, leaveOut } }];
     if (!checked) {
-      plan.notes.push({ kind: 'left-out', message: `${group.name} stays as it is, and will show as drifted.` });
+      plan.notes.push({
+        kind: 'left-out',
+        message: `${group.name} stays as it is, and will show as drifted.`,
+      });
       return [];
     }
 

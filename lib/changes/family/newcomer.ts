@@ -8,9 +8,15 @@ import { differingParameters, settingOf, takeParameters } from '@/lib/family/par
 import type { KubeObject } from '@/lib/kube/object';
 
 /** The settings of a new group before any edit, given those that were copied from `source`. */
-export function startingSettings(copied: GroupSettings, source: Group | undefined, objects: KubeObject[], parent: Parent | undefined): GroupSettings {
+export function startingSettings(
+  copied: GroupSettings,
+  source: Group | undefined,
+  objects: KubeObject[],
+  parent: Parent | undefined,
+): GroupSettings {
   if (!source || !parent) return copied;
-  if (!isDefaultGroup(source)) return { ...copied, overrides: SETTINGS.overrides.read({ group: source, objects }) };
+  if (!isDefaultGroup(source))
+    return { ...copied, overrides: SETTINGS.overrides.read({ group: source, objects }) };
   const failureDomain = parent.sameProvider ? copied.failureDomain : null;
   return { ...copied, overrides: [], autoscaling: null, replicas: 1, failureDomain };
 }
@@ -21,7 +27,9 @@ export function withoutOtherOs(start: GroupSettings, after: GroupSettings): Grou
   const bare = { ...after, startupScript: '', nodeAnnotations: {} };
   const source: Parent = { name: '', values: start, sameProvider: true, unavailable: [] };
   const edited = differingParameters(start, after);
-  const foreign = differingParameters(after, bare).filter((key) => !edited.includes(key) && !applies(key, after, source));
+  const foreign = differingParameters(after, bare).filter(
+    (key) => !edited.includes(key) && !applies(key, after, source),
+  );
   return takeParameters(after, bare, foreign);
 }
 
@@ -32,5 +40,10 @@ export function otherOsWarnings(start: GroupSettings, after: GroupSettings): Fin
     (key) => ['template', 'variables'].includes(settingOf(key)) && !applies(key, after, source),
   );
   const copied = hasOwnImage ? 'The bootstrap template is' : 'The VM template and the bootstrap template are';
-  return [{ kind: 'other-os', message: `${copied} copied from a ${start.os} group. Check in the YAML diff that this suits ${after.os}.` }];
+  return [
+    {
+      kind: 'other-os',
+      message: `${copied} copied from a ${start.os} group. Check in the YAML diff that this suits ${after.os}.`,
+    },
+  ];
 }

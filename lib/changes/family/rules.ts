@@ -14,7 +14,11 @@ export function parentIn(scope: Scope, snapshot: ClusterSnapshot): Parent | unde
 }
 
 /** `after`, with what must follow: a record of its overrides, and no nodes in a group that becomes a template. */
-export function withFamilyRules(before: GroupSettings, after: GroupSettings, parent: Parent | undefined): GroupSettings {
+export function withFamilyRules(
+  before: GroupSettings,
+  after: GroupSettings,
+  parent: Parent | undefined,
+): GroupSettings {
   if (after.useAsTemplateOnly && !before.useAsTemplateOnly) return { ...after, ...AS_TEMPLATE };
   return parent ? { ...after, overrides: overridesAfter(before, after, parent) } : after;
 }
@@ -22,15 +26,24 @@ export function withFamilyRules(before: GroupSettings, after: GroupSettings, par
 export function familyBlockers(scope: Scope, before: GroupSettings, after: GroupSettings): Finding[] {
   const { group, objects } = scope;
   const alone = !groupsOf(group.cluster, objects).some(
-    (other) => other.role !== 'control-plane' && other.name !== group.name && !other.object?.metadata.deletionTimestamp,
+    (other) =>
+      other.role !== 'control-plane' &&
+      other.name !== group.name &&
+      !other.object?.metadata.deletionTimestamp,
   );
   const problems = {
     useAsTemplateOnly:
-      after.useAsTemplateOnly && !before.useAsTemplateOnly && alone &&
+      after.useAsTemplateOnly &&
+      !before.useAsTemplateOnly &&
+      alone &&
       `${group.name} is the only worker group, so pods would have nowhere to run. Add another first.`,
     overrides:
-      after.overrides && !before.overrides && !parentOf(scope) &&
+      after.overrides &&
+      !before.overrides &&
+      !parentOf(scope) &&
       'Only another worker group can inherit from default, and only while default exists.',
   };
-  return Object.entries(problems).flatMap(([field, message]) => (message ? { kind: 'invalid', field, message } : []));
+  return Object.entries(problems).flatMap(([field, message]) =>
+    message ? { kind: 'invalid', field, message } : [],
+  );
 }

@@ -48,7 +48,8 @@ export function planConfigureGroup(change: ConfigureGroup, input: PlanInput): Pl
   const draft = new Draft(objects);
   editGroup(plan, { ...change, draft, id: group, before, after }, input);
   const heirs = plan.blockers.length === 0 ? handDown(plan, { change, scope, after, draft }, input) : [];
-  if (plan.blockers.length === 0) plan.writes = [...orderedWrites(draft.revisions, isHomeOf(group)), ...heirs];
+  if (plan.blockers.length === 0)
+    plan.writes = [...orderedWrites(draft.revisions, isHomeOf(group)), ...heirs];
   if (group.role === 'control-plane' && (after.replicas ?? 0) < (before.replicas ?? 0))
     plan.confirmName = group.name;
   return plan;

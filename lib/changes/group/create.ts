@@ -90,7 +90,14 @@ function describeNewGroup(group: Group, after: GroupSettings): FieldChange[] {
   const blankOf = (value: unknown): unknown =>
     Array.isArray(value) ? [] : value && typeof value === 'object' ? {} : null;
   const blanks = Object.fromEntries(SETTING_NAMES.map((name) => [name, blankOf(after[name])]));
-  const nothing = { ...blanks, autoscaling: null, startupScript: '', overrides: null, os: 'Linux', useAsTemplateOnly: false } as GroupSettings;
+  const nothing = {
+    ...blanks,
+    autoscaling: null,
+    startupScript: '',
+    overrides: null,
+    os: 'Linux',
+    useAsTemplateOnly: false,
+  } as GroupSettings;
   const hidden = [
     'clusterVariables',
     ...(after.autoscaling ? ['replicas'] : []),
@@ -154,7 +161,11 @@ export function planCreateGroup(change: CreateGroup, input: CreateInput & PlanIn
     ...(healthChecks && { healthChecks: withOwnCheck(scope, before.healthChecks, healthChecks) }),
   });
   // With a range, the count is the autoscaler's, and so no edit.
-  const after = withFamilyRules(before, asked.autoscaling ? { ...asked, replicas: before.replicas } : asked, parent);
+  const after = withFamilyRules(
+    before,
+    asked.autoscaling ? { ...asked, replicas: before.replicas } : asked,
+    parent,
+  );
   plan.warnings.push(...otherOsWarnings(untouched, after));
   plan.fields = describeNewGroup(scope.group, after);
   providerFindings(plan, scope.group, source, snapshot.objects);

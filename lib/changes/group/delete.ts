@@ -56,7 +56,9 @@ export function planDeleteGroup(
     return refusedPlan(plan.title, { kind: 'not-possible', message });
   }
 
-  const others = groups.filter((other) => other !== group && other.role !== 'control-plane' && !other.object?.metadata.deletionTimestamp);
+  const others = groups.filter(
+    (other) => other !== group && other.role !== 'control-plane' && !other.object?.metadata.deletionTimestamp,
+  );
   const [only] = others;
   if (only && others.length === 1 && SETTINGS.useAsTemplateOnly.read({ group: only, objects })) {
     const message = `${only.name} is a template only, so this is the last group that can run pods. Clear "Use as template only" first.`;
@@ -89,7 +91,8 @@ export function planDeleteGroup(
   }));
   plan.confirmName = group.name;
   const heirs = nameList(heirsOf({ group, objects }).map((heir) => heir.group.name));
-  if (heirs) plan.notes.push({ kind: 'heirs', message: `Nothing changes in ${heirs}, which inherited from it.` });
+  if (heirs)
+    plan.notes.push({ kind: 'heirs', message: `Nothing changes in ${heirs}, which inherited from it.` });
   if (others.length === 0) {
     plan.warnings.push({
       kind: 'last-workers',

@@ -141,7 +141,11 @@ export function describeSetting(
   });
 }
 
-export function describeSettings(before: GroupSettings, after: GroupSettings, templateKind?: GroupKind): FieldChange[] {
+export function describeSettings(
+  before: GroupSettings,
+  after: GroupSettings,
+  templateKind?: GroupKind,
+): FieldChange[] {
   return SETTING_NAMES.flatMap((name) => describeSetting(name, before, after, templateKind));
 }
 

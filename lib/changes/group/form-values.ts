@@ -45,7 +45,15 @@ export interface FormValues
     Record<TextSetting, string>,
     Pick<
       GroupSettings,
-      'taints' | 'joinTaints' | 'template' | 'variables' | 'clusterVariables' | 'startupScript' | 'os' | 'overrides' | 'useAsTemplateOnly'
+      | 'taints'
+      | 'joinTaints'
+      | 'template'
+      | 'variables'
+      | 'clusterVariables'
+      | 'startupScript'
+      | 'os'
+      | 'overrides'
+      | 'useAsTemplateOnly'
     > {
   name: string;
   method: 'Manual' | 'Automatic';

@@ -114,8 +114,10 @@ function parseTouched(values: FormValues, stored: GroupSettings, parser: Parser)
   ]);
   const bound = (name: 'min' | 'max'): number | null =>
     parser.read(['autoscaling', name], READERS.whole, values.autoscaling[name]);
-  const range = (): GroupSettings['autoscaling'] => values.method === 'Automatic' ? { min: bound('min'), max: bound('max') } : null;
-  const { taints, joinTaints, template, variables, clusterVariables, os, overrides, useAsTemplateOnly } = values;
+  const range = (): GroupSettings['autoscaling'] =>
+    values.method === 'Automatic' ? { min: bound('min'), max: bound('max') } : null;
+  const { taints, joinTaints, template, variables, clusterVariables, os, overrides, useAsTemplateOnly } =
+    values;
   return {
     ...stored,
     ...(Object.fromEntries(texts) as Partial<GroupSettings>),

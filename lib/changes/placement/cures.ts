@@ -17,7 +17,11 @@ export interface Levels {
   owns: Map<Subject, Own>;
 }
 
-export function withCure(levels: Levels, change: SetPlacement, { nodes }: Scene): Levels & { choices: Choice[] } {
+export function withCure(
+  levels: Levels,
+  change: SetPlacement,
+  { nodes }: Scene,
+): Levels & { choices: Choice[] } {
   const { namespace, owns } = levels;
   const stranded = [...owns].flatMap(([subject, own]) => {
     if (pairingProblem(namespace, own.scheduling)) return [];
@@ -42,7 +46,9 @@ export function withCure(levels: Levels, change: SetPlacement, { nodes }: Scene)
     owns: change.cure === 'replace' ? new Map([...owns, ...freed]) : owns,
     choices: [
       choice('replace', `Replace the namespace's terms for ${names}`),
-      ...(equal(wider, namespace) ? [] : [choice('widen', `Widen the namespace's term to ${formatRequired(wider.required)}`)]),
+      ...(equal(wider, namespace)
+        ? []
+        : [choice('widen', `Widen the namespace's term to ${formatRequired(wider.required)}`)]),
     ],
   };
 }

@@ -18,7 +18,10 @@ export function unreadable(subject: string, consequence: string): Finding {
 }
 
 /** The terms that were just edited, each by itself. A preference that matches nothing does no harm. */
-export function termFindings({ required, preferred }: Rule, { nodes }: Scene): Pick<Plan, 'warnings' | 'notes'> {
+export function termFindings(
+  { required, preferred }: Rule,
+  { nodes }: Scene,
+): Pick<Plan, 'warnings' | 'notes'> {
   const check = (noun: string, terms: Rule['required']): Finding[] =>
     terms.flatMap((term, index) => {
       const trouble = hasExpressions(term) && termTrouble(term, nodes);
@@ -26,7 +29,10 @@ export function termFindings({ required, preferred }: Rule, { nodes }: Scene): P
     });
   return {
     warnings: check('Required', required),
-    notes: check('Preferred', preferred.map(({ term }) => term)),
+    notes: check(
+      'Preferred',
+      preferred.map(({ term }) => term),
+    ),
   };
 }
 
@@ -34,8 +40,14 @@ function warningsAbout({ object, own, target }: Move, namespace: Rule, { nodes }
   const trouble = troubleOf(namespace, own.scheduling, target, nodes);
   const controller = controllerOf(object);
   return [
-    trouble && { kind: trouble.kind, message: trouble.curable ? `${trouble.message} ${CURES}` : trouble.message },
-    controller && { kind: 'controlled', message: `${labelOf(controller)} controls it, and may put its template back.` },
+    trouble && {
+      kind: trouble.kind,
+      message: trouble.curable ? `${trouble.message} ${CURES}` : trouble.message,
+    },
+    controller && {
+      kind: 'controlled',
+      message: `${labelOf(controller)} controls it, and may put its template back.`,
+    },
   ].flatMap((finding) => finding ?? []);
 }
 
@@ -47,7 +59,10 @@ function grouped(moves: Move[], findingsOf: (move: Move) => Finding[]): Finding[
       groups.set(message, { kind, names: [...(groups.get(message)?.names ?? []), labelOf(move.workload)] });
     }
   }
-  return [...groups].map(([message, { kind, names }]) => ({ kind, message: `${nameList(names)}: ${message}` }));
+  return [...groups].map(([message, { kind, names }]) => ({
+    kind,
+    message: `${nameList(names)}: ${message}`,
+  }));
 }
 
 export function withMoveFindings(plan: Plan, moves: Move[], namespace: Rule, scene: Scene): Plan {
@@ -60,10 +75,18 @@ export function withMoveFindings(plan: Plan, moves: Move[], namespace: Rule, sce
   const changing = moves.filter(changesTemplate);
   const overwritten = grouped(changing, ({ workload }) =>
     isOverwritten(workload)
-      ? [{ kind: 'overwritten', message: 'Something else has changed the terms in its template, and may do so again.' }]
+      ? [
+          {
+            kind: 'overwritten',
+            message: 'Something else has changed the terms in its template, and may do so again.',
+          },
+        ]
       : [],
   );
-  const unchecked = { kind: 'nodes-unknown', message: 'The nodes cannot be listed, so no term was checked against them.' };
+  const unchecked = {
+    kind: 'nodes-unknown',
+    message: 'The nodes cannot be listed, so no term was checked against them.',
+  };
   return {
     ...plan,
     warnings: [...grouped(changing, (move) => warningsAbout(move, namespace, scene)), ...plan.warnings],

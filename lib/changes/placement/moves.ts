@@ -43,7 +43,11 @@ function stuckPods({ object, workload }: Move, { unscheduled }: Scene): KubeObje
   const ordered = stringAt(object, ['spec', 'podManagementPolicy']) === 'OrderedReady';
   return unscheduled
     .filter((pod) => ordered && !rollout.held && runsPod(workload, rollout, pod))
-    .map(({ name, namespace, uid }) => ({ apiVersion: 'v1', kind: 'Pod', metadata: { name, namespace, uid } }));
+    .map(({ name, namespace, uid }) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name, namespace, uid },
+    }));
 }
 
 function describeTemplate(template: Template, other: Template): string {
@@ -73,17 +77,26 @@ export function withMoves(plan: Plan, moves: Move[], scene: Scene): Plan {
   const restarting = changing.filter(({ object }) => !rolloutOf(object).held).length;
   const stuck = changing.flatMap((move) => stuckPods(move, scene));
   const patches = moves
-    .map(({ object, target }) => workloadWrite(schedulingPartOf(object), placed(schedulingPartOf(object), target)))
+    .map(({ object, target }) =>
+      workloadWrite(schedulingPartOf(object), placed(schedulingPartOf(object), target)),
+    )
     .filter(({ before, after }) => !equal(before, after));
   const independent = plan.writes.length + patches.length > 1;
   const writes = [
     ...plan.writes,
-    ...[...patches, ...stuck.map((pod) => workloadWrite(pod, undefined))].map((write) => ({ ...write, independent })),
+    ...[...patches, ...stuck.map((pod) => workloadWrite(pod, undefined))].map((write) => ({
+      ...write,
+      independent,
+    })),
   ];
-  const summary = restarting > 0 ? `${count(restarting, 'workload')} will restart.` : 'No workload restarts now.';
+  const summary =
+    restarting > 0 ? `${count(restarting, 'workload')} will restart.` : 'No workload restarts now.';
   return {
     ...plan,
-    accepted: restarting > 0 ? `Restarting ${count(restarting, 'workload')}` : 'Placement is saved, and nothing restarts',
+    accepted:
+      restarting > 0
+        ? `Restarting ${count(restarting, 'workload')}`
+        : 'Placement is saved, and nothing restarts',
     fields: [...plan.fields, ...changing.map(rowOf)],
     writes,
     notes: [

@@ -17,7 +17,11 @@ export interface WayBack {
   summary: string;
 }
 
-export function wayBackOf(namespace: string, record: NamespaceRecord | undefined, workload: Workload): WayBack | undefined {
+export function wayBackOf(
+  namespace: string,
+  record: NamespaceRecord | undefined,
+  workload: Workload,
+): WayBack | undefined {
   const { kind, name } = workload;
   const previous = readable(workload.record)?.previous;
   if (previous?.level === 'workload') {
@@ -38,7 +42,10 @@ export function planRollBackPlacement(scene: Scene, subject: Subject): Plan {
   const plan = emptyPlan(`Roll back ${labelOf(workload)} of namespace ${scene.namespace.metadata.name}`, '');
   const record = readable(workload.record);
   if (record?.previous?.level !== 'workload') {
-    return { ...plan, notes: [{ kind: 'no-way-back', message: 'It has no earlier terms of its own to go back to.' }] };
+    return {
+      ...plan,
+      notes: [{ kind: 'no-way-back', message: 'It has no earlier terms of its own to go back to.' }],
+    };
   }
   const { template, placed } = record.previous;
   const { all, added } = tolerating(workload, placed?.addedTolerations ?? []);
@@ -51,7 +58,9 @@ export function planRollBackPlacement(scene: Scene, subject: Subject): Plan {
   const restored: Workload = { ...workload, ...target, record: target.record };
   const own = ownOf(restored);
   const inSync = sameTemplate(restored, targetOf(restored, namespaceRule(scene)));
-  const notes = inSync ? [] : [{ kind: 'out-of-sync', message: 'It will be out of sync again, as it was before.' }];
+  const notes = inSync
+    ? []
+    : [{ kind: 'out-of-sync', message: 'It will be out of sync again, as it was before.' }];
   const fields = ruleFields(ownOf(workload).scheduling, own.scheduling);
   return withMoves({ ...plan, fields, notes }, [{ ...subject, own, target }], scene);
 }

@@ -45,18 +45,28 @@ export function planSetPlacement(change: SetPlacement, scene: Scene, edited?: Su
   const plan = emptyPlan(`Placement of ${edited ? `${labelOf(edited.workload)} of ${name}` : name}`, '');
   const problems = ruleProblems(change.to, edited ? 'workload' : 'namespace');
   if (problems.length > 0) {
-    return { ...plan, blockers: problems.map((problem) => ({ kind: 'invalid', message: describeProblem(problem) })) };
+    return {
+      ...plan,
+      blockers: problems.map((problem) => ({ kind: 'invalid', message: describeProblem(problem) })),
+    };
   }
   const namespaceDamaged = namespaceRecordOf(scene.namespace) === UNREADABLE;
-  if (edited && namespaceDamaged) return { ...plan, blockers: [unreadable(name, "Set the namespace's terms first.")] };
+  if (edited && namespaceDamaged)
+    return { ...plan, blockers: [unreadable(name, "Set the namespace's terms first.")] };
 
   const stored = namespaceRule(scene);
-  const sound = scene.subjects.filter((subject) => subject === edited || subject.workload.record !== UNREADABLE);
+  const sound = scene.subjects.filter(
+    (subject) => subject === edited || subject.workload.record !== UNREADABLE,
+  );
   const levelsWith = (rule: Rule): Levels =>
     edited
-      ? { namespace: stored, owns: new Map([[edited, editedOwn(ownOf(edited.workload), rule, change.convert)]]) }
+      ? {
+          namespace: stored,
+          owns: new Map([[edited, editedOwn(ownOf(edited.workload), rule, change.convert)]]),
+        }
       : { namespace: rule, owns: new Map(sound.map((subject) => [subject, ownOf(subject.workload)])) };
-  const editedIn = ({ namespace, owns }: Levels): Rule => (edited && owns.get(edited)?.scheduling) ?? namespace;
+  const editedIn = ({ namespace, owns }: Levels): Rule =>
+    (edited && owns.get(edited)?.scheduling) ?? namespace;
 
   const current = edited ? ownOf(edited.workload).scheduling : stored;
   // An apply that was cut short may have stored the cure too, which is no edit of someone else's.
@@ -71,7 +81,10 @@ export function planSetPlacement(change: SetPlacement, scene: Scene, edited?: Su
   const damaged = scene.subjects.filter(({ workload }) => workload.record === UNREADABLE);
   const opening: Plan = {
     ...plan,
-    fields: [...ruleFields(current, editedIn(levels)), ...(edited ? ruleFields(stored, levels.namespace, name) : [])],
+    fields: [
+      ...ruleFields(current, editedIn(levels)),
+      ...(edited ? ruleFields(stored, levels.namespace, name) : []),
+    ],
     writes: namespaceWrites(scene, levels.namespace),
     warnings: [
       ...warnings,
@@ -79,7 +92,10 @@ export function planSetPlacement(change: SetPlacement, scene: Scene, edited?: Su
       ...damaged
         .filter((subject) => wide || subject === edited)
         .map((subject) =>
-          unreadable(labelOf(subject.workload), subject === edited ? 'It is overwritten.' : 'The workload is left as it is.'),
+          unreadable(
+            labelOf(subject.workload),
+            subject === edited ? 'It is overwritten.' : 'The workload is left as it is.',
+          ),
         ),
     ],
     notes,

@@ -1,7 +1,7 @@
 import { emptyPlan, refusedPlan, type Finding, type Plan } from '@/lib/changes/plan';
 import { budgetFinder, type Budget } from '@/lib/foresight/budgets';
 import type { KubeObject } from '@/lib/kube/object';
-import {  withValue } from '@/lib/kube/path';
+import { withValue } from '@/lib/kube/path';
 import { toPod, type Pod } from '@/lib/kube/pod';
 import { count, nameList } from '@/lib/text';
 import { COSTS } from './costs';
@@ -57,16 +57,11 @@ export function planDeletePod(
   if (pod.mirror) return refuse('mirror', 'It mirrors a static pod, which only its kubelet can stop.');
   if (pod.deleting) return release(plan, object);
 
-  
   return {
     ...plan,
     fields: [{ label: `Pod ${key}`, before: pod.node ? `on ${pod.node}` : pod.status, after: 'deleted' }],
     writes: [{ on: 'workload', before: object, origins: [], commits: true }],
-    warnings: [
-      { kind: 'pod-deleted', message: COSTS.deletePod },
-      ...budgetWarnings(pod, budgets),
-      
-    ],
+    warnings: [{ kind: 'pod-deleted', message: COSTS.deletePod }, ...budgetWarnings(pod, budgets)],
     notes: pod.owner
       ? [{ kind: 'pod-owner', message: `It belongs to ${pod.owner.kind} ${pod.owner.name}.` }]
       : [],

@@ -14,7 +14,10 @@ const kinds = ({ warnings }: Plan) => warnings.map(({ kind }) => kind);
 test.each([
   ['gone', planDeletePod(DELETE_POD, undefined, [])],
   ['moved', planDeletePod(DELETE_POD, db({ spec: { nodeName: 'web-2' } }), [])],
-  ['mirror', planDeletePod(DELETE_POD, db({ metadata: { annotations: { 'kubernetes.io/config.mirror': 'x' } } }), [])],
+  [
+    'mirror',
+    planDeletePod(DELETE_POD, db({ metadata: { annotations: { 'kubernetes.io/config.mirror': 'x' } } }), []),
+  ],
   ['already-deleting', planDeletePod(DELETE_POD, db(DELETED), [])],
   ['not-deleting', planSkipStep(SKIP, machine(JOINED), core('Cluster', 'prod'))],
   ['gone', planSkipStep(SKIP, machine(JOINED, DELETED), core('Cluster', 'another'))],
@@ -28,13 +31,20 @@ test('a deletion warns of  budgets that could not be read', () => {
 });
 
 test('a skip says that a pause will keep it from working', () => {
-  const plan = planSkipStep(SKIP, machine(JOINED, DELETED), core('Cluster', 'prod', { spec: { paused: true } }));
+  const plan = planSkipStep(
+    SKIP,
+    machine(JOINED, DELETED),
+    core('Cluster', 'prod', { spec: { paused: true } }),
+  );
   expect(kinds(plan)).toEqual(['skip-drain', 'paused']);
 });
 
 test('marking a node keeps its other taints whole, doubts a kubelet that spoke, and is done once', () => {
   const taint = { key: 'node.kubernetes.io/not-ready', effect: 'NoExecute', timeAdded: ago(5) };
-  const plan = planMarkOutOfService('web-1', node({ spec: { taints: [taint] }, status: { conditions: [condition('Ready', 'False')] } }));
+  const plan = planMarkOutOfService(
+    'web-1',
+    node({ spec: { taints: [taint] }, status: { conditions: [condition('Ready', 'False')] } }),
+  );
   const after = plan.writes[0]?.after;
   expect(after).toMatchObject({ spec: { taints: [taint, { key: 'node.kubernetes.io/out-of-service' }] } });
   expect(kinds(plan)).toContain('kubelet-reported');

@@ -33,5 +33,7 @@ export function describeEdit({ before, after }: Edit, { named }: { named: boolea
     after: valueText(change.after),
   }));
   const hidden = changes.length - fields.length;
-  return hidden > 0 ? [...fields, { label: count(hidden, 'more field'), before: '', after: 'in the diff' }] : fields;
+  return hidden > 0
+    ? [...fields, { label: count(hidden, 'more field'), before: '', after: 'in the diff' }]
+    : fields;
 }

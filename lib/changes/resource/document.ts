@@ -58,7 +58,11 @@ export function readDocument(
 }
 
 /** A flaw that was there already does not stand in the way of another edit. */
-export function newSchemaProblems(schema: Schema, before: KubeObject | undefined, after: KubeObject): FieldProblem[] {
+export function newSchemaProblems(
+  schema: Schema,
+  before: KubeObject | undefined,
+  after: KubeObject,
+): FieldProblem[] {
   const problemsOf = (object: KubeObject | undefined): FieldProblem[] =>
     checkAgainstSchema(schema, object).filter(({ path }) => path[0] !== 'status');
   const known = new Set(problemsOf(before).map(describeProblem));

@@ -23,8 +23,15 @@ function checkReferences(plan: Plan, old: Scope | undefined, next: Scope, snapsh
     if (findObject(next.objects, ref) || known.some((other) => sameObject(other, ref))) continue;
     const reason = whyMissing(ref, snapshot);
     if (snapshot.unreadable[ref.kind])
-      plan.warnings.push({ kind: 'unread-template', message: `The ${ref.kind} ${ref.name} could not be checked. ${reason}` });
-    else plan.blockers.push({ kind: 'missing-template', message: `${reason} Check the name, or create it first.` });
+      plan.warnings.push({
+        kind: 'unread-template',
+        message: `The ${ref.kind} ${ref.name} could not be checked. ${reason}`,
+      });
+    else
+      plan.blockers.push({
+        kind: 'missing-template',
+        message: `${reason} Check the name, or create it first.`,
+      });
   }
 }
 
@@ -33,20 +40,29 @@ function checkAutoscaling(plan: Plan, old: Scope | undefined, next: Scope): void
   const { before, after } = settingsOf(old, next);
   const min = after.autoscaling?.min ?? Infinity;
   if (min < 2 && min !== before.autoscaling?.min) {
-    plan.warnings.push({ kind: 'fewer-than-two', message: `The autoscaler may shrink it to ${min}, so one failure can leave no node.` });
+    plan.warnings.push({
+      kind: 'fewer-than-two',
+      message: `The autoscaler may shrink it to ${min}, so one failure can leave no node.`,
+    });
     plan.tick ??= 'Allow fewer than 2';
   }
   const facts = sizeFactsOf((old ?? next).group, templateOf(old ?? next));
   if (!needsCapacity(facts, before, after)) return;
   const [actual, stated] = [knownCapacity(facts, before, after), annotatedCapacity(next.group)];
-  const differs = actual && stated && (actual.cpus !== stated.cpus || actual.memoryBytes !== stated.memoryBytes);
+  const differs =
+    actual && stated && (actual.cpus !== stated.cpus || actual.memoryBytes !== stated.memoryBytes);
   if (differs || (!stated && !templateOf(next)?.status)) {
     const message = `To scale up from zero the autoscaler needs the size of a machine, and the capacity annotations ${stated ? 'give another' : 'are missing'}. Group Configuration writes them.`;
     plan.warnings.push({ kind: 'capacity', message });
   }
 }
 
-function judge(old: Scope | undefined, next: Scope, snapshot: ClusterSnapshot, surroundings: Surroundings): Plan {
+function judge(
+  old: Scope | undefined,
+  next: Scope,
+  snapshot: ClusterSnapshot,
+  surroundings: Surroundings,
+): Plan {
   const plan = emptyPlan('', '');
   checkReferences(plan, old, next, snapshot);
   if (plan.blockers.length > 0) return plan;
@@ -62,7 +78,11 @@ function judge(old: Scope | undefined, next: Scope, snapshot: ClusterSnapshot, s
 
   checkAutoscaling(plan, old, next);
   // A bootstrap template that is edited in place starts no rollout, whatever the form's notes say of one.
-  const editedInPlace = old && equal(bootstrapRefOf(old.group), bootstrapRefOf(next.group)) && old.group.object === next.group.object && !isTopology(next.group);
+  const editedInPlace =
+    old &&
+    equal(bootstrapRefOf(old.group), bootstrapRefOf(next.group)) &&
+    old.group.object === next.group.object &&
+    !isTopology(next.group);
   const { joinTaints, nodeLabels, nodeAnnotations } = before;
   const reaching = editedInPlace ? { ...after, joinTaints, nodeLabels, nodeAnnotations } : after;
   addConsequences(plan, { ...next, ...surroundings, ...edit, after: reaching, machines: snapshot.machines });
@@ -79,7 +99,12 @@ function inWords(group: Group, { kind, field, path = [], message }: Finding): Fi
   return { kind, message: `${subject}: ${message}` };
 }
 
-export function guardGroups(plan: Plan, pairs: GroupPair[], snapshot: ClusterSnapshot, surroundings: Surroundings): void {
+export function guardGroups(
+  plan: Plan,
+  pairs: GroupPair[],
+  snapshot: ClusterSnapshot,
+  surroundings: Surroundings,
+): void {
   const toConfirm: string[] = [];
   for (const { old, next } of pairs) {
     if (old && !next) {
@@ -90,7 +115,9 @@ export function guardGroups(plan: Plan, pairs: GroupPair[], snapshot: ClusterSna
     const own = judge(old, next, snapshot, surroundings);
     for (const list of ['blockers', 'warnings', 'notes'] as const)
       plan[list].push(...own[list].map((finding) => inWords(next.group, finding)));
-    plan.fields.push(...own.fields.map((field) => ({ ...field, label: `${next.group.name}, ${field.label}` })));
+    plan.fields.push(
+      ...own.fields.map((field) => ({ ...field, label: `${next.group.name}, ${field.label}` })),
+    );
     plan.tick ??= own.tick;
     if (own.confirmName) toConfirm.push(own.confirmName);
   }

@@ -30,7 +30,8 @@ const NO_PAST = {
 
 export function groupPairs({ ref, objects }: ClusterSnapshot, objectsAfter: KubeObject[]): GroupPair[] {
   const [olds, nexts] = [groupsIn(ref, objects), groupsIn(ref, objectsAfter)];
-  const scopeAfter = (group: Group | undefined): Scope | undefined => group && { group, objects: objectsAfter };
+  const scopeAfter = (group: Group | undefined): Scope | undefined =>
+    group && { group, objects: objectsAfter };
   return [
     ...olds.map((group) => ({ old: { group, objects }, next: scopeAfter(successorOf(group, nexts)) })),
     ...nexts.filter((group) => !findGroup(olds, group)).map((group) => ({ next: scopeAfter(group) })),
@@ -43,7 +44,10 @@ export function referencesOf(group: Group): ObjectRef[] {
 }
 
 /** The settings on both sides, as a form would have sent them. */
-export function settingsOf(old: Scope | undefined, next: Scope): { before: GroupSettings; after: GroupSettings } {
+export function settingsOf(
+  old: Scope | undefined,
+  next: Scope,
+): { before: GroupSettings; after: GroupSettings } {
   const after = readSettings(next);
   const before = old ? readSettings(old) : { ...after, ...NO_PAST };
   const written = homeValue(next.group, ['replicas']);
@@ -51,4 +55,3 @@ export function settingsOf(old: Scope | undefined, next: Scope): { before: Group
   const follows = after.autoscaling && (!old || written === undefined);
   return { before, after: follows ? { ...after, replicas: before.replicas } : after };
 }
-

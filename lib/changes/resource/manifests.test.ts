@@ -2,7 +2,12 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { readManifests } from './manifests';
 
-const widget = (name: string) => ({ apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name }, spec: { size: 1 } });
+const widget = (name: string) => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Widget',
+  metadata: { name },
+  spec: { size: 1 },
+});
 const BOTH = [widget('a'), widget('b')];
 const documents = BOTH.map((object) => stringify(object));
 
@@ -12,8 +17,17 @@ function read(text: string) {
 }
 
 test.each([
-  ['documents, with comments and empty ones', `# head\n---\n${documents.join('---\n# none\n--- # next\n')}---\n`],
-  ['files from Windows, joined', documents.map((text) => `\uFEFF${text}`).join('---\n').replaceAll('\n', '\r\n')],
+  [
+    'documents, with comments and empty ones',
+    `# head\n---\n${documents.join('---\n# none\n--- # next\n')}---\n`,
+  ],
+  [
+    'files from Windows, joined',
+    documents
+      .map((text) => `\uFEFF${text}`)
+      .join('---\n')
+      .replaceAll('\n', '\r\n'),
+  ],
   ['a List', stringify({ apiVersion: 'v1', kind: 'List', items: BOTH })],
   ['a JSON List with tabs', JSON.stringify({ kind: 'WidgetList', items: BOTH }, undefined, '\t')],
   ['a JSON array', JSON.stringify(BOTH)],
@@ -22,7 +36,9 @@ test.each([
 
 test('values mean what they mean to kubectl', () => {
   const values = '  values: [yes, Off, "no", 0644, "0644", 1_000, 1:30, 2026-01-01]\n';
-  expect(read(documents[0] + values)).toMatchObject([{ spec: { values: [true, false, 'no', 420, '0644', 1000, '1:30', '2026-01-01'] } }]);
+  expect(read(documents[0] + values)).toMatchObject([
+    { spec: { values: [true, false, 'no', 420, '0644', 1000, '1:30', '2026-01-01'] } },
+  ]);
 });
 
 test.each([
@@ -38,5 +54,8 @@ test.each([
 });
 
 test('a document of more than 3 MB is refused', () => {
-  expect(read(`${documents[0]}  text: ${'é'.repeat(1_600_000)}`)).toEqual({ line: 1, message: expect.stringContaining('3 MB') });
+  expect(read(`${documents[0]}  text: ${'é'.repeat(1_600_000)}`)).toEqual({
+    line: 1,
+    message: expect.stringContaining('3 MB'),
+  });
 });

@@ -42,8 +42,10 @@ interface Subject extends Edit {
 /** The object that makes this one, and that keeps its spec in line. */
 function makerOf(object: KubeObject): string | undefined {
   const owner = controllerOf(object);
-  const isMade = isKind(object, MACHINE) || (isKind(object, MACHINE_SET) && owner?.kind === MACHINE_DEPLOYMENT.kind);
-  if (isMade && owner) return `${owner.kind} ${owner.name} makes it, and would undo or replace it. Change the group.`;
+  const isMade =
+    isKind(object, MACHINE) || (isKind(object, MACHINE_SET) && owner?.kind === MACHINE_DEPLOYMENT.kind);
+  if (isMade && owner)
+    return `${owner.kind} ${owner.name} makes it, and would undo or replace it. Change the group.`;
   // A Cluster with a topology carries the label too.
   return isTopologyOwned(object) && !isKind(object, CLUSTER)
     ? "The ClusterClass generates it, and would undo this. Change the Cluster's spec.topology, or the class."
@@ -58,7 +60,9 @@ function generated({ before, after, changeAt, block, warn }: Subject): boolean {
       .filter((key) => before.metadata[map]?.[key] !== after.metadata[map]?.[key])
       .map((key) => ['metadata', map, key] as const),
   );
-  const binding = overwritten.find(([, map, key]) => map === 'labels' && /(^|^topology\.)cluster\.x-k8s\.io\//.test(key));
+  const binding = overwritten.find(
+    ([, map, key]) => map === 'labels' && /(^|^topology\.)cluster\.x-k8s\.io\//.test(key),
+  );
   const refused = changeAt('spec') ?? binding;
   if (refused) block('generated', refused, maker);
   else if (overwritten[0])
@@ -72,18 +76,32 @@ function template({ before, after, referrers, changeAt, block, warn, alarm }: Su
   const classes = usersOf(refOf(after), referrers).filter(({ kind }) => kind === CLUSTER_CLASS.kind);
   const cure = 'Create a copy under a new name and point the group at it, as Group Configuration does.';
   if (refOf(after).group.endsWith(INFRASTRUCTURE_GROUP) && after.kind.endsWith('MachineTemplate'))
-    block('template-in-place', path, `A machine template is immutable, and an edit would reach no node. ${cure}`);
+    block(
+      'template-in-place',
+      path,
+      `A machine template is immutable, and an edit would reach no node. ${cure}`,
+    );
   else if (classes.length > 0) {
     const names = nameList(classes.map(({ name }) => name));
-    alarm('uncounted', path, `The ClusterClass ${names} uses it, so its clusters may replace machines. They are not counted here.`);
+    alarm(
+      'uncounted',
+      path,
+      `The ClusterClass ${names} uses it, so its clusters may replace machines. They are not counted here.`,
+    );
   } else
-    warn('template-in-place', path, `An edit in place rolls nothing: only machines made later get it. ${cure}`);
+    warn(
+      'template-in-place',
+      path,
+      `An edit in place rolls nothing: only machines made later get it. ${cure}`,
+    );
 }
 
 /** Kinds whose spec moves machines by rules that the Group model does not have. */
 function uncounted({ before, after, changeAt, alarm }: Subject): void {
   const isForeignControlPlane =
-    refOf(after).group === CONTROL_PLANE_GROUP && !isKind(after, KUBEADM_CONTROL_PLANE) && !after.kind.endsWith('Template');
+    refOf(after).group === CONTROL_PLANE_GROUP &&
+    !isKind(after, KUBEADM_CONTROL_PLANE) &&
+    !after.kind.endsWith('Template');
   const shapesMachines = [MACHINE.kind, MACHINE_POOL.kind].includes(controllerOf(after)?.kind ?? '');
   const moves =
     isKind(after, MACHINE_SET) ||
@@ -94,26 +112,40 @@ function uncounted({ before, after, changeAt, alarm }: Subject): void {
 }
 
 export function marksForRepair({ before, after }: Edit): boolean {
-  return isKind(after, MACHINE) && valueAt(before, REMEDIATE) === undefined && valueAt(after, REMEDIATE) !== undefined;
+  return (
+    isKind(after, MACHINE) &&
+    valueAt(before, REMEDIATE) === undefined &&
+    valueAt(after, REMEDIATE) !== undefined
+  );
 }
 
 function repair({ before, after, plan, alarm }: Subject): void {
   if (!marksForRepair({ before, after })) return;
-  alarm('uncounted', REMEDIATE, 'This marks it for repair: a health check that watches it has it drained and replaced.');
+  alarm(
+    'uncounted',
+    REMEDIATE,
+    'This marks it for repair: a health check that watches it has it drained and replaced.',
+  );
   const node = stringAt(before, ['status', 'nodeRef', 'name']);
   if (node) plan.disrupts = [...(plan.disrupts ?? []), { node, how: 'drain' }];
 }
 
 function lifecycle({ before, after, changeAt, alarm }: Subject): void {
   if (!before) return;
-  const removed = (before.metadata.finalizers ?? []).filter((name) => !after.metadata.finalizers?.includes(name));
+  const removed = (before.metadata.finalizers ?? []).filter(
+    (name) => !after.metadata.finalizers?.includes(name),
+  );
   if (removed.length > 0) {
     const message = `Without the finalizer ${nameList(removed)} it can go before its controller has cleaned up, and leave a VM or a volume behind.`;
     alarm('finalizer', ['metadata', 'finalizers'], message);
   }
   const owners = changeAt('metadata', 'ownerReferences');
   if (owners)
-    alarm('owners', owners, 'Its owners change. It is deleted once none of them exists, and no longer goes with one that is removed.');
+    alarm(
+      'owners',
+      owners,
+      'Its owners change. It is deleted once none of them exists, and no longer goes with one that is removed.',
+    );
 }
 
 export function guardObject(plan: Plan, { before, after }: Edit, referrers: Referrer[]): void {

@@ -6,7 +6,12 @@ import { applyManifest, mergeEdit, settle } from './revise';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-const widget = (spec: object, metadata = {}): KubeObject => ({ apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a', ...metadata }, spec });
+const widget = (spec: object, metadata = {}): KubeObject => ({
+  apiVersion: 'example.com/v1',
+  kind: 'Widget',
+  metadata: { name: 'a', ...metadata },
+  spec,
+});
 
 test('an edit yields the edited spec, whatever happened to the status and the version', () => {
   const withoutEmpty = (value: unknown) =>
@@ -36,7 +41,10 @@ test('applying a manifest twice equals applying it once', () => {
 
 test('a manifest keeps what others set, and removes what it nulls or once had', () => {
   const last = JSON.stringify(widget({ dropped: 1, list: [1, 2] }, { annotations: { mine: 'x' } }));
-  const live = widget({ dropped: 1, nulled: 1, others: 1, list: [1, 2] }, { annotations: { [LAST_APPLIED]: last, mine: 'x', theirs: 'y' } });
+  const live = widget(
+    { dropped: 1, nulled: 1, others: 1, list: [1, 2] },
+    { annotations: { [LAST_APPLIED]: last, mine: 'x', theirs: 'y' } },
+  );
   expect(applyManifest(widget({ nulled: null, list: [3] }, { uid: 'stale' }), live).after).toEqual(
     widget({ others: 1, list: [3] }, { annotations: { [LAST_APPLIED]: last, theirs: 'y' } }),
   );
@@ -44,5 +52,8 @@ test('a manifest keeps what others set, and removes what it nulls or once had', 
 
 test('only the edited fields take their defaults', () => {
   const edit = { before: widget({ format: 'plain', size: 1 }), after: widget({ size: 2 }) };
-  expect(settle(edit, widget({ format: 'plain', size: 2, added: true })).after.spec).toEqual({ format: 'plain', size: 2 });
+  expect(settle(edit, widget({ format: 'plain', size: 2, added: true })).after.spec).toEqual({
+    format: 'plain',
+    size: 2,
+  });
 });

@@ -59,7 +59,9 @@ export function applyManifest(manifest: KubeObject, current: KubeObject | undefi
  */
 export function settle({ before, after }: Edit, answer: KubeObject): Edit {
   if (!before) return { after: editable(answer) };
-  const undone = differences(before, after).filter(({ path, after: value }) => !equal(valueAt(answer, path), value));
+  const undone = differences(before, after).filter(
+    ({ path, after: value }) => !equal(valueAt(answer, path), value),
+  );
   return {
     before,
     after: undone.reduce((object, { path }) => withValue(object, path, valueAt(answer, path)), after),

@@ -29,7 +29,9 @@ function retrying<T extends KubeObject>(
 }
 
 export function edit<T extends KubeObject>(store: Store, object: T, patch: object): Promise<T> {
-  return retrying(store, object, (latest) => store.update(latest, (draft) => Object.assign(draft, mergeInto(draft, patch))));
+  return retrying(store, object, (latest) =>
+    store.update(latest, (draft) => Object.assign(draft, mergeInto(draft, patch))),
+  );
 }
 
 /** Makes an object's conditions, and the clocks of a deletion, older. No creation time can be changed. */

@@ -1,4 +1,3 @@
-
 import { clusterRoute } from '@/server/http/route';
 import { listNodeLabels, nodeLabelsQuerySchema } from '@/server/queries/placement-editor';
 

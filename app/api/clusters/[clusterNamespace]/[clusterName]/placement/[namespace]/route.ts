@@ -1,4 +1,3 @@
-
 import { clusterRoute } from '@/server/http/route';
 import { listWorkloads, workloadQuerySchema } from '@/server/queries/placement';
 

@@ -1,4 +1,3 @@
-
 import { clusterRoute } from '@/server/http/route';
 import { readTerms, termsQuerySchema } from '@/server/queries/placement-editor';
 
