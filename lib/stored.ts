@@ -30,3 +30,7 @@ export const CREATED_BY: StoredFormat<{ change: string }> = {
   version: 1,
   schema: z.looseObject({ change: z.string() }),
 };
+
+export function createdBy(changeId: string): StringMap {
+  return { [CREATED_BY.key]: encodeStored(CREATED_BY, { change: changeId }) };
+}

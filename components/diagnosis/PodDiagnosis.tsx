@@ -2,13 +2,13 @@ import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { RankingTable } from '@/components/ranking/RankingTable';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
 import { isLocal } from '@/lib/cluster-ref';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { Listing } from '@/lib/listing';
 import { apiUrl } from '@/lib/urls';
 import DiagnosisDetail from './DiagnosisDetail';
-import { FitTable } from './FitTable';
 import { Summary } from './Summary';
 
 /** The dialog around it was the click, so the evidence is open from the start. */
@@ -27,7 +27,7 @@ export function PodDiagnosis({ namespace, name }: { namespace: string; name: str
         </Box>
       ))}
       {unscheduled && !isLocal(cluster) ? (
-        <FitTable namespace={namespace} name={name} />
+        <RankingTable route={['pods', namespace, name]} />
       ) : (
         <StateNotice subject="Diagnoses" freshness={query.data} />
       )}

@@ -16,6 +16,7 @@ import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
 import type { WellKnownGroup } from '@/lib/capi/group';
 import type { GroupRow } from '@/lib/views/group-row';
 import type { Segment } from '@/lib/views/node-row';
+import { FamilyLine } from './family/FamilyLine';
 import { GroupBadges, GroupFacts, ReadyCount } from './GroupFacts';
 import { GroupNodes } from './GroupNodes';
 import { StatusBar } from './StatusBar';
@@ -124,6 +125,7 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
       <Box sx={{ display: 'grid', gap: 0.25, pl: 3.75, pr: 1, pb: 1, typography: 'body2' }}>
         <GroupFacts group={group} />
         {wellKnown && <Box sx={{ color: 'text.secondary' }}>{PURPOSES[wellKnown]}</Box>}
+        <FamilyLine group={group} />
         <RolloutLine rollout={rollout} />
         <GroupDiagnoses group={name} kind={kind} notices={notices} />
       </Box>

@@ -9,6 +9,7 @@ import { lazy, Suspense, useId, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
+import { GroupsMenu } from '@/components/ranking/RankingMenu';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { EmptyState } from '@/components/ui/EmptyState';
@@ -62,9 +63,12 @@ export function GroupsPage(): ReactNode {
     <NodeManagement
       page="groups"
       actions={
-        <ActionButton variant="contained" startIcon={<Add />} obstacle={addObstacle} onClick={() => add()}>
-          Add Worker Node Group
-        </ActionButton>
+        <>
+          <ActionButton variant="contained" startIcon={<Add />} obstacle={addObstacle} onClick={() => add()}>
+            Add Worker Node Group
+          </ActionButton>
+          <GroupsMenu />
+        </>
       }
     >
       <QueryError query={query} />

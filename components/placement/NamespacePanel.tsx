@@ -8,6 +8,7 @@ import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useListing } from '@/components/data/listing';
 import { useCluster, useUrlState } from '@/components/data/url-state';
+import { SubjectMenu } from '@/components/ranking/RankingMenu';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { DataTable, type Column } from '@/components/ui/DataTable';
@@ -46,6 +47,7 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
           </ActionButton>
         )}
         <Button onClick={() => edit(row.kind, row.name)}>Edit terms</Button>
+        <SubjectMenu namespace={name} kind={row.kind} name={row.name} />
       </Box>
     ),
   };

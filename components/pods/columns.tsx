@@ -2,6 +2,7 @@ import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import type { ReactNode } from 'react';
 import { useCluster, useUrlState } from '@/components/data/url-state';
+import { SubjectMenu } from '@/components/ranking/RankingMenu';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { PageLink } from '@/components/ui/PageLink';
@@ -88,4 +89,10 @@ export const POD_COLUMNS: Column<PodRow>[] = [
   { label: 'QoS', sort: 'qos', cell: ({ qos }) => qos },
   { label: 'Node', sort: 'node', cell: ({ node }) => node && <NodeLink name={node} /> },
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+  {
+    label: 'Actions',
+    quiet: true,
+    align: 'right',
+    cell: ({ namespace, name }) => <SubjectMenu namespace={namespace} kind="Pod" name={name} />,
+  },
 ];

@@ -4,6 +4,7 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/data/console';
+import { RankingSlot } from '@/components/ranking/RankingSlot';
 import { FreezeBanner } from '@/components/rollouts/Freeze';
 import { Navigation } from './Navigation';
 import { TopBar } from './TopBar';
@@ -30,6 +31,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           <FreezeBanner />
           {limitNotice && <Alert severity="warning">{limitNotice}</Alert>}
           {children}
+          <RankingSlot />
         </Box>
       </Box>
     </Box>

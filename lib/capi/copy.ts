@@ -2,7 +2,7 @@ import { isOwnerMark } from '@/lib/kube/gitops';
 import { inDomain } from '@/lib/kube/names';
 import type { KubeObject, ObjectMeta, StringMap } from '@/lib/kube/object';
 import { templateNameLimit } from '@/lib/providers';
-import { CREATED_BY, encodeStored } from '@/lib/stored';
+import { createdBy } from '@/lib/stored';
 import { LABEL } from './api';
 
 /** Whether a label or annotation says who owns or made an object, which is not true of its copy. */
@@ -35,7 +35,7 @@ export function newMetadata(
     labels: { ...withoutProvenance(source?.labels), [LABEL.cluster]: cluster.metadata.name },
     annotations: {
       ...withoutProvenance(source?.annotations),
-      [CREATED_BY.key]: encodeStored(CREATED_BY, { change: changeId }),
+      ...createdBy(changeId),
     },
   };
 }

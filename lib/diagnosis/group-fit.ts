@@ -7,8 +7,7 @@ import { nodeMaker } from '@/lib/foresight/new-node';
 import type { Node } from '@/lib/kube/node';
 import type { KubeObject } from '@/lib/kube/object';
 import { isFinished, type Pod } from '@/lib/kube/pod';
-import type { Listing } from '@/lib/listing';
-import type { Demands, Unchecked } from '@/lib/scheduling/demands';
+import type { Demands } from '@/lib/scheduling/demands';
 import { misfitsOf, type Host, type Misfit } from '@/lib/scheduling/fit';
 import { loadOf, type Load } from '@/lib/scheduling/load';
 import { describeClosest } from '@/lib/scheduling/reasons';
@@ -23,11 +22,6 @@ export interface GroupFit {
   room: 'now' | 'new-node' | null;
   /** What keeps the pod out. With `room: 'new-node'`, out of the nodes that there are. */
   reasons: string[];
-}
-
-export interface FitListing extends Listing<GroupFit> {
-  /** What the pod also asks for, and no verdict covers. */
-  unchecked: Unchecked[];
 }
 
 export interface Surroundings {
@@ -88,7 +82,20 @@ function isGuess(misfit: Misfit, { labels, allocatable }: Host): boolean {
   return misfit.kind === 'resource' && allocatable.cpu === Infinity;
 }
 
-export function fitIn({ group, present, next, loadKnown }: Candidate, demands: Demands): GroupFit {
+export function newNodeVerdict(
+  { present, next }: Candidate,
+  demands: Demands,
+): { fits: boolean | null; reason: string } {
+  const misfits = misfitsOf(demands, next.host, next.load);
+  const unsized = Object.keys(demands.requests).some((name) => next.host.allocatable[name] === Infinity);
+  if (misfits.length === 0 && !unsized) return { fits: true, reason: '' };
+  const certain = present.length > 0 ? misfits : misfits.filter((misfit) => !isGuess(misfit, next.host));
+  if (certain.length > 0) return { fits: false, reason: describeClosest([certain]) };
+  return { fits: null, reason: 'too little is known of the size and labels of a new node' };
+}
+
+export function fitIn(candidate: Candidate, demands: Demands): GroupFit {
+  const { group, present, loadKnown } = candidate;
   const verdict = (fits: GroupFit['fits'], room: GroupFit['room'], reasons: string[]): GroupFit => ({
     group: group.name,
     kind: group.kind,
@@ -102,17 +109,13 @@ export function fitIn({ group, present, next, loadKnown }: Candidate, demands: D
     return loadKnown ? verdict(true, 'now', []) : verdict(null, null, ['the room on its nodes is not known']);
 
   const now = present.length > 0 ? [describeClosest(byNode)] : [];
-  const onNew = misfitsOf(demands, next.host, next.load);
-  const unsized = Object.keys(demands.requests).some((name) => next.host.allocatable[name] === Infinity);
-  if (onNew.length === 0 && !unsized) return verdict(true, 'new-node', now);
-  const certain = present.length > 0 ? onNew : onNew.filter((misfit) => !isGuess(misfit, next.host));
-  if (certain.length === 0)
-    return verdict(null, null, [...now, 'too little is known of the size and labels of a new node']);
-  const later = describeClosest([certain]);
+  const { fits, reason } = newNodeVerdict(candidate, demands);
+  if (fits) return verdict(true, 'new-node', now);
+  if (fits === null) return verdict(null, null, [...now, reason]);
   return verdict(
     false,
     null,
-    now.length === 0 || now.includes(later) ? [later] : [...now, `on a new node, ${later}`],
+    now.length === 0 || now.includes(reason) ? [reason] : [...now, `on a new node, ${reason}`],
   );
 }
 

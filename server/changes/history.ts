@@ -6,23 +6,12 @@ import { historyUpdates, type HistoryUpdate } from '@/lib/history/outgoing';
 import { ownedBy, trimmed, withRevision, type History, type Outgoing } from '@/lib/history/record';
 import { objectsAfter } from '@/lib/impact/machines';
 import { refOf } from '@/lib/kube/object';
-import { stringAt } from '@/lib/kube/path';
 import { updateRecord } from '@/server/history/records';
 import { explain } from '@/server/http/failure';
 import type { KubeClient } from '@/server/kube/api';
 import { isKubeError } from '@/server/kube/error';
+import { callerName } from './caller-name';
 import type { PlanContext } from './planner';
-
-const AUTHENTICATION = 'authentication.k8s.io/v1';
-
-/** The name by which the API server knows the caller. Kubernetes tells from 1.28 on. */
-async function whoAmI(client: KubeClient): Promise<string | null> {
-  const body = { apiVersion: AUTHENTICATION, kind: 'SelfSubjectReview' };
-  const answer = await client
-    .request({ method: 'POST', path: `/apis/${AUTHENTICATION}/selfsubjectreviews`, body })
-    .catch(() => undefined);
-  return stringAt(answer?.body, ['status', 'userInfo', 'username']) ?? null;
-}
 
 function bootstrapsIn({ revisions }: History): TemplateName[] {
   return revisions.flatMap(({ blueprint, successor }) =>
@@ -76,7 +65,7 @@ export async function recordRevisions(
   const signature = {
     change: changeId,
     replacedAt: new Date().toISOString(),
-    replacedBy: await whoAmI(client),
+    replacedBy: await callerName(session).catch(() => null),
   };
   const warnings = await Promise.all(
     updates.map((update) =>

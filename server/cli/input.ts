@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { errorCode, errorMessage } from '@/server/kube/error';
-import { decodeText } from '@/server/kube/kubeconfig-file';
+import { decodeText } from '@/lib/text';
 import type { Terminal } from './terminal';
 
 const MAX_MEBIBYTES = 32;

@@ -1,5 +1,6 @@
 import { LineCounter, parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import { decodeText } from '@/lib/text';
 import { formatPath, type Path } from '@/lib/kube/path';
 
 /** kubectl treats an empty value as no value. */
@@ -61,13 +62,6 @@ export type ClusterEntry = z.infer<typeof clusterSchema>;
 export type UserEntry = z.infer<typeof userSchema>;
 export type ExecEntry = z.infer<typeof execSchema>;
 export type Kubeconfig = z.infer<typeof fileSchema>;
-
-/** PowerShell's `>` writes UTF-16. TextDecoder drops the byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder(first === 0xff || second === 0 ? 'utf-16le' : 'utf-8').decode(bytes);
-}
 
 /** Errors name a line or a field but quote no value, since that could be a credential. */
 export function parseKubeconfig(bytes: Uint8Array, origin: string): Kubeconfig {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { errorCode } from './error';
-import { decodeText, type ClusterEntry, type UserEntry } from './kubeconfig-file';
+import { decodeText } from '@/lib/text';
+import type { ClusterEntry, UserEntry } from './kubeconfig-file';
 
 /** An API server and the way in. Every file path in it is absolute. */
 export interface Target {

@@ -14,7 +14,6 @@ import {
 import { runPod } from '@/testing/pods';
 import { FLAVOURS, sharedSandbox } from '@/testing/sandbox';
 import { listDiagnoses } from './diagnoses';
-import { listPodFit } from './pod-diagnosis';
 
 const minutesAgo = (minutes: number) =>
   new Date(Date.now() - minutes * 60_000).toISOString().replace(/\.\d+/, '');
@@ -65,15 +64,13 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
 
     const app = openConsole(sandbox);
     const diagnoses = diagnosesOf(app, group.name);
-    await expect
-      .poll(diagnoses)
-      .toMatchObject([
-        {
-          summary: `Drain of ${name} is held by budget default/${pod}-pdb on pod default/${pod}`,
-          since: clocks.nodeDrainStartTime,
-          stalled: true,
-        },
-      ]);
+    await expect.poll(diagnoses).toMatchObject([
+      {
+        summary: `Drain of ${name} is held by budget default/${pod}-pdb on pod default/${pod}`,
+        since: clocks.nodeDrainStartTime,
+        stalled: true,
+      },
+    ]);
 
     const change = { type: 'skip-drain', machine: name } as const;
     const { id, digest } = await app.preview(change);
@@ -98,14 +95,12 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
       scratchGroup(sandbox, { replicas: 1, patch: withSpec({ infrastructureRef: { name: 'gone' } }) }),
     ]);
     const app = openConsole(sandbox);
-    await expect
-      .poll(diagnosesOf(app, failing.name))
-      .toMatchObject([
-        {
-          summary: expect.stringMatching(/cannot create .*: no host has 16Gi free$/),
-          evidence: [{ object: { kind: 'VSphereMachine' } }],
-        },
-      ]);
+    await expect.poll(diagnosesOf(app, failing.name)).toMatchObject([
+      {
+        summary: expect.stringMatching(/cannot create .*: no host has 16Gi free$/),
+        evidence: [{ object: { kind: 'VSphereMachine' } }],
+      },
+    ]);
     await expect
       .poll(diagnosesOf(app, lagging.name))
       .toMatchObject([{ summary: expect.stringContaining('KubeadmVersionSkew') }]);
@@ -115,14 +110,12 @@ describe.each(FLAVOURS.slice(-2))('%s', (flavour) => {
 
     const name = (await machinesOf(sandbox, failing))[0]?.metadata.name ?? '';
     await annotateMachine(sandbox, name, { 'cluster.x-k8s.io/paused': '' });
-    await expect
-      .poll(diagnosesOf(app, failing.name))
-      .toMatchObject([
-        {
-          summary: `Creation of ${name} waits for the pause on Machine ${name} to be lifted`,
-          since: expect.any(String),
-        },
-      ]);
+    await expect.poll(diagnosesOf(app, failing.name)).toMatchObject([
+      {
+        summary: `Creation of ${name} waits for the pause on Machine ${name} to be lifted`,
+        since: expect.any(String),
+      },
+    ]);
   });
 });
 
@@ -137,25 +130,4 @@ test('S26: diagnoses do not wait for pods', async () => {
     .poll(() => listDiagnoses(session, cluster, EVERYTHING))
     .toMatchObject({ state: 'live', total: 0 });
   await held.hit;
-});
-
-test('the groups that fit a pod come first, and a pod that is not there is a clear error', async () => {
-  const sandbox = await sharedSandbox();
-  const role = 'node-role.kubernetes.io/fit-test';
-  const group = await scratchGroup(sandbox, {
-    patch: { spec: { template: { metadata: { labels: { [role]: '' } } } } },
-  });
-  const spec = { nodeSelector: { [role]: '' }, containers: [{ name: 'app', image: 'app:1' }] };
-  await sandbox.workload.create({ apiVersion: 'v1', kind: 'Pod', metadata: { name: group.name }, spec });
-  onTestFinished(() => sandbox.workload.delete('v1', 'Pod', group.name));
-
-  const { session, cluster } = openConsole(sandbox);
-  const fit = (pod: string) => listPodFit(session, cluster, { ...EVERYTHING, namespace: 'default', pod });
-  await expect
-    .poll(async () => (await fit(group.name)).items[0])
-    .toMatchObject({ group: group.name, nodes: 0, fits: true, reasons: [] });
-  expect((await fit(group.name)).items).toContainEqual(
-    expect.objectContaining({ group: 'default', fits: false, reasons: [`Needs the label ${role}`] }),
-  );
-  await expect(fit('nobody')).rejects.toThrow('The pod default/nobody does not exist');
 });

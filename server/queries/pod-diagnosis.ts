@@ -1,12 +1,11 @@
-/** Why one pod is stuck, and where it would fit. */
+/** Why one pod is stuck. */
 import type { z } from 'zod';
-import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import type { ClusterRef } from '@/lib/cluster-ref';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import { fitByGroup, type FitListing, type GroupFit } from '@/lib/diagnosis/group-fit';
 import { diagnosePod } from '@/lib/diagnosis/pod';
 import { worstState } from '@/lib/kube/data-state';
 import { toPod, type Pod } from '@/lib/kube/pod';
-import { listQuerySchema, RequestError, toListing, type Listing, type ListShape } from '@/lib/listing';
+import { listQuerySchema, RequestError, toListing, type Listing } from '@/lib/listing';
 import type { Session } from '@/server/auth/session';
 import { DIAGNOSIS_SHAPE } from './diagnoses';
 import { readFacts, type FactsRead } from './diagnosis-facts';
@@ -14,14 +13,9 @@ import { podIdSchema } from './pod-cause';
 import { PODS } from './pod-watch';
 
 export const podQuerySchema = listQuerySchema.extend(podIdSchema.shape);
-type PodQuery = z.infer<typeof podQuerySchema>;
+export type PodQuery = z.infer<typeof podQuerySchema>;
 
-const FIT_SHAPE: ListShape<GroupFit> = {
-  search: ({ group, reasons }) => [group, ...reasons],
-  sorts: { group: ({ group }) => group, fits: ({ fits }) => fits, nodes: ({ nodes }) => nodes },
-};
-
-async function readPod(
+export async function readPod(
   session: Session,
   cluster: ClusterRef,
   query: PodQuery,
@@ -44,29 +38,4 @@ export async function listPodDiagnoses(
 ): Promise<Listing<Diagnosis>> {
   const { facts, states, pod } = await readPod(session, cluster, query);
   return toListing(diagnosePod(pod, facts), worstState(states.nodes, states.pods), query, DIAGNOSIS_SHAPE);
-}
-
-function orderOf({ room, fits }: GroupFit): number {
-  return [room === 'now', fits === true, fits === null, true].indexOf(true);
-}
-
-export async function listPodFit(
-  session: Session,
-  cluster: ClusterRef,
-  query: PodQuery,
-): Promise<FitListing> {
-  const { facts, states, known, pod } = await readPod(session, cluster, query);
-  const { nodes, podsOn } = facts;
-  // A pod that runs already does not stand in its own way.
-  const others = podsOn && ((node: string) => podsOn(node).filter(({ uid }) => uid !== pod.uid));
-  const fits =
-    nodes && (known || isLocal(cluster))
-      ? fitByGroup(facts.groups, { ...facts, nodes, podsOn: others }, pod.demands).sort(
-          (a, b) => orderOf(a) - orderOf(b),
-        )
-      : undefined;
-  return {
-    ...toListing(fits, worstState(...Object.values(states)), query, FIT_SHAPE),
-    unchecked: pod.demands.unchecked ?? [],
-  };
 }

@@ -35,12 +35,16 @@ export function desiredOf(group: Group): number | null {
   return Math.min(Math.max(current ?? min, min), max);
 }
 
+/** Whether something other than Cluster API and its autoscaler sets the count, as a cloud's own scaler does. */
+export function isScaledOutside({ object }: Group): boolean {
+  return (object?.metadata.annotations?.[ANNOTATION.replicasManagedBy] ?? 'false') !== 'false';
+}
+
 export const replicas: Setting<number | null> = {
   read: ({ group }) => desiredOf(group),
   unsupported({ group }, snapshot) {
     const manager = group.object?.metadata.annotations?.[ANNOTATION.replicasManagedBy];
-    if (manager !== undefined && manager !== 'false')
-      return `${manager || 'An external autoscaler'} sets this count.`;
+    if (isScaledOutside(group)) return `${manager || 'An external autoscaler'} sets this count.`;
     return missingFromSchema(group, ['replicas'], snapshot) && `A ${group.kind} has no count to set.`;
   },
   write: (editor, value) => setAtHome(editor, ['replicas'], value ?? undefined),

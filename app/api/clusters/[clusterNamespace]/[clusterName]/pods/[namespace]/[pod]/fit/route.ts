@@ -1,4 +1,5 @@
 import { clusterRoute } from '@/server/http/route';
-import { listPodFit, podQuerySchema } from '@/server/queries/pod-diagnosis';
+import { podQuerySchema } from '@/server/queries/pod-diagnosis';
+import { rankForPod } from '@/server/queries/ranking';
 
-export const GET = clusterRoute(podQuerySchema, listPodFit);
+export const GET = clusterRoute(podQuerySchema, rankForPod);

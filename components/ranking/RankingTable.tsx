@@ -6,17 +6,19 @@ import { useCluster } from '@/components/data/url-state';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { Status } from '@/components/ui/Status';
-import type { FitListing, GroupFit } from '@/lib/diagnosis/group-fit';
+import type { RankedGroup, Ranking } from '@/lib/ranking/rank';
 import { nameList } from '@/lib/text';
 import { apiUrl } from '@/lib/urls';
+import { AddNode } from './AddNode';
 
-function Verdict({ fits, room }: GroupFit): ReactNode {
+function Verdict({ fits, room }: RankedGroup): ReactNode {
   if (fits === null) return <Status tone="unknown">Not known</Status>;
   if (!fits) return <Status tone="warning">No</Status>;
   return <Status tone="good">{room === 'now' ? 'Yes' : 'On a new node'}</Status>;
 }
 
-const COLUMNS: Column<GroupFit>[] = [
+const COLUMNS: Column<RankedGroup>[] = [
+  { label: 'Rank', sort: 'rank', align: 'right', cell: ({ rank }) => rank },
   { label: 'Group', sort: 'group', cell: ({ group }) => <Box sx={{ whiteSpace: 'nowrap' }}>{group}</Box> },
   { label: 'Nodes', sort: 'nodes', align: 'right', cell: ({ nodes }) => nodes },
   {
@@ -28,21 +30,19 @@ const COLUMNS: Column<GroupFit>[] = [
       </Box>
     ),
   },
-  {
-    label: 'What keeps it out',
-    cell: ({ reasons }) => (reasons.length > 0 ? `${reasons.join('. ')}.` : undefined),
-  },
+  { label: 'Why', cell: ({ reasons }) => (reasons.length > 0 ? `${reasons.join('. ')}.` : undefined) },
 ];
 
-/** Group by group, the term, taint or resource that keeps a pod out. */
-export function FitTable({ namespace, name }: { namespace: string; name: string }): ReactNode {
+/** The groups that would take a pod, best first, and what keeps it out of the others. */
+export function RankingTable({ route, spec }: { route: string[]; spec?: string }): ReactNode {
   const cluster = useCluster();
-  const list = useLocalListing<GroupFit>(useLive, (query) =>
-    apiUrl.cluster(cluster, ['pods', namespace, name, 'fit'], query),
+  const list = useLocalListing<RankedGroup>(useLive, (query) =>
+    apiUrl.cluster(cluster, [...route, 'fit'], { ...query, spec }),
   );
-  const unchecked = (list.query.data as FitListing | undefined)?.unchecked ?? [];
+  const { unchecked = [], pending, items = [] } = (list.query.data as Ranking | undefined) ?? {};
+  const winner = items.find(({ rank }) => rank === 1);
   return (
-    <Box sx={{ display: 'grid', gap: 0.5, gridTemplateColumns: 'minmax(0, 1fr)' }}>
+    <Box sx={{ display: 'grid', gap: 1, gridTemplateColumns: 'minmax(0, 1fr)' }}>
       <DataTable
         label="Groups"
         list={list}
@@ -51,6 +51,7 @@ export function FitTable({ namespace, name }: { namespace: string; name: string 
         empty={<EmptyState title="This cluster has no groups" />}
       />
       {unchecked.length > 0 && <Status tone="unknown">Not checked: {nameList(unchecked)}.</Status>}
+      {pending && winner && <AddNode winner={winner} />}
     </Box>
   );
 }

@@ -1,0 +1,41 @@
+import Box from '@mui/material/Box';
+import type { ReactNode } from 'react';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { ActionButton } from '@/components/ui/ActionButton';
+import type { RankedGroup } from '@/lib/ranking/rank';
+
+function whyNotByHand({ group, desired, autoscaler }: RankedGroup): string | undefined {
+  if (!autoscaler) return desired === null ? `The size of ${group} is not known.` : undefined;
+  const full = autoscaler.max !== null && desired !== null && desired >= autoscaler.max;
+  const next = full ? `It is at its maximum of ${autoscaler.max}: raise that.` : 'It adds a node by itself.';
+  return `The autoscaler owns the size of ${group}. ${next}`;
+}
+
+export function AddNode({ winner }: { winner: RankedGroup }): ReactNode {
+  const { group: name, kind, desired } = winner;
+  const cluster = useCluster();
+  const review = useReview();
+  const writeObstacle = useWriteObstacle();
+  const reason = whyNotByHand(winner);
+  const replicas = (desired ?? 0) + 1;
+  const add = (): void =>
+    review({
+      cluster,
+      change: {
+        type: 'configure-group',
+        group: { name, kind },
+        from: { replicas: desired },
+        to: { replicas },
+      },
+    });
+  return (
+    <Box sx={{ display: 'flex', alignItems: 'center', gap: 1.5, color: 'text.secondary' }}>
+      <ActionButton variant="outlined" obstacle={reason ?? writeObstacle} onClick={add}>
+        Add a node
+      </ActionButton>
+      {reason ?? `Scales ${name} to ${replicas}.`}
+    </Box>
+  );
+}

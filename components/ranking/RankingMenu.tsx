@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { ActionMenu } from '@/components/ui/ActionMenu';
+import { useRankingAction } from './RankingSlot';
+
+/** For the row of a pod or a workload. */
+export function SubjectMenu({
+  namespace,
+  kind,
+  name,
+}: {
+  namespace: string;
+  kind: string;
+  name: string;
+}): ReactNode {
+  return (
+    <ActionMenu label={`Actions for ${name}`} actions={[useRankingAction(`${namespace}/${kind}/${name}`)]} />
+  );
+}
+
+/** For the page that lists the groups. */
+export function GroupsMenu(): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const exportPriorities = {
+    label: 'Export priorities',
+    obstacle: useWriteObstacle(),
+    onSelect: () => review({ cluster, change: { type: 'export-priorities' } }),
+  };
+  return <ActionMenu label="More actions" actions={[useRankingAction(), exportPriorities]} />;
+}
