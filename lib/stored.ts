@@ -1,6 +1,6 @@
 /** What Nodedeck keeps in annotations: JSON with a format version. `docs/stored-data.md` lists them all. */
 import { z } from 'zod';
-import type { StringMap } from './kube/object';
+import type { KubeObject, StringMap } from './kube/object';
 
 export interface StoredFormat<T> {
   key: `nodedeck.dev/${string}`;
@@ -33,4 +33,8 @@ export const CREATED_BY: StoredFormat<{ change: string }> = {
 
 export function createdBy(changeId: string): StringMap {
   return { [CREATED_BY.key]: encodeStored(CREATED_BY, { change: changeId }) };
+}
+
+export function isCreatedBy(object: KubeObject | undefined, changeId: string): boolean {
+  return readStored(CREATED_BY, object?.metadata.annotations)?.change === changeId;
 }

@@ -5,7 +5,7 @@ export const BASE_PATH = process.env.NODEDECK_BASE_PATH ?? '';
 
 export type Query = Record<string, string | number | undefined>;
 export type ClusterPage =
-  'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources' | 'placement';
+  'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources' | 'placement' | 'node-config';
 
 function build(segments: string[], query: Query = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');

@@ -5,6 +5,7 @@ import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { Store } from '@/sandbox/kube/store';
 import { runKubelets } from '@/sandbox/kubelet/kubelet';
 import { serveLogs } from '@/sandbox/kubelet/logs';
+import { runMachineConfigOperator } from '@/sandbox/openshift/operator';
 import { runProvider } from '@/sandbox/provider/provider';
 import type { Setup } from '@/sandbox/scenarios';
 import { seedIncidents } from '@/sandbox/seed/incidents/all';
@@ -37,6 +38,7 @@ export async function simulate(planes: [ControlPlane, ...ControlPlane[]], setup:
   await serveAdmission(world, planes[0]);
   runClusterApi(world);
   await Promise.all(clusters.map(seedCluster));
+  if (setup.openshift) await Promise.all(clusters.map(({ workload }) => runMachineConfigOperator(workload)));
   const main = clusters.at(-1);
   if (setup.incidents && main) await seedIncidents(new Stage(store, main.workload, SHAPES[main.plane.name]));
 }

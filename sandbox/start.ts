@@ -5,6 +5,7 @@ import type { Crd } from '@/sandbox/crds/define';
 import { installCrds } from '@/sandbox/crds/install';
 import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-plane';
 import type { Workspace } from '@/sandbox/host/workspace';
+import { openshiftCrds } from '@/sandbox/openshift/crds';
 import type { Setup } from '@/sandbox/scenarios';
 import { simulate } from '@/sandbox/simulate';
 
@@ -26,10 +27,16 @@ export async function startSandbox(
   const [management] = planes;
 
   onProgress(`Installing Cluster API ${setup.apiVersion}`);
+  const everywhere = setup.openshift ? openshiftCrds() : [];
   const crds = new Map(
-    [...sandboxCrds(setup.apiVersion), ...replacementCrds].map((crd) => [crd.metadata.name, crd]),
+    [...sandboxCrds(setup.apiVersion), ...everywhere, ...replacementCrds].map((crd) => [
+      crd.metadata.name,
+      crd,
+    ]),
   );
-  await installCrds(management.client, [...crds.values()]);
+  await Promise.all(
+    planes.map((plane) => installCrds(plane.client, plane === management ? [...crds.values()] : everywhere)),
+  );
   for (const plane of planes) plane.startControllers();
 
   onProgress('Bringing up machines and workloads');

@@ -1,10 +1,10 @@
 import Box from '@mui/material/Box';
-import Link from '@mui/material/Link';
 import type { ReactNode } from 'react';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/url-state';
 import { SubjectMenu } from '@/components/ranking/RankingMenu';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
+import { DialogLink } from '@/components/ui/DialogLink';
 import { PageLink } from '@/components/ui/PageLink';
 import { Status, type Tone } from '@/components/ui/Status';
 import { pageUrl } from '@/lib/urls';
@@ -20,21 +20,13 @@ function toneOf({ health, status, readyContainers, containers }: PodRow): Tone {
 
 /** A button wherever there is a story to tell, which there is for a pod that runs again after a crash. */
 function PodStatus({ pod }: { pod: PodRow }): ReactNode {
-  const { update } = useUrlState();
   const tone = toneOf(pod);
   if (tone === 'good' && pod.restarts === 0) return <Status tone={tone}>{pod.status}</Status>;
   return (
     <Status tone={tone}>
-      <Link
-        component="button"
-        color="inherit"
-        underline="always"
-        aria-haspopup="dialog"
-        onClick={() => update({ cause: podKey(pod) }, 'push')}
-        sx={{ font: 'inherit', verticalAlign: 'baseline' }}
-      >
+      <DialogLink color="inherit" underline="always" query={{ cause: podKey(pod) }}>
         {pod.status}
-      </Link>
+      </DialogLink>
     </Status>
   );
 }

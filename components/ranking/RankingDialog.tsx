@@ -7,8 +7,7 @@ import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { FormProvider, useForm, useWatch } from 'react-hook-form';
-import { MONOSPACE } from '@/components/shell/theme';
-import { TextControl } from '@/components/ui/fields';
+import { CodeControl, TextControl } from '@/components/ui/fields';
 import { Status } from '@/components/ui/Status';
 import { readPastedPods } from '@/lib/ranking/subject';
 import { RankingTable } from './RankingTable';
@@ -22,14 +21,12 @@ function Pasted(): ReactNode {
   const pod = pods.find(({ name }) => name === choice) ?? pods[0];
   return (
     <FormProvider {...methods}>
-      <TextControl
+      <CodeControl
         name="manifest"
         label="Manifest"
-        multiline
         rows={8}
         autoFocus
         help="A Pod or a workload, as YAML or JSON. For one that exists, use its row under Pods or Placement."
-        sx={{ '& textarea': { fontFamily: MONOSPACE, fontSize: 12 } }}
       />
       {'problem' in read && (
         <div role="alert">

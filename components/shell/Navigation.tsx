@@ -17,6 +17,7 @@ interface Entry {
 function administration(cluster: ClusterRef): Entry[] {
   return [
     { label: 'Node Management', href: pageUrl.home(cluster) },
+    { label: 'Node Configuration', href: pageUrl.cluster(cluster, 'node-config') },
     { label: 'Placement', href: pageUrl.cluster(cluster, 'placement') },
     { label: 'Custom Resources', href: pageUrl.cluster(cluster, 'resources') },
   ];

@@ -12,6 +12,7 @@ import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { useId, type ReactNode } from 'react';
 import { useController } from 'react-hook-form';
+import { MONOSPACE } from '@/components/shell/theme';
 import { useMarkedHelp } from './FieldMark';
 
 export interface FieldProps {
@@ -67,6 +68,19 @@ export function TextControl({
           </MenuItem>
         ))}
     </TextField>
+  );
+}
+
+/** For scripts, files and YAML. */
+export function CodeControl(props: TextProps): ReactNode {
+  const size = props.rows ? {} : { minRows: 3 };
+  return (
+    <TextControl
+      multiline
+      {...size}
+      sx={{ '& textarea': { fontFamily: MONOSPACE, fontSize: 12 } }}
+      {...props}
+    />
   );
 }
 

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { FAMILY_CHANGES } from './family/schemas';
 import { GROUP_CHANGES } from './group/schemas';
+import { NODE_CONFIG_CHANGES } from './node-config/schemas';
 import { NODE_CHANGES } from './node/schemas';
 import { PLACEMENT_CHANGES } from './placement/schemas';
 import { REMEDY_CHANGES } from './remedy/schemas';
@@ -12,6 +13,7 @@ export const changeSchema = z.discriminatedUnion('type', [
   ...GROUP_CHANGES,
   ...FAMILY_CHANGES,
   ...NODE_CHANGES,
+  ...NODE_CONFIG_CHANGES,
   ...RESOURCE_CHANGES,
   ...ROLLOUT_CHANGES,
   ...REMEDY_CHANGES,

@@ -1,6 +1,7 @@
 import type { Revision } from '@/lib/kube/draft';
 import type { KubeObject } from '@/lib/kube/object';
 import type { Path } from '@/lib/kube/path';
+import type { Resources } from '@/lib/scheduling/requests';
 import type { Change } from './change';
 
 /** Something that the operator should know. `kind` is stable, while the message may carry changing numbers. */
@@ -46,6 +47,13 @@ export interface Disruption {
   spares?: string[];
 }
 
+/** Nodes that are drained and come back, some at a time, with what they will then have for pods. */
+export interface Reboot {
+  pool: string;
+  atOnce: number;
+  nodes: { name: string; allocatable: Resources }[];
+}
+
 /** A box in the review. Ticking or clearing it reviews `toggled` instead. */
 export interface Choice {
   label: string;
@@ -72,6 +80,7 @@ export interface Plan {
   tick?: string;
   /** Nodes that lose their pods, or their machine, in a way that the writes to groups do not show. */
   disrupts?: Disruption[];
+  reboots?: Reboot[];
   choices?: Choice[];
 }
 

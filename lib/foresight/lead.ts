@@ -1,4 +1,5 @@
 /** The sentence with which a review begins. */
+import type { Reboot } from '@/lib/changes/plan';
 import type { GroupEffect } from '@/lib/impact/machines';
 import { describeGoing, describeMoves, describePace, NO_MACHINE_MOVES } from '@/lib/impact/sentences';
 import { capitalise, count, nameList } from '@/lib/text';
@@ -66,7 +67,23 @@ function withoutMachines(transition: Transition, worst: Prediction | undefined):
   };
 }
 
+function rebooting(reboots: Reboot[]): Lead {
+  const total = reboots.reduce((sum, { nodes }) => sum + nodes.length, 0);
+  return {
+    headline: `Drains and reboots ${count(total, 'node')} of ${nameList(reboots.map(({ pool }) => pool))}.`,
+    context: [],
+    predictions: reboots.map(({ pool, atOnce, nodes }) => {
+      const names = nodes.map(({ name }) => name);
+      const details = names.length > NAMES_IN_THE_LEAD ? names : [];
+      const message = `${pool}, ${atOnce} at a time: ${nameList(names, NAMES_IN_THE_LEAD)}.`;
+      return predict('machines', 'info', message, { details, subjects: [pool] });
+    }),
+  };
+}
+
 export function leadOf(transition: Transition, worst: Prediction | undefined): Lead {
+  const reboots = transition.lanes.flatMap(({ reboot }) => reboot ?? []);
+  if (reboots.length > 0) return rebooting(reboots);
   const [first, ...others] = transition.shifts.flatMap(({ effect }) => effect ?? []);
   if (!first) return { ...withoutMachines(transition, worst), predictions: [] };
   return others.length > 0 ? severalGroups([first, ...others]) : oneGroup(first);

@@ -3,16 +3,18 @@ import equal from 'fast-deep-equal';
 import { annotatedCapacity } from '@/lib/capi/capacity';
 import { isTopology } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
+import { kubelet } from '@/lib/capi/node-config/kubelet';
 import { joinTraits, nextTemplate } from '@/lib/capi/node-traits';
 import { matchesGroup } from '@/lib/capi/revision-match';
 import { SETTINGS } from '@/lib/capi/settings';
-import { kubeadmConfigOf, kubeletArgument } from '@/lib/capi/settings/kubeadm';
+import { kubeadmConfigOf } from '@/lib/capi/settings/kubeadm';
 import { ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import { inDomain } from '@/lib/kube/names';
 import type { Node } from '@/lib/kube/node';
 import { taintId } from '@/lib/kube/taints';
+import { allocatableAfter } from '@/lib/kubelet/allocatable';
 import { summariseTemplate, type TemplateSummary } from '@/lib/providers';
 import type { Host } from '@/lib/scheduling/fit';
 import type { Resources } from '@/lib/scheduling/requests';
@@ -83,6 +85,13 @@ function roomOf(
   ];
 }
 
+/** What a node with this much for pods has in all, if it reserves as much as `model`. */
+function capacityOf(room: Resources, model: Node | undefined): Resources {
+  const reserved = (name: string): number =>
+    Math.max((model?.capacity[name] ?? 0) - (model?.allocatable[name] ?? 0), 0);
+  return Object.fromEntries(Object.entries(room).map(([name, amount]) => [name, amount + reserved(name)]));
+}
+
 export function nodeMaker(shift: GroupShift, after: Scope, nodes: Map<string, Node>): NodeMaker {
   const { before, machines } = shift;
   const nodesOf = (list: Machine[]): Node[] => list.flatMap(({ nodeName = '' }) => nodes.get(nodeName) ?? []);
@@ -90,9 +99,15 @@ export function nodeMaker(shift: GroupShift, after: Scope, nodes: Map<string, No
   const current = machines.filter((each) => (before && matchesGroup(before, each, 0)) ?? !each.outdated);
   const [room, sized] = roomOf(shift, after, nodesOf(current)[0], siblings[0]);
 
-  const maxPods = (scope?: Scope): number | undefined =>
-    Number(scope && kubeletArgument(scope, 'max-pods')) || undefined;
-  const pods = maxPods(after) ?? (maxPods(before) ? DEFAULT_MAX_PODS : (room.pods ?? DEFAULT_MAX_PODS));
+  const allocatable = allocatableAfter(
+    { capacity: capacityOf(room, siblings[0]), allocatable: { pods: DEFAULT_MAX_PODS, ...room } },
+    // A node that is imagined from nothing has the kubelet's defaults.
+    {
+      before: before && siblings.length > 0 ? kubelet.read(before) : {},
+      after: kubelet.read(after),
+      platform: 'kubeadm',
+    },
+  );
   const [old, next] = [before && joinTraits(before), joinTraits(after)];
   const declared = (key: string, node: Node): boolean =>
     key in (old?.labels ?? {}) || node.clusterApi.labels.includes(key);
@@ -142,7 +157,7 @@ export function nodeMaker(shift: GroupShift, after: Scope, nodes: Map<string, No
         labels,
         taints: [...taints, ...next.taints],
         cordoned: false,
-        allocatable: { ...room, pods },
+        allocatable,
       };
     },
   };

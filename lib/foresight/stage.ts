@@ -1,8 +1,10 @@
 /** The cluster at the start of a rehearsal: nodes as the plan alters them, and the pods that must find a place. */
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
+import type { Reboot } from '@/lib/changes/plan';
+import { whyItStays } from '@/lib/drain/filters';
 import { isFinished, type Pod } from '@/lib/kube/pod';
 import type { Demands } from '@/lib/scheduling/demands';
-import { ruleMisfits } from '@/lib/scheduling/fit';
+import { ruleMisfits, type Host } from '@/lib/scheduling/fit';
 import { loadOf } from '@/lib/scheduling/load';
 import { altered } from './alterations';
 import type { GroupShift } from './groups';
@@ -63,6 +65,33 @@ function sourceOf(
   };
 }
 
+/** The same nodes again, with the pods that a drain leaves on them. */
+function returningNodes({ pool, nodes }: Reboot, view: WorkloadView, known: Map<string, Host>): Source {
+  const seat = (index: number): Seat => {
+    const { name = '', allocatable = {} } = nodes[index] ?? {};
+    const old = known.get(name);
+    const host = {
+      labels: {},
+      taints: [],
+      cordoned: false,
+      ...old,
+      name: `${name} after its reboot`,
+      allocatable,
+    };
+    return {
+      host,
+      load: loadOf(
+        view
+          .podsOn(name)
+          .filter(whyItStays)
+          .map(({ demands }) => demands),
+      ),
+      closed: !old,
+    };
+  };
+  return { group: pool, headroom: 0, sized: true, foreignLabels: [], seat };
+}
+
 function fullestOf(lane: Lane, seats: Map<string | undefined, Seat>): Lane {
   if (lane.leaving === lane.exits.length) return lane;
   const share = (node?: string): number => {
@@ -102,7 +131,7 @@ export function stageOf(transition: Transition, view: WorkloadView, movers: Move
     seats,
     lanes: lanes.map((lane) => ({
       ...fullestOf(lane, byName),
-      source: lane.shift && sources.get(lane.shift),
+      source: lane.reboot ? returningNodes(lane.reboot, view, nodes) : lane.shift && sources.get(lane.shift),
     })),
     residents: groupBy(
       seekers.filter(({ mover }) => mover.exit),

@@ -5,7 +5,7 @@ import { SETTINGS } from '@/lib/capi/settings';
 import { readMetadata } from '@/lib/capi/settings/home';
 import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
-import { subjectOf, type Disruption, type Plan } from '@/lib/changes/plan';
+import { subjectOf, type Disruption, type Plan, type Reboot } from '@/lib/changes/plan';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
 import { leewayOf, type GroupEffect } from '@/lib/impact/machines';
 import { inDeletionOrder } from '@/lib/impact/victims';
@@ -28,6 +28,7 @@ export interface Exit {
 /** Nodes that leave and come in one sequence. */
 export interface Lane {
   shift?: GroupShift;
+  reboot?: Reboot;
   exits: Exit[];
   /** How many of `exits` happen. Fewer than all when Cluster API has the choice. */
   leaving: number;
@@ -76,9 +77,19 @@ function laneOf(shift: GroupShift, effect: GroupEffect, deleted: Set<string | un
   };
 }
 
+function rebootLane(reboot: Reboot): Lane {
+  const { pool, atOnce, nodes } = reboot;
+  const exits = nodes.map(({ name }, index): Exit => ({
+    node: name,
+    how: 'drain',
+    wave: `${pool} ${Math.floor(index / atOnce)}`,
+  }));
+  return { reboot, exits, leaving: exits.length, arriving: exits.length, room: 0, spare: atOnce };
+}
+
 export interface Planned {
   cluster: ClusterRef;
-  plan: Pick<Plan, 'writes' | 'disrupts' | 'warnings'>;
+  plan: Pick<Plan, 'writes' | 'disrupts' | 'reboots' | 'warnings'>;
   snapshot?: ClusterSnapshot;
   effects: GroupEffect[];
 }
@@ -106,7 +117,11 @@ export function transitionOf({ cluster, plan, snapshot, effects }: Planned): Tra
   }));
   return {
     shifts,
-    lanes: [...lanes, { exits, leaving: exits.length, arriving: 0, room: 0, spare: Infinity }],
+    lanes: [
+      ...lanes,
+      ...(plan.reboots ?? []).map(rebootLane),
+      { exits, leaving: exits.length, arriving: 0, room: 0, spare: Infinity },
+    ],
     alterations: alterationsOf(shifts, inside),
     deletedPods: deletions
       .filter((object) => isKind(object, { group: '', kind: 'Pod' }))

@@ -29,5 +29,7 @@ const BUILT_IN = [
  */
 export function whyNotCustom({ group, kind }: GroupKind): string | undefined {
   if (/^secrets?$/i.test(kind)) return 'Nodedeck never shows Secrets.';
+  if (group === 'machineconfiguration.openshift.io' && ['MachineConfig', 'ControllerConfig'].includes(kind))
+    return `A ${kind} may hold pull secrets and keys. Node Configuration shows MachineConfigs without them.`;
   return group.includes('.') && !BUILT_IN.includes(group) ? undefined : `${kind} is not a custom resource.`;
 }

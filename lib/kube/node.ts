@@ -1,5 +1,6 @@
 import { MAINTENANCE, type Maintenance } from '@/lib/drain/maintenance';
 import { DRAIN, type DrainRecord } from '@/lib/drain/record';
+import { daemonReportOf, type DaemonReport } from '@/lib/mco/api';
 import { resourcesAt, type Resources } from '@/lib/scheduling/requests';
 import { readStored } from '@/lib/stored';
 import { conditionsAt, findCondition, type Condition } from './conditions';
@@ -29,10 +30,14 @@ export interface Node {
   taints: Taint[];
   conditions: Condition[];
   addresses: Address[];
+  capacity: Resources;
   allocatable: Resources;
+  podCIDR?: string;
   system: { osImage?: string; kernel?: string; runtime?: string; architecture?: string };
   /** What Cluster API has noted on it. It keeps `labels` and `taints` (as `key:Effect`) in place. */
   clusterApi: { machine?: string; ownerKind?: string; labels: string[]; taints: string[] };
+  /** From the Machine Config Operator. */
+  daemon?: DaemonReport;
   drain?: DrainRecord;
   maintenance?: Maintenance;
 }
@@ -65,6 +70,8 @@ export function toNode(object: KubeObject): Node {
     taints: taintsAt(object, ['spec', 'taints']),
     conditions,
     addresses: addressesOf(object),
+    capacity: resourcesAt(object, ['status', 'capacity']),
+    podCIDR: stringAt(object, ['spec', 'podCIDR']),
     allocatable: resourcesAt(object, ['status', 'allocatable']),
     system: {
       osImage: info('osImage'),
@@ -78,6 +85,7 @@ export function toNode(object: KubeObject): Node {
       labels: noted('labels-from-machine')?.split(',') ?? [],
       taints: noted('taints-from-machine')?.split(',') ?? [],
     },
+    daemon: daemonReportOf(object),
     drain: readStored(DRAIN, annotations),
     maintenance: readStored(MAINTENANCE, annotations),
   };

@@ -18,6 +18,14 @@ export function mergePatch(before: Fields, after: Fields): Fields {
   return Object.fromEntries(entries);
 }
 
+export function applyMergePatch(target: Fields, patch: Fields): Fields {
+  const merged = Object.entries({ ...target, ...patch }).map(([key, value]): [string, unknown] => {
+    const [old, change] = [target[key], patch[key]];
+    return [key, isFields(change) ? applyMergePatch(isFields(old) ? old : {}, change) : value];
+  });
+  return Object.fromEntries(merged.filter(([, value]) => value !== null));
+}
+
 export interface PatchOperation {
   op: 'add' | 'remove' | 'test';
   path: string;

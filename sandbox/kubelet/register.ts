@@ -1,8 +1,10 @@
 import { tolerate } from '@/sandbox/kube/client';
 import { type Condition, condition, mergeConditions } from '@/sandbox/kube/conditions';
 import { MIRROR_POD, type Node, type Pod, type Taint } from '@/sandbox/kube/core';
+import type { JsonObject } from '@/sandbox/kube/json';
 import { controlledBy, type Labels, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
+import { resourcesUnder } from '@/sandbox/kubelet/resources';
 
 export interface Hardware {
   cpus: number;
@@ -19,14 +21,12 @@ export interface Host {
   version: string;
   hardware: Hardware;
   providerID?: string;
-  maxPods?: number;
+  /** Its KubeletConfiguration, with the flags worked in. */
+  config?: JsonObject;
   labels?: Labels;
   taints?: Taint[];
   controlPlane?: boolean;
 }
-
-/** The kubelet's default hard eviction threshold. */
-const RESERVED_MIB = 100;
 
 export const addressOf = (serial: number): string =>
   `10.20.${Math.floor(serial / 240)}.${(serial % 240) + 10}`;
@@ -46,7 +46,6 @@ export async function registerNode(workload: Store, host: Host): Promise<Node> {
     cpu: `${hardware.cpus}`,
     memory: `${hardware.memoryMiB}Mi`,
     'ephemeral-storage': `${hardware.diskGiB}Gi`,
-    pods: `${host.maxPods ?? 110}`,
     ...(hardware.gpus > 0 && { 'nvidia.com/gpu': `${hardware.gpus}` }),
   };
   const builtIn = {
@@ -63,8 +62,7 @@ export async function registerNode(workload: Store, host: Host): Promise<Node> {
       taints: host.taints,
     },
     status: {
-      capacity,
-      allocatable: { ...capacity, memory: `${Math.max(hardware.memoryMiB - RESERVED_MIB, 0)}Mi` },
+      ...resourcesUnder(capacity, host.config ?? {}),
       conditions: mergeConditions([], HEALTHY).map((each) => ({ ...each, lastHeartbeatTime: timestamp() })),
       addresses: [
         { type: 'InternalIP', address: addressOf(serial) },

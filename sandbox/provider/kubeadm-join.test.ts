@@ -15,9 +15,9 @@ it('does not start a kubelet that is given a role as a label', () => {
 it('reads maxPods from a kubelet patch, unless a flag sets it', () => {
   const patches = { directory: '/etc/patches' };
   const files = [{ path: '/etc/patches/kubeletconfiguration0+strategic.json', content: '{"maxPods": 60}' }];
-  expect(joinSettings({ files, joinConfiguration: { patches } }, false)?.maxPods).toBe(60);
+  expect(joinSettings({ files, joinConfiguration: { patches } }, false)?.config).toEqual({ maxPods: 60 });
   const joinConfiguration = { patches, ...withFlag('max-pods', '70') };
-  expect(joinSettings({ files, joinConfiguration }, false)?.maxPods).toBe(70);
+  expect(joinSettings({ files, joinConfiguration }, false)?.config).toEqual({ maxPods: '70' });
 });
 
 it("gives a control plane node kubeadm's taint, unless a list replaces it", () => {

@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { CONTROL_PLANE_ROLE, UNINITIALIZED_TAINT } from '@/sandbox/api/names';
 import type { KubeadmConfigSpec } from '@/sandbox/api/types';
 import type { Taint } from '@/sandbox/kube/core';
-import { valueAt } from '@/sandbox/kube/json';
+import { type JsonObject, mergeInto, plain } from '@/sandbox/kube/json';
 import type { Host } from '@/sandbox/kubelet/register';
 
 const RESERVED_LABEL = /(^|\.)(kubernetes|k8s)\.io\//;
@@ -18,23 +18,26 @@ function parseTaint(text: string): Taint {
   return { key, value, effect };
 }
 
-function patchedMaxPods(
-  config: KubeadmConfigSpec | undefined,
-  directory: string | undefined,
-): number | undefined {
-  if (!directory) return undefined;
+function patchedConfig(config: KubeadmConfigSpec | undefined, directory: string | undefined): JsonObject {
   return (config?.files ?? [])
-    .filter(({ path }) => path.startsWith(posix.join(directory, 'kubeletconfiguration')))
-    .toSorted((a, b) => a.path.localeCompare(b.path))
-    .map(({ content = '' }) => valueAt(parse(content), 'maxPods'))
-    .findLast((value) => typeof value === 'number');
+    .filter(({ path }) => directory && path.startsWith(posix.join(directory, 'kubeletconfiguration')))
+    .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    .reduce<JsonObject>(
+      (merged, { content = '' }) => mergeInto(merged, parse(content) ?? {}) as JsonObject,
+      {},
+    );
 }
+
+const pairsOf = (list: string | undefined): JsonObject | undefined =>
+  list === undefined
+    ? undefined
+    : Object.fromEntries(items(list).map((pair) => pair.split(/[=<]/) as [string, string]));
 
 /** What the bootstrap configuration makes of a node, or undefined when the kubelet would refuse to start. */
 export function joinSettings(
   config: KubeadmConfigSpec | undefined,
   controlPlane: boolean,
-): Pick<Host, 'labels' | 'taints' | 'maxPods'> | undefined {
+): Pick<Host, 'labels' | 'taints' | 'config'> | undefined {
   const phase = config?.joinConfiguration ?? config?.initConfiguration;
   const { kubeletExtraArgs = [], taints } = phase?.nodeRegistration ?? {};
   const flag = (wanted: string): string | undefined =>
@@ -42,12 +45,18 @@ export function joinSettings(
 
   const labels = items(flag('node-labels')).map((pair) => pair.split('='));
   if (labels.some(([key = '']) => RESERVED_LABEL.test(key) && !KUBELET_LABEL.test(key))) return undefined;
-  const maxPods = flag('max-pods') ?? patchedMaxPods(config, phase?.patches?.directory);
-  if (maxPods !== undefined && !/^\d+$/.test(`${maxPods}`)) return undefined;
+  const fromFlags = plain({
+    maxPods: flag('max-pods'),
+    systemReserved: pairsOf(flag('system-reserved')),
+    kubeReserved: pairsOf(flag('kube-reserved')),
+    evictionHard: pairsOf(flag('eviction-hard')),
+  });
+  const kubelet = { ...patchedConfig(config, phase?.patches?.directory), ...fromFlags };
+  if (!/^\d+$/.test(kubelet.maxPods ?? '0')) return undefined;
 
   const roleTaint = { key: controlPlane ? CONTROL_PLANE_ROLE : UNINITIALIZED_TAINT, effect: 'NoSchedule' };
   return {
-    maxPods: Number(maxPods) || undefined,
+    config: kubelet,
     labels: {
       ...Object.fromEntries(labels.map(([key = '', value = '']) => [key, value])),
       ...(controlPlane && { [CONTROL_PLANE_ROLE]: '' }),

@@ -25,7 +25,8 @@ function contentOf(write: Write): unknown {
 export function digestOf(plan: Plan, effects: GroupEffect[], { predictions }: Foresight): string {
   const machines = effects.map(({ going, ...effect }) => [effect, going.map(({ uid }) => uid).sort()]);
   const warnings = [...plan.warnings, ...predictions.filter(isAlarming)];
-  const parts = [machines, ...plan.writes.map(contentOf), ...warnings.map(({ kind }) => kind)];
+  const rebooted = (plan.reboots ?? []).flatMap(({ nodes }) => nodes.map(({ name }) => name));
+  const parts = [machines, ...rebooted, ...plan.writes.map(contentOf), ...warnings.map(({ kind }) => kind)];
   return [...new Set(parts.map(hash))].join('.');
 }
 

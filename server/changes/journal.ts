@@ -6,7 +6,7 @@ import { differences, merge } from '@/lib/changes/merge';
 import { describeWrite, subjectOf, type Write } from '@/lib/changes/plan';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { valueAt } from '@/lib/kube/path';
-import { CREATED_BY, readStored } from '@/lib/stored';
+import { isCreatedBy } from '@/lib/stored';
 import { isKubeError } from '@/server/kube/error';
 import type { PlanContext } from './planner';
 import { clientFor, send } from './send';
@@ -95,7 +95,7 @@ export class Journal {
     const fresh = await this.read(write);
     this.doubtful.delete(write);
     if (!after) return fresh?.metadata.uid !== before?.metadata.uid || !!fresh?.metadata.deletionTimestamp;
-    if (!before) return readStored(CREATED_BY, fresh?.metadata.annotations)?.change === this.context.changeId;
+    if (!before) return isCreatedBy(fresh, this.context.changeId);
     return (
       !!fresh &&
       differences(before, after).every(({ path, after: value }) => equal(valueAt(fresh, path), value))

@@ -1,6 +1,7 @@
 import type { Change } from '@/lib/changes/change';
 import { FAMILY_PLANNERS } from './family-planners';
 import { GROUP_PLANNERS } from './group-planners';
+import { NODE_CONFIG_PLANNERS } from './node-config-planners';
 import { NODE_PLANNERS } from './node-planners';
 import { PLACEMENT_PLANNERS } from './placement-planners';
 import type { PlanContext, Planned, Planners } from './planner';
@@ -12,6 +13,7 @@ const PLANNERS: Planners<Change> = {
   ...GROUP_PLANNERS,
   ...FAMILY_PLANNERS,
   ...NODE_PLANNERS,
+  ...NODE_CONFIG_PLANNERS,
   ...RESOURCE_PLANNERS,
   ...ROLLOUT_PLANNERS,
   ...REMEDY_PLANNERS,

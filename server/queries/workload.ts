@@ -33,9 +33,13 @@ export interface Placement {
   state: DataState;
 }
 
-/** Never waits, so that nodes show while a large cluster's pods are still being listed. */
-export async function readPlacement({ fleet, caller }: Session, cluster: ClusterRef): Promise<Placement> {
-  const pods = await fleet.workload(cluster).store.read(caller, PODS, { patienceMs: 0 });
+/** By default it never waits, so that nodes show while a large cluster's pods are still being listed. */
+export async function readPlacement(
+  { fleet, caller }: Session,
+  cluster: ClusterRef,
+  patience = { patienceMs: 0 },
+): Promise<Placement> {
+  const pods = await fleet.workload(cluster).store.read(caller, PODS, patience);
   const { state } = pods;
   const complete = hasData(state) && state.status !== 'partial';
   return complete ? { state, podsOn: ({ name }) => pods.by('node', name) } : { state };

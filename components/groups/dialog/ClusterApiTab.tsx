@@ -2,8 +2,7 @@ import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
 import { FamilyFields } from '@/components/groups/family/FamilyFields';
 import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
-import { MONOSPACE } from '@/components/shell/theme';
-import { FieldSection, RadioControl, TextControl } from '@/components/ui/fields';
+import { CodeControl, FieldSection, RadioControl, TextControl } from '@/components/ui/fields';
 import { EntriesControl } from '@/components/ui/RowsControl';
 import { DELETE_ORDERS } from '@/lib/capi/settings/values';
 import { useGroupDraft } from './context';
@@ -99,14 +98,11 @@ function NodeFields(): ReactNode {
         help="Keys under node.cluster.x-k8s.io/ change in place. Others take a rollout."
       />
       {!controlPlane && (
-        <TextControl
+        <CodeControl
           name="startupScript"
           label="Start-up script"
-          multiline
-          minRows={3}
           obstacle={unsupported.startupScript}
           help="Runs as root, once, before a machine joins. A change replaces the machines."
-          sx={{ '& textarea': { fontFamily: MONOSPACE, fontSize: 12 } }}
         />
       )}
     </>

@@ -1,18 +1,18 @@
-import ErrorOutlined from '@mui/icons-material/ErrorOutlined';
 import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
-import Tab from '@mui/material/Tab';
-import Tabs from '@mui/material/Tabs';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog } from '@/components/ui/FormDialog';
+import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
+import { PageLink } from '@/components/ui/PageLink';
 import type { Change } from '@/lib/changes/change';
 import type { FormValues } from '@/lib/changes/group/form-values';
 import type { FormReading } from '@/lib/changes/group/read-form';
 import { describeOwner } from '@/lib/kube/gitops';
+import { pageUrl } from '@/lib/urls';
 import type { GroupForm, NewGroupForm } from '@/lib/views/group-form';
 import type { GroupRow } from '@/lib/views/group-row';
 import { CapacityFields } from './CapacityFields';
@@ -37,29 +37,31 @@ interface Props {
   onClose: () => void;
 }
 
-/** `fields` are those whose errors a tab shows. The first tab has all the others. */
-const TABS = [
-  { id: 'cluster-api', label: 'Cluster API', Panel: ClusterApiTab, fields: [] },
-  { id: 'template', label: 'InfraMachineTemplate', Panel: TemplateTab, fields: ['template', 'variables'] },
-  { id: 'taints', label: 'Taints', Panel: TaintsTab, fields: ['taints', 'joinTaints'] },
+const TABS: FormTab[] = [
+  { id: 'cluster-api', label: 'Cluster API', content: <ClusterApiTab /> },
+  {
+    id: 'template',
+    label: 'InfraMachineTemplate',
+    content: <TemplateTab />,
+    fields: ['template', 'variables'],
+  },
+  { id: 'taints', label: 'Taints', content: <TaintsTab />, fields: ['taints', 'joinTaints'] },
   {
     id: 'health',
     label: 'MachineHealthCheck',
-    Panel: HealthCheckTab,
+    content: <HealthCheckTab />,
     fields: ['healthChecks', 'maxInFlight'],
   },
 ];
 
-function tabOf(field: string): string | undefined {
-  if (['name', 'provider', 'capacity'].includes(field)) return undefined;
-  return (TABS.find(({ fields }) => (fields as string[]).includes(field)) ?? TABS[0])?.id;
-}
+/** The others stand above the tabs. */
+const onTabs = (errors: object): string[] =>
+  Object.keys(errors).filter((field) => !['name', 'provider', 'capacity'].includes(field));
 
 /** The form behind Group Configuration and Add Worker Node Group. One Save covers all its tabs. */
 export function GroupEditor({ title, form, live, carried, lead, toChange, onClose }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { params, update } = useUrlState();
   const { methods, values, reading, refusals, showRefusals } = useGroupForm(form, carried);
   const isNew = 'takenNames' in form;
 
@@ -69,44 +71,31 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
       <HistoryTab group={{ name: form.name, kind: form.kind }} dirty={dirty} onRolledBack={onClose} />
     </Suspense>
   );
-  const tabs = [
-    ...TABS.filter(({ id }) => !(id === 'taints' && form.controlPlane)).map(({ id, label, Panel }) => ({
-      id,
-      label,
-      content: <Panel />,
-    })),
-    ...(isNew ? [] : [{ id: 'history', label: 'History', content: history }]),
-  ];
-  const current = (tabs.find(({ id }) => id === params.tab) ?? tabs[0])?.id;
-  // A tab stays mounted once it has been seen, so that half-typed text survives.
-  const [seen, setSeen] = useState([current]);
-  if (!seen.includes(current)) setSeen([...seen, current]);
-  const failingTabs = Object.keys(methods.formState.errors).map(tabOf);
+  const tabs = useFormTabs(
+    [
+      ...TABS.filter(({ id }) => !(id === 'taints' && form.controlPlane)),
+      ...(isNew ? [] : [{ id: 'history', label: 'History', content: history }]),
+    ],
+    onTabs(methods.formState.errors),
+  );
 
   const obstacle = useWriteObstacle() ?? (!dirty && !isNew && 'Nothing has changed yet.');
   const submit = methods.handleSubmit(
     () => review({ cluster, change: toChange(reading, values), onApplied: onClose, onBlocked: showRefusals }),
-    (errors) => {
-      const failing = Object.keys(errors).map(tabOf).filter(Boolean);
-      if (failing.length > 0 && !failing.includes(current)) update({ tab: failing[0] });
-    },
+    (errors) => tabs.reveal(onTabs(errors)),
   );
 
   const header = (
     <Box sx={{ px: 3 }}>
       {lead}
-      <Tabs value={current} onChange={(_, tab: string) => update({ tab })} aria-label="Settings">
-        {tabs.map(({ id, label }) => (
-          <Tab
-            key={id}
-            id={`tab-${id}`}
-            value={id}
-            label={label}
-            iconPosition="end"
-            icon={failingTabs.includes(id) ? <ErrorOutlined color="error" fontSize="small" /> : undefined}
-          />
-        ))}
-      </Tabs>
+      <Box sx={{ display: 'flex', alignItems: 'center', justifyContent: 'space-between' }}>
+        {tabs.bar}
+        {!isNew && !dirty && (
+          <PageLink href={pageUrl.cluster(cluster, 'node-config', { pool: form.name })}>
+            Node Configuration
+          </PageLink>
+        )}
+      </Box>
     </Box>
   );
   return (
@@ -127,18 +116,7 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
             </Alert>
           )}
           {reading.asksCapacity && <CapacityFields />}
-          {tabs
-            .filter(({ id }) => seen.includes(id))
-            .map(({ id, content }) => (
-              <Box
-                key={id}
-                role="tabpanel"
-                aria-labelledby={`tab-${id}`}
-                sx={{ display: id === current ? 'flex' : 'none', flexDirection: 'column', gap: 2.5 }}
-              >
-                {content}
-              </Box>
-            ))}
+          {tabs.panels}
         </FormDialog>
       </GroupDraftContext>
     </FormProvider>

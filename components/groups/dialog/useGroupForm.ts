@@ -1,11 +1,11 @@
-import { zodResolver } from '@hookform/resolvers/zod';
 import { useEffect, useState } from 'react';
-import { useForm, useWatch, type FieldPath, type UseFormReturn } from 'react-hook-form';
-import { z } from 'zod';
+import type { FieldPath, UseFormReturn } from 'react-hook-form';
+import { useCheckedForm } from '@/components/ui/useCheckedForm';
 import { groupNameProblem } from '@/lib/changes/group/name';
 import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
 import { formPathOf, readForm, type FormReading } from '@/lib/changes/group/read-form';
 import type { Finding } from '@/lib/changes/plan';
+import type { FormProblem } from '@/lib/kubelet/form';
 import { cleanInput } from '@/lib/text';
 import type { GroupForm, NewGroupForm } from '@/lib/views/group-form';
 
@@ -17,13 +17,14 @@ interface GroupFormState {
   showRefusals: (blockers: Finding[]) => void;
 }
 
-function schemaFor(form: GroupForm | NewGroupForm): z.ZodType<FormValues, FormValues> {
-  return z.custom<FormValues>().superRefine((values, context) => {
-    const badName = 'takenNames' in form && groupNameProblem(cleanInput(values.name), form.takenNames);
-    if (badName) context.addIssue({ code: 'custom', path: ['name'], message: badName });
-    for (const { path, message } of readForm(values, form).problems)
-      context.addIssue({ code: 'custom', path: [...path], message });
-  });
+function readValues(
+  values: FormValues,
+  form: GroupForm | NewGroupForm,
+): { reading: FormReading; problems: FormProblem[] } {
+  const reading = readForm(values, form);
+  const badName = 'takenNames' in form && groupNameProblem(cleanInput(values.name), form.takenNames);
+  const problems = reading.problems.map(({ path, message }) => ({ name: path.join('.'), message }));
+  return { reading, problems: badName ? [{ name: 'name', message: badName }, ...problems] : problems };
 }
 
 export function useGroupForm(
@@ -31,24 +32,18 @@ export function useGroupForm(
   carried: Partial<FormValues> = {},
 ): GroupFormState {
   const [refusals, setRefusals] = useState<Finding[]>([]);
-  const methods = useForm<FormValues>({
-    defaultValues: { ...toFormValues(form.values, form.name), ...carried },
-    resolver: zodResolver(schemaFor(form)),
-    mode: 'onChange',
-    shouldFocusError: false,
-  });
-  const values = useWatch({ control: methods.control }) as FormValues;
-
-  // Rules span fields, so an edit in one can cure the error at another.
+  const {
+    methods,
+    values,
+    reading: { reading },
+  } = useCheckedForm({ ...toFormValues(form.values, form.name), ...carried }, (texts: FormValues) =>
+    readValues(texts, form),
+  );
   useEffect(
     () =>
       methods.subscribe({
         formState: { values: true },
-        callback({ errors = {} }) {
-          setRefusals((shown) => (shown.length > 0 ? [] : shown));
-          const failing = Object.keys(errors) as FieldPath<FormValues>[];
-          if (failing.length > 0) void methods.trigger(failing);
-        },
+        callback: () => setRefusals((shown) => (shown.length > 0 ? [] : shown)),
       }),
     [methods],
   );
@@ -61,5 +56,5 @@ export function useGroupForm(
     }
   }
 
-  return { methods, values, reading: readForm(values, form), refusals, showRefusals };
+  return { methods, values, reading, refusals, showRefusals };
 }

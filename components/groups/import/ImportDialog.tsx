@@ -6,8 +6,7 @@ import Chip from '@mui/material/Chip';
 import Stack from '@mui/material/Stack';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { FormProvider, useForm, useWatch } from 'react-hook-form';
-import { MONOSPACE } from '@/components/shell/theme';
-import { TextControl } from '@/components/ui/fields';
+import { CodeControl, TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
 import { MAX_IMPORT_BYTES, readAwsOutput, tooLarge, type Source } from '@/lib/aws-import/documents';
 import { importGroup, type Imported } from '@/lib/aws-import/import';
@@ -107,14 +106,12 @@ export default function ImportDialog({ onImport, onClose }: Props): ReactNode {
         onClose={onClose}
       >
         <Stack spacing={2} sx={{ pt: 0.5 }}>
-          <TextControl
+          <CodeControl
             name="pasted"
             label="AWS CLI output"
-            multiline
             rows={8}
             autoFocus
             help="JSON or YAML from aws autoscaling describe-auto-scaling-groups, and from aws ec2 describe-launch-template-versions if there is a launch template."
-            sx={{ '& textarea': { fontFamily: MONOSPACE, fontSize: 12 } }}
           />
           <FilePicker files={files} onChange={setFiles} />
           {output && 'problem' in output && <Alert severity="error">{output.problem}</Alert>}

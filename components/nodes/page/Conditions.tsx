@@ -7,7 +7,7 @@ import { Status, type Tone } from '@/components/ui/Status';
 import type { Condition } from '@/lib/kube/conditions';
 import { apiUrl } from '@/lib/urls';
 import type { MachineConditions as Answer } from '@/lib/views/node-detail';
-import { FactTable, Section } from './Section';
+import { FactTable, Section } from '@/components/ui/Section';
 
 /** The types that are well when True. A type that neither pattern knows is not judged. */
 const WELL_WHEN_TRUE = /(Ready|Healthy|Succeeded|^Available|^UpToDate)$/;

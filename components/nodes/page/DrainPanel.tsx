@@ -11,7 +11,7 @@ import { Status, type Tone } from '@/components/ui/Status';
 import type { DrainView } from '@/lib/drain/progress';
 import { isUnderWay, type RemainingPod } from '@/lib/drain/record';
 import { count, nameList } from '@/lib/text';
-import { FactTable } from './Section';
+import { FactTable } from '@/components/ui/Section';
 
 const POD_STATES: Record<RemainingPod['state'], { tone: Tone; text: string }> = {
   stopping: { tone: 'busy', text: 'Stopping' },

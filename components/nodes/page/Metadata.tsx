@@ -10,7 +10,7 @@ import type { Node } from '@/lib/kube/node';
 import { formatTaint, taintId } from '@/lib/kube/taints';
 import { capitalise } from '@/lib/text';
 import type { Origin, Origins } from '@/lib/views/node-origins';
-import { Section } from './Section';
+import { Section } from '@/components/ui/Section';
 
 const MetadataDialog = lazy(() => import('./MetadataDialog'));
 

@@ -28,7 +28,7 @@ import { Metadata } from './Metadata';
 import { NodeYaml } from './NodeYaml';
 import { Overview } from './Overview';
 import { Resources } from './Resources';
-import { Section } from './Section';
+import { Section } from '@/components/ui/Section';
 
 const TWO_COLUMNS = {
   display: 'grid',

@@ -7,7 +7,7 @@ import { MACHINE } from '@/lib/capi/api';
 import { pageUrl } from '@/lib/urls';
 import type { NodeDetail } from '@/lib/views/node-detail';
 import type { NodeItem } from '@/lib/views/node-row';
-import { FactTable, Section } from './Section';
+import { FactTable, Section } from '@/components/ui/Section';
 
 export function Overview({
   row,

@@ -14,7 +14,7 @@ import {
   type Load,
   type Measure,
 } from '@/lib/views/node-load';
-import { FactTable, Section } from './Section';
+import { FactTable, Section } from '@/components/ui/Section';
 
 export function Resources({
   node,

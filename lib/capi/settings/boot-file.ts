@@ -1,5 +1,5 @@
 /** A file that Nodedeck puts on a machine, with the fixed command that uses it. Users' text is only ever content. */
-import { listAt, stringAt } from '@/lib/kube/path';
+import { listAt, stringAt, valueAt } from '@/lib/kube/path';
 import { fromBase64, toBase64 } from '@/lib/text';
 import { kubeadmConfigOf, kubeadmUnsupported, setListItem } from './kubeadm';
 import type { Editor, Scope, Setting } from './setting';
@@ -11,10 +11,27 @@ export interface BootFile {
   command: string;
 }
 
+/** `undefined` where it is compressed or binary, or comes from a Secret. */
+export function fileContent(file: unknown): string | undefined {
+  const [content = '', encoding] = [stringAt(file, ['content']), stringAt(file, ['encoding'])];
+  if (valueAt(file, ['contentFrom']) || (encoding && encoding !== 'base64')) return undefined;
+  const text = encoding ? fromBase64(content) : content;
+  return text?.includes('\uFFFD') ? undefined : text;
+}
+
+export const isJinja = (text: string): boolean => /\{[{%#]/.test(text);
+
+/** cloud-init renders the whole configuration as a Jinja template, and would choke on `${#list[@]}`. */
+export function storedContent(text: string): { encoding?: string; content: string } {
+  return isJinja(text) ? { encoding: 'base64', content: toBase64(text) } : { content: text };
+}
+
 export function readBootFile(scope: Scope, { path }: BootFile): string {
-  const file = listAt(kubeadmConfigOf(scope), ['files']).find((item) => stringAt(item, ['path']) === path);
-  const content = stringAt(file, ['content']) ?? '';
-  return stringAt(file, ['encoding']) === 'base64' ? (fromBase64(content) ?? content) : content;
+  return (
+    fileContent(
+      listAt(kubeadmConfigOf(scope), ['files']).find((item) => stringAt(item, ['path']) === path),
+    ) ?? ''
+  );
 }
 
 export function writeBootFile(
@@ -22,22 +39,19 @@ export function writeBootFile(
   { path, permissions, commands, command }: BootFile,
   text: string,
 ): void {
-  // cloud-init renders the whole configuration as a Jinja template, and would choke on `${#list[@]}`.
-  const content = /\{[{%#]/.test(text) ? { encoding: 'base64', content: toBase64(text) } : { content: text };
-  const file = { path, owner: 'root:root', permissions, ...content };
+  const file = { path, owner: 'root:root', permissions, ...storedContent(text) };
   setListItem(editor, ['files'], (item) => stringAt(item, ['path']) === path, text ? file : undefined);
   setListItem(editor, [commands], (item) => item === command, text ? command : undefined);
 }
 
-const STARTUP_SCRIPT: BootFile = {
-  path: '/etc/nodedeck/startup.sh',
-  permissions: '0700',
-  commands: 'preKubeadmCommands',
-  command: '/etc/nodedeck/startup.sh',
-};
+function script(path: string, commands: BootFile['commands']): Setting<string> {
+  const file = { path, permissions: '0700', commands, command: path };
+  return {
+    read: (scope) => readBootFile(scope, file),
+    unsupported: kubeadmUnsupported,
+    write: (editor, text) => writeBootFile(editor, file, text),
+  };
+}
 
-export const startupScript: Setting<string> = {
-  read: (scope) => readBootFile(scope, STARTUP_SCRIPT),
-  unsupported: kubeadmUnsupported,
-  write: (editor, script) => writeBootFile(editor, STARTUP_SCRIPT, script),
-};
+export const startupScript = script('/etc/nodedeck/startup.sh', 'preKubeadmCommands');
+export const afterJoinScript = script('/etc/nodedeck/after-join.sh', 'postKubeadmCommands');

@@ -8,8 +8,8 @@ import {
 } from '@/lib/capi/api';
 import { BOOTSTRAP_PATH, bootstrapRefOf, isTopology } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
-import type { KubeObject } from '@/lib/kube/object';
-import { listAt, stringAt, valueAt, withValue, type Path } from '@/lib/kube/path';
+import type { KubeObject, StringMap } from '@/lib/kube/object';
+import { listAt, stringAt, stringMapAt, valueAt, withValue, type Path } from '@/lib/kube/path';
 import { CLASS_ONLY, type Editor, type Scope } from './setting';
 import { editableTemplate, TEMPLATE_SPEC, whyMissing } from './template';
 
@@ -62,19 +62,27 @@ function isNamed(name: string): (item: unknown) => boolean {
   return (item) => stringAt(item, ['name']) === name;
 }
 
-export function kubeletArgument(scope: Scope, name: string): string | undefined {
+/** They are a map in v1beta1 and a list in v1beta2. */
+export function kubeletArguments(scope: Scope): StringMap {
   const [config, path] = [kubeadmConfigOf(scope), argumentsPath('joinConfiguration')];
-  return stringAt(config, [...path, name]) ?? stringAt(listAt(config, path).find(isNamed(name)), ['value']);
+  const listed = listAt(config, path).map(
+    (item) => [stringAt(item, ['name']) ?? '', stringAt(item, ['value']) ?? ''] as const,
+  );
+  return { ...stringMapAt(config, path), ...Object.fromEntries(listed) };
 }
 
-/** Arguments are a map in v1beta1 and a list in v1beta2. A control plane's first machine has a set of its own. */
+export function kubeletArgument(scope: Scope, name: string): string | undefined {
+  return kubeletArguments(scope)[name];
+}
+
+/** A control plane's first machine has settings of its own. */
+export function phasesOf({ group }: Scope): string[] {
+  return group.role === 'control-plane' ? ['initConfiguration', 'joinConfiguration'] : ['joinConfiguration'];
+}
+
 export function setKubeletArgument(editor: Editor, name: string, value: string | undefined): void {
-  const phases =
-    editor.group.role === 'control-plane'
-      ? ['initConfiguration', 'joinConfiguration']
-      : ['joinConfiguration'];
   const holder = holderOf(editor);
-  for (const path of phases.map(argumentsPath)) {
+  for (const path of phasesOf(editor).map(argumentsPath)) {
     if (holder && apiVersionOf(holder) === 'v1beta1') setKubeadm(editor, [...path, name], value);
     else setListItem(editor, path, isNamed(name), value === undefined ? undefined : { name, value });
   }

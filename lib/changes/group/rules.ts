@@ -140,6 +140,13 @@ export function nodeLabelProblem(key: string, value: string): string | undefined
   return labelKeyProblem(key) ?? labelValueProblem(value);
 }
 
+export function fileSizeProblem(text: string): string | false {
+  return (
+    new TextEncoder().encode(text).length > MAX_FILE_LENGTH &&
+    `Keep it under ${MAX_FILE_LENGTH} bytes, or have a script fetch the rest.`
+  );
+}
+
 function newEntries(before: StringMap, after: StringMap): [string, string][] {
   return Object.entries(after).filter(([key, value]) => before[key] !== value);
 }
@@ -210,9 +217,7 @@ const RULES: Partial<Record<SettingName, (edit: Edit) => Problem | Problem[]>> =
     newEntries(before.nodeLabels, after.nodeLabels).map(([key, value]) => nodeLabelProblem(key, value)),
   nodeAnnotations: ({ before, after }) =>
     newEntries(before.nodeAnnotations, after.nodeAnnotations).map(([key]) => labelKeyProblem(key)),
-  startupScript: ({ after }) =>
-    new TextEncoder().encode(after.startupScript).length > MAX_FILE_LENGTH &&
-    `Keep the script under ${MAX_FILE_LENGTH} bytes, or have it fetch the rest.`,
+  startupScript: ({ after }) => fileSizeProblem(after.startupScript),
   taints: ({ before, after }) => taintListProblem(before.taints, after.taints),
   joinTaints: ({ before, after }) => taintListProblem(before.joinTaints, after.joinTaints),
   healthChecks: ({ after }) => after.healthChecks.flatMap(healthCheck),

@@ -1,0 +1,4 @@
+import { clusterRoute } from '@/server/http/route';
+import { machineConfigIdSchema, showMachineConfig } from '@/server/queries/machine-configs';
+
+export const GET = clusterRoute(machineConfigIdSchema, showMachineConfig);

@@ -1,0 +1,4 @@
+import { clusterRoute } from '@/server/http/route';
+import { listPoolNodes, poolQuerySchema } from '@/server/queries/pools';
+
+export const GET = clusterRoute(poolQuerySchema, listPoolNodes);

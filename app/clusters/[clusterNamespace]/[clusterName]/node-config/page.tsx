@@ -1,0 +1,3 @@
+export { NodeConfigPage as default } from '@/components/node-config/NodeConfigPage';
+
+export const metadata = { title: 'Node Configuration' };

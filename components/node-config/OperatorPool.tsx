@@ -1,0 +1,131 @@
+/** The parts of a pool's page that only a MachineConfigPool has. */
+import { zodResolver } from '@hookform/resolvers/zod';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Typography from '@mui/material/Typography';
+import { useState, type ReactNode } from 'react';
+import { FormProvider, useForm } from 'react-hook-form';
+import { z } from 'zod';
+import { useOnce } from '@/components/data/api';
+import { useWriteObstacle } from '@/components/data/console';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useReview } from '@/components/review/ReviewProvider';
+import { ActionButton } from '@/components/ui/ActionButton';
+import { CodeBlock } from '@/components/ui/CodeBlock';
+import { TextControl } from '@/components/ui/fields';
+import { FormDialog } from '@/components/ui/FormDialog';
+import { PageLink } from '@/components/ui/PageLink';
+import { Section } from '@/components/ui/Section';
+import { QueryError } from '@/components/ui/StateNotice';
+import { READERS } from '@/lib/changes/group/form-text';
+import { apiUrl, pageUrl } from '@/lib/urls';
+import type { PoolRow } from '@/lib/views/pool';
+
+const paceSchema = z.object({
+  maxUnavailable: z.string().transform((text, context) => {
+    const reading = READERS.share(text);
+    if ('value' in reading) return reading.value;
+    context.addIssue(reading.problem);
+    return z.NEVER;
+  }),
+});
+
+function PaceDialog({ pool, onClose }: { pool: PoolRow; onClose: () => void }): ReactNode {
+  const cluster = useCluster();
+  const review = useReview();
+  const writeObstacle = useWriteObstacle();
+  const [maxUnavailable] = useState(pool.operator?.maxUnavailable ?? null);
+  const methods = useForm({
+    defaultValues: { maxUnavailable: String(maxUnavailable ?? '') },
+    resolver: zodResolver(paceSchema),
+  });
+  const { isDirty } = methods.formState;
+  const submit = methods.handleSubmit((to) =>
+    review({
+      cluster,
+      change: { type: 'configure-pool', pool: pool.name, from: { maxUnavailable }, to },
+      onApplied: onClose,
+      onBlocked: ([blocker]) => blocker?.field && methods.setError('maxUnavailable', blocker),
+    }),
+  );
+  return (
+    <FormProvider {...methods}>
+      <FormDialog
+        title={`Pool ${pool.name}`}
+        maxWidth="xs"
+        dirty={isDirty}
+        obstacle={writeObstacle ?? (!isDirty && 'Nothing has changed yet.')}
+        onSubmit={() => void submit()}
+        onClose={onClose}
+      >
+        <TextControl
+          name="maxUnavailable"
+          label="maxUnavailable"
+          placeholder="1"
+          autoFocus
+          help="How many nodes update at once, as a number or a percentage. Cordoned and NotReady nodes count too."
+        />
+      </FormDialog>
+    </FormProvider>
+  );
+}
+
+export function OperatorActions({ pool }: { pool: PoolRow }): ReactNode {
+  const { name, paused } = pool;
+  const cluster = useCluster();
+  const review = useReview();
+  const { params, update } = useUrlState();
+  return (
+    <>
+      <Button variant="outlined" onClick={() => update({ dialog: 'pace' }, 'push')}>
+        maxUnavailable: {pool.operator?.maxUnavailable ?? 1}
+      </Button>
+      <ActionButton
+        variant="outlined"
+        obstacle={useWriteObstacle()}
+        onClick={() =>
+          review({
+            cluster,
+            change: { type: 'configure-pool', pool: name, from: { paused }, to: { paused: !paused } },
+          })
+        }
+      >
+        {paused ? 'Resume' : 'Pause'}
+      </ActionButton>
+      {params.dialog === 'pace' && <PaceDialog pool={pool} onClose={() => update({ dialog: undefined })} />}
+    </>
+  );
+}
+
+export function OperatorConfigs({ pool: { name, config, target, operator } }: { pool: PoolRow }): ReactNode {
+  const cluster = useCluster();
+  const pending = config && target && config !== target;
+  // The names make a new target a new address, and so a new question.
+  const diff = useOnce<{ diff: string }>(
+    pending ? apiUrl.cluster(cluster, ['pools', name, 'diff'], { config, target }) : undefined,
+  );
+  return (
+    <>
+      <Section title="From the current to the target config">
+        <QueryError query={diff} />
+        {diff.data && (
+          <CodeBlock diff label="the differences" text={diff.data.diff || 'They hold the same.'} />
+        )}
+        {!pending && <Typography color="textSecondary">The current config is the target.</Typography>}
+      </Section>
+      <Section title="Made of">
+        <Box component="ul" sx={{ m: 0, pl: 2.5, columnWidth: 340 }}>
+          {operator?.sources.map((source) => (
+            <li key={source}>
+              <PageLink
+                href={pageUrl.cluster(cluster, 'node-config', { view: 'machine-configs', config: source })}
+              >
+                {source}
+              </PageLink>
+            </li>
+          ))}
+        </Box>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Breadcrumbs from '@mui/material/Breadcrumbs';
+import Button from '@mui/material/Button';
+import Typography from '@mui/material/Typography';
+import NextLink from 'next/link';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { useListing } from '@/components/data/listing';
+import { useCluster, useUrlState } from '@/components/data/url-state';
+import { DataTable, type Column } from '@/components/ui/DataTable';
+import { EmptyState } from '@/components/ui/EmptyState';
+import { PageLink } from '@/components/ui/PageLink';
+import { FactTable, Section } from '@/components/ui/Section';
+import { Status, type Tone } from '@/components/ui/Status';
+import { capitalise } from '@/lib/text';
+import { apiUrl, pageUrl } from '@/lib/urls';
+import type { PoolNode, PoolRow } from '@/lib/views/pool';
+import { OperatorActions, OperatorConfigs } from './OperatorPool';
+import { POOL_COLUMNS } from './Pools';
+import { usePools } from './usePools';
+
+const NodeConfigDialog = lazy(() => import('./NodeConfigDialog'));
+
+const TONES: Record<PoolNode['state'], Tone> = {
+  waiting: 'waiting',
+  draining: 'busy',
+  rebooting: 'busy',
+  joining: 'busy',
+  done: 'good',
+  degraded: 'error',
+  unknown: 'unknown',
+};
+
+function NodeLink({ name }: PoolNode): ReactNode {
+  return (
+    <PageLink href={pageUrl.node(useCluster(), name)} sx={{ whiteSpace: 'nowrap' }}>
+      {name}
+    </PageLink>
+  );
+}
+
+const NODE_COLUMNS: Column<PoolNode>[] = [
+  { label: 'Name', sort: 'name', cell: (row) => <NodeLink {...row} /> },
+  { label: 'Current config', sort: 'current', cell: ({ current }) => current },
+  { label: 'Desired config', cell: ({ desired }) => desired },
+  { label: 'maxPods', align: 'right', cell: ({ maxPods }) => maxPods },
+  {
+    label: 'State',
+    sort: 'state',
+    cell: ({ state, reason }) => (
+      <Status tone={TONES[state]}>{capitalise(state) + (reason ? `: ${reason}` : '')}</Status>
+    ),
+  },
+];
+
+function GroupActions({ pool }: { pool: PoolRow }): ReactNode {
+  const cluster = useCluster();
+  const { params, update } = useUrlState();
+  return (
+    <>
+      <Button
+        component={NextLink}
+        href={pageUrl.cluster(cluster, 'groups', { dialog: 'configure', group: pool.name, kind: pool.kind })}
+      >
+        Group Configuration
+      </Button>
+      <Button variant="contained" onClick={() => update({ dialog: 'edit' }, 'push')}>
+        Edit configuration
+      </Button>
+      <Suspense>
+        {params.dialog === 'edit' && (
+          <NodeConfigDialog pool={pool} onClose={() => update({ dialog: undefined, tab: undefined })} />
+        )}
+      </Suspense>
+    </>
+  );
+}
+
+export function PoolPage({ name }: { name: string }): ReactNode {
+  const cluster = useCluster();
+  const pool = usePools().data?.items.find((row) => row.name === name);
+  const list = useListing<PoolNode>((query) => apiUrl.cluster(cluster, ['pools', name, 'nodes'], query));
+  const [, ...facts] = POOL_COLUMNS;
+  return (
+    <>
+      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1, minHeight: 32 }}>
+        <Breadcrumbs aria-label="Pool" sx={{ flex: 1 }}>
+          <PageLink href={pageUrl.cluster(cluster, 'node-config')}>Pools</PageLink>
+          <Typography color="textPrimary">{name}</Typography>
+        </Breadcrumbs>
+        {pool?.paused && <Status tone="paused">Paused</Status>}
+        {pool && (pool.operator ? <OperatorActions pool={pool} /> : <GroupActions pool={pool} />)}
+      </Box>
+      {pool && (
+        <FactTable
+          label="Pool status"
+          headings={['Name', ...facts.map(({ label }) => label)]}
+          rows={[[name, ...facts.map(({ cell }) => cell(pool))]]}
+        />
+      )}
+      {pool?.reason && <Alert severity="error">{pool.reason}</Alert>}
+      <Section title="Nodes">
+        <DataTable
+          label="Nodes"
+          list={list}
+          columns={NODE_COLUMNS}
+          keyOf={(node) => node.name}
+          empty={<EmptyState title="This pool has no nodes" />}
+        />
+      </Section>
+      {pool?.operator && <OperatorConfigs pool={pool} />}
+    </>
+  );
+}
