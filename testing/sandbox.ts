@@ -15,6 +15,9 @@ export const FLAVOURS: Flavour[] = hasUpstream
   ? ['v1beta2', 'v1beta1', 'upstream-v1.14', 'upstream-v1.10']
   : ['v1beta2', 'v1beta1'];
 
+/** One flavour of each API version, for behaviour that does not turn on the schema's details. */
+export const VERSIONS: Flavour[] = hasUpstream ? ['upstream-v1.14', 'v1beta1'] : FLAVOURS;
+
 const repositoryFile = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 /** How to run the sandbox from its source, whatever the working folder. */
@@ -25,7 +28,8 @@ export const FROM_SOURCE = {
     repositoryFile('node_modules/tsx/dist/loader.mjs'),
     repositoryFile('sandbox/main.ts'),
   ],
-  env: { ...process.env, TSX_TSCONFIG_PATH: repositoryFile('tsconfig.json') },
+  // Several sandboxes share two cores. This takes a third off the processor time of each.
+  env: { GOGC: '400', GOMAXPROCS: '1', ...process.env, TSX_TSCONFIG_PATH: repositoryFile('tsconfig.json') },
 };
 
 export interface TestSandboxOptions extends Pick<LaunchOptions, 'scenario' | 'taintGate' | 'clusterClass'> {

@@ -10,6 +10,7 @@ import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { GroupsMenu } from '@/components/ranking/RankingMenu';
+import { FreezeButton } from '@/components/rollouts/Freeze';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { EmptyState } from '@/components/ui/EmptyState';
@@ -64,6 +65,7 @@ export function GroupsPage(): ReactNode {
       page="groups"
       actions={
         <>
+          <FreezeButton />
           <ActionButton variant="contained" startIcon={<Add />} obstacle={addObstacle} onClick={() => add()}>
             Add Worker Node Group
           </ActionButton>

@@ -1,4 +1,4 @@
-import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { test as base, expect, type BrowserContext, type Locator, type Page } from '@playwright/test';
 import { createGroup, deleteGroup, waitForReady, type GroupOptions, type TestGroup } from '@/testing/groups';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 import { startConsole, type RunningConsole } from './console';
@@ -15,7 +15,21 @@ interface Fixtures {
   launch: typeof startConsole;
 }
 
-export const test = base.extend<Fixtures, { sandbox: TestSandbox; app: RunningConsole }>({
+export const test = base.extend<
+  Fixtures,
+  { sandbox: TestSandbox; app: RunningConsole; tabs: BrowserContext }
+>({
+  // One context keeps the compiled scripts, which a new one would spend seconds on in every test.
+  tabs: [
+    async ({ browser }, provide) =>
+      provide(await browser.newContext({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce' })),
+    { scope: 'worker' },
+  ],
+  async context({ tabs }, provide) {
+    await provide(tabs);
+    await Promise.all(tabs.pages().map((page) => page.close()));
+    await tabs.clearCookies();
+  },
   sandbox: [async ({}, provide) => provide(await sharedSandbox()), { scope: 'worker', timeout: 240_000 }],
   app: [
     async ({ sandbox }, provide) => {

@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { Stored } from '@/testing/admin-client';
 import * as groups from '@/testing/groups';
-import { FLAVOURS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
 const namesOf = (objects: Stored[]) => objects.map(({ metadata }) => metadata.name);
 
-describe.each(FLAVOURS)('the simulated Cluster API on %s', (flavour) => {
+describe.each(VERSIONS)('the simulated Cluster API on %s', (flavour) => {
   let sandbox: TestSandbox;
   let older: boolean;
   beforeAll(async () => {

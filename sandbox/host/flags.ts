@@ -55,6 +55,8 @@ export function apiServerFlags({ ports, files }: Layout): string[] {
     'kubelet-preferred-address-types': 'InternalIP,Hostname',
     'allow-privileged': true,
     profiling: false,
+    // It has one tenant, so this would only cost processor time.
+    'enable-priority-and-fairness': false,
   });
 }
 

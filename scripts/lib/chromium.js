@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { run, tool } from './process.js';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+// The shell is Chromium without a user interface, and needs much less processor time.
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 function onPath(name) {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
@@ -26,9 +33,13 @@ async function hasChromium() {
 async function installWithApt() {
   const env = { DEBIAN_FRONTEND: 'noninteractive' };
   await run('apt-get', ['update', '-qq'], { env });
-  await run('apt-get', ['install', '-qq', '-y', '--no-install-recommends', 'chromium', 'fonts-liberation'], {
-    env,
-  });
+  await run(
+    'apt-get',
+    ['install', '-qq', '-y', '--no-install-recommends', 'chromium-headless-shell', 'fonts-liberation'],
+    {
+      env,
+    },
+  );
 }
 
 function installWithPlaywright() {

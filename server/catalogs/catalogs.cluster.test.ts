@@ -31,7 +31,7 @@ beforeAll(async () => {
     return { ...crd, spec: { ...crd.spec, scope: CLUSTER_WIDE.includes(kind) ? 'Cluster' : 'Namespaced' } };
   });
   await sandbox.installCrd(...open, ...PROVIDER_FIXTURES.map(({ crd }) => crd));
-  for (const name of [namespace, 'capv-system', 'capov-system', 'capy-system']) {
+  for (const name of [namespace, 'capov-system', 'capy-system']) {
     await sandbox.management.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
   }
 });

@@ -23,7 +23,7 @@ function contentOf(write: Write): unknown {
  * versions and statuses stay out, or a busy cluster could never be changed.
  */
 export function digestOf(plan: Plan, effects: GroupEffect[], { predictions }: Foresight): string {
-  const machines = effects.map(({ going, ...effect }) => [effect, going.map(({ uid }) => uid).sort()]);
+  const machines = effects.map(({ going, pace, ...effect }) => [effect, going.map(({ uid }) => uid).sort()]);
   const warnings = [...plan.warnings, ...predictions.filter(isAlarming)];
   const rebooted = (plan.reboots ?? []).flatMap(({ nodes }) => nodes.map(({ name }) => name));
   const parts = [machines, ...rebooted, ...plan.writes.map(contentOf), ...warnings.map(({ kind }) => kind)];

@@ -8,7 +8,7 @@ import { messages, openConsole, scratchGroup } from '@/testing/console';
 import { getGroup, machinesOf, patchGroup, VSPHERE_SPEC, waitForReady } from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { hybridSandbox } from '@/testing/hybrid';
-import { FLAVOURS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
 const CHECK = {
   name: '',
@@ -43,7 +43,7 @@ async function kindsNamed({ management, apiVersion }: TestSandbox, name: string)
     .map(({ kind }) => kind);
 }
 
-test.each(FLAVOURS)(
+test.each(VERSIONS)(
   'on %s one review adds a whole group, and another deletes all that was its own',
   async (flavour) => {
     const sandbox = await sharedSandbox(flavour);
@@ -175,7 +175,7 @@ describe('deleting', () => {
   });
 });
 
-describe.each(FLAVOURS)('health checks on %s', (flavour) => {
+describe.each(VERSIONS)('health checks on %s', (flavour) => {
   test('one is turned on, edited and turned off', async () => {
     const sandbox = await sharedSandbox(flavour);
     const group = await scratchGroup(sandbox);

@@ -3,7 +3,7 @@ import type { Stored } from '@/testing/admin-client';
 import { messages, openConsole, scratchGroup } from '@/testing/console';
 import { getGroup, machinesOf, patchGroup } from '@/testing/groups';
 import { yamlEdit } from '@/testing/resources';
-import { FLAVOURS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
 const named = (group: string, kind: string, name: string) => ({
   apiVersion: `${group}cluster.x-k8s.io/v1beta2`,
@@ -22,7 +22,7 @@ function editorOn(sandbox: TestSandbox, options?: Parameters<typeof openConsole>
   return { deck, reviewOf };
 }
 
-test.each(FLAVOURS)(
+test.each(VERSIONS)(
   '%s: an edit writes only its own fields, and keeps what others wrote since',
   async (flavour) => {
     const sandbox = await sharedSandbox(flavour);

@@ -3,13 +3,13 @@ import { readFreeze } from '@/server/queries/rollouts';
 import { messages, scratchGroup } from '@/testing/console';
 import { getGroup, patchGroup, waitForReady } from '@/testing/groups';
 import { machineNames, openRollouts, scratchControlPlane, scratchEntry } from '@/testing/rollouts';
-import { FLAVOURS, sharedSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox } from '@/testing/sandbox';
 
 const PAUSED = 'cluster.x-k8s.io/paused';
 const restartOf = ({ spec }: Record<string, { rolloutAfter?: string; rollout?: { after?: string } }>) =>
   spec?.rolloutAfter ?? spec?.rollout?.after;
 
-describe.each(FLAVOURS)('on %s', (flavour) => {
+describe.each(VERSIONS)('on %s', (flavour) => {
   it('pauses and resumes workers, and offers a control plane its own pause and restart', async () => {
     const sandbox = await sharedSandbox(flavour);
     const app = openRollouts(sandbox);
@@ -78,6 +78,7 @@ it('goes on scaling while a rollout is paused, and finishes it on Resume, which 
   await expect
     .poll(() => app.rollout(group.name))
     .toMatchObject({ pauses: ['rollout'], progress: { desired: 2, old: 2, newReady: 0 } });
+  await expect.poll(async () => (await app.row(group.name))?.ready).toBe(2);
   expect(await machineNames(sandbox, group.name)).toContain(first?.metadata.name);
 
   const [set] = first?.metadata.ownerReferences ?? [];

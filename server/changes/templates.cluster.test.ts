@@ -7,7 +7,7 @@ import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/conso
 import { getGroup, patchGroup, VSPHERE_SPEC, waitForReady, type TestGroup } from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { hybridSandbox } from '@/testing/hybrid';
-import { FLAVOURS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
 const CAPACITY = 'capacity.cluster-autoscaler.kubernetes.io/';
 
@@ -25,7 +25,7 @@ async function capacityOf(sandbox: TestSandbox, group: TestGroup) {
   );
 }
 
-test.each(FLAVOURS)(
+test.each(VERSIONS)(
   'S23: on %s a resize makes a new template, and the machines roll to it',
   async (flavour) => {
     const sandbox = await sharedSandbox(flavour);

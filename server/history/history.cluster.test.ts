@@ -5,14 +5,14 @@ import { readSnapshot } from '@/server/changes/snapshot';
 import { messages, scratchGroup } from '@/testing/console';
 import { deleteGroup, getGroup, patchGroup, providerFault, waitForReady } from '@/testing/groups';
 import { machineNames, openRollouts, scratchControlPlane } from '@/testing/rollouts';
-import { FLAVOURS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 import { updateRecord } from './records';
 
 const SCRIPT = 'echo hunter2\n';
 const recordName = (group: string) => `nodedeck-history.machinedeployment.${group}`;
 const findRecord = ({ management }: TestSandbox, name: string) => management.find('v1', 'ConfigMap', name);
 
-describe.each(FLAVOURS)('on %s', (flavour) => {
+describe.each(VERSIONS)('on %s', (flavour) => {
   it('rolls workers back to the very templates that they had, and leaves their other settings', async () => {
     const sandbox = await sharedSandbox(flavour);
     const app = openRollouts(sandbox);

@@ -103,7 +103,9 @@ function sandboxFor(cluster: Stored) {
   const flavour = cluster.apiVersion.endsWith('v1beta1') ? 'upstream-v1.10' : 'upstream-v1.14';
   const prepare = async () => {
     const sandbox = await sharedSandbox(flavour);
-    const crds = PROVIDERS.flatMap((provider) => upstreamCrds(`providers/${provider}`));
+    const crds = PROVIDERS.flatMap((provider) =>
+      upstreamCrds(`providers/${provider}`, provider === 'docker' ? sandbox.apiVersion : undefined),
+    );
     await sandbox.installCrd(...crds.filter(({ spec }) => spec.names.kind.endsWith('MachineTemplate')));
     return sandbox;
   };
