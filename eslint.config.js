@@ -20,7 +20,7 @@ function layer(files, forbidden, ignores = []) {
 const folders = (...names) => names.map((name) => `@/${name}/**`);
 
 export default defineConfig(
-  globalIgnores(['.next', 'dist', 'test-results', 'playwright-report', 'next-env.d.ts']),
+  globalIgnores(['.next', 'dist', 'dist-prefixed', 'test-results', 'playwright-report', 'next-env.d.ts']),
   { files: ['app/**', 'components/**'], extends: [next] },
   typescript.configs.strict,
   {

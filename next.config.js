@@ -13,7 +13,13 @@ const config = {
   // Without the image optimiser the package has no native code, so one tarball runs everywhere.
   images: { unoptimized: true },
   outputFileTracingExcludes: {
-    '*': ['node_modules/sharp/**', 'node_modules/@img/**', 'dist/web/**', 'test-results/**'],
+    '*': [
+      'node_modules/sharp/**',
+      'node_modules/@img/**',
+      'dist/web/**',
+      'dist-prefixed/**',
+      'test-results/**',
+    ],
   },
   // Kubeconfigs and exec plugins may lie anywhere, which the tracer takes as a need for the whole project.
   // scripts/lib/build.js leaves that out again.

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const exclude = ['node_modules', 'dist', '.next', 'e2e'];
+const exclude = ['node_modules', 'dist', 'dist-prefixed', '.next', 'e2e'];
 const clusterTests = '**/*.cluster.test.ts';
 
 export default defineConfig({

@@ -137,7 +137,7 @@ test('a Pending pod shows what keeps it out of each group, empty ones too', asyn
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('No node takes it: it needs the label accelerator=a100');
   const row = (group: string) =>
-    dialog.getByRole('table', { name: 'Groups' }).getByRole('row', { name: RegExp(`^${group} `) });
+    dialog.getByRole('table', { name: 'Groups' }).getByRole('row', { name: RegExp(`^\\S+ ${group} `) });
   await expect(row('default')).toContainText('Needs the label accelerator=a100.');
   await expect(row('gpu')).toContainText('Does not tolerate nvidia.com/gpu=present:NoSchedule.');
 });

@@ -8,6 +8,7 @@ export interface Freshness {
   state: DataState['status'];
   reason?: string;
   since?: string | null;
+  listed?: number;
 }
 
 export function freshnessOf({ status, ...details }: DataState): Freshness {

@@ -5,7 +5,15 @@ export const BASE_PATH = process.env.NODEDECK_BASE_PATH ?? '';
 
 export type Query = Record<string, string | number | undefined>;
 export type ClusterPage =
-  'groups' | 'nodes' | 'pods' | 'templates' | 'unidentified' | 'resources' | 'placement' | 'node-config';
+  | 'groups'
+  | 'nodes'
+  | 'pods'
+  | 'templates'
+  | 'unidentified'
+  | 'resources'
+  | 'placement'
+  | 'node-config'
+  | 'activity';
 
 function build(segments: string[], query: Query = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
@@ -23,6 +31,8 @@ export const pageUrl = {
     build([...clusterSegments(cluster), page], query),
   node: (cluster: ClusterRef, node: string): string => build([...clusterSegments(cluster), 'nodes', node]),
 };
+
+export const SIGN_OUT_URL = `${BASE_PATH}/auth/sign-out`;
 
 export const apiUrl = {
   root: (route: 'clusters' | 'events' | 'console', query?: Query): string =>

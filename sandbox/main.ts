@@ -44,6 +44,7 @@ const commands: Commands = {
   },
   stopApiServer: ({ cluster }) => plane(cluster).stopApiServer(),
   startApiServer: ({ cluster }) => plane(cluster).startApiServer(),
+  restartEtcd: ({ cluster }) => plane(cluster).restartEtcd(),
   issueCertificate: ({ cluster, user, groups }) => plane(cluster).authority.issueClient(user, groups),
 };
 

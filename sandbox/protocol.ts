@@ -15,6 +15,7 @@ export interface Commands {
   start(request: { setup: Setup; crds: Crd[] }): Promise<Kubeconfigs>;
   stopApiServer(request: { cluster: ClusterName }): Promise<void>;
   startApiServer(request: { cluster: ClusterName }): Promise<void>;
+  restartEtcd(request: { cluster: ClusterName }): Promise<void>;
   issueCertificate(request: { cluster: ClusterName; user: string; groups: string[] }): Promise<KeyPair>;
 }
 

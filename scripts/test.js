@@ -1,8 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { buildAll } from './lib/build.js';
+import { buildAll, PREFIXED } from './lib/build.js';
 import { ensureChromium } from './lib/chromium.js';
+import { ensureHelm } from './lib/helm.js';
 import { ensurePackages } from './lib/packages.js';
 import { script, tool } from './lib/process.js';
 import { runSteps, summarize } from './lib/steps.js';
@@ -30,7 +31,9 @@ const needs = ['Packages'];
 const STEPS = [
   { name: 'Packages', run: ensurePackages },
   { name: 'Build', needs, run: buildAll },
+  { name: 'Prefix build', needs, after: 'Build', run: () => buildAll(PREFIXED) },
   { name: 'Chromium', needs, run: ensureChromium },
+  { name: 'Helm', run: ensureHelm },
   {
     name: 'Vitest',
     needs,
@@ -40,7 +43,7 @@ const STEPS = [
   },
   {
     name: 'Playwright',
-    needs: ['Build', 'Chromium'],
+    needs: ['Build', 'Prefix build', 'Chromium', 'Helm'],
     run: () =>
       tool('playwright', ['test', '--forbid-only', '--reporter=list,json'], {
         env: { PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport },

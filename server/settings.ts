@@ -1,5 +1,20 @@
 import { z } from 'zod';
 
+const oidcSchema = z.object({
+  issuer: z.string(),
+  clientId: z.string(),
+  clientSecret: z.string(),
+  sessionSecret: z.string(),
+  /** Empty for the usual ones that the provider supports. */
+  scopes: z.array(z.string()),
+  usernameClaim: z.string(),
+  usernamePrefix: z.string(),
+  groupsClaim: z.string(),
+  groupsPrefix: z.string(),
+});
+
+export type OidcSettings = z.infer<typeof oidcSchema>;
+
 export const settingsSchema = z.object({
   /** Absolute paths, merged as kubectl merges them. Empty inside a pod, which uses its ServiceAccount. */
   kubeconfigFiles: z.array(z.string()),
@@ -10,6 +25,8 @@ export const settingsSchema = z.object({
   workloadContexts: z.record(z.string(), z.string()).default({}),
   port: z.number(),
   token: z.string().min(1),
+  /** With this, people sign in, and the token opens nothing. */
+  oidc: oidcSchema.optional(),
   publicUrl: z.string().optional(),
   allowedHosts: z.array(z.string()).default([]),
   readOnly: z.boolean().default(false),

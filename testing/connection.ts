@@ -8,7 +8,8 @@ import { stringify } from 'yaml';
 import { stringAt } from '@/lib/kube/path';
 import { defineCrd } from '@/sandbox/crds/define';
 import type { Caller } from '@/server/auth/caller';
-import { type Connection, createFleet } from '@/server/fleet/fleet';
+import type { Connection } from '@/server/fleet/connection';
+import { createFleet } from '@/server/fleet/fleet';
 import type { Tuning } from '@/server/kube/tuning';
 import type { Settings } from '@/server/settings';
 import type { Watch } from '@/server/store/store';
@@ -18,7 +19,7 @@ import { startFaultProxy } from '@/testing/fault-proxy';
 export const CALLER: Caller = { kind: 'launch-token' };
 export const CONFIG_MAP = { group: '', kind: 'ConfigMap' };
 
-const QUICK: Partial<Tuning> = { renewMs: 0, discoveryMs: 200, retryMs: 300, recheckMs: 300 };
+const QUICK: Partial<Tuning> = { renewMs: 0, discoveryMs: 200, retryMs: 300, recheckMs: 300, signalMs: 0 };
 
 export function openFleet(kubeconfig: string, overrides: Partial<Settings & Tuning> = {}) {
   const settings = { kubeconfigFiles: [kubeconfig], workloadContexts: {}, ...overrides };

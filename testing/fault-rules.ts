@@ -6,7 +6,7 @@ export interface SeenRequest {
   query: Record<string, string>;
   /** Parsed JSON, or `undefined` without a body. */
   body: unknown;
-  /** A write that is not a dry run. */
+  /** A write that is neither a dry run nor an Event. */
   mutates: boolean;
   watch: boolean;
 }
@@ -88,7 +88,7 @@ export function describeRequest(
   const body = payload.length > 0 ? JSON.parse(payload.toString()) : undefined;
   const dryRun = Boolean(query.dryRun ?? body?.dryRun ?? body?.deleteOptions?.dryRun);
   const question = /^\/apis\/(authorization|authentication)\.k8s\.io\//.test(pathname);
-  const mutates = method !== 'GET' && !dryRun && !question;
+  const mutates = method !== 'GET' && !dryRun && !question && !pathname.endsWith('/events');
   return { method, path: pathname, query, body, mutates, watch: query.watch === 'true' };
 }
 

@@ -51,6 +51,7 @@ export interface TestSandbox {
   workload: AdminClient;
   /** Kills an API server, waits for `whileDown`, and resolves when it is ready again. */
   restartApiServer(options?: { cluster?: ClusterName; whileDown?: () => Promise<unknown> }): Promise<void>;
+  restartEtcd(): Promise<void>;
   /** A new identity with the given rights, in the management cluster unless `cluster` names another. */
   createIdentity(options: IdentityOptions & { cluster?: ClusterName }): Promise<Identity>;
   /** Installs or updates CRDs in the management cluster and waits until they are served. */
@@ -98,6 +99,7 @@ export async function startTestSandbox(options: TestSandboxOptions = {}): Promis
         await call('startApiServer', { cluster });
       }
     },
+    restartEtcd: () => call('restartEtcd', { cluster: 'management' }),
     createIdentity: ({ cluster = 'management', ...identity }) =>
       createIdentity(
         cluster === 'management' ? management : workload,

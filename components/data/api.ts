@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react
 import { stringAt } from '@/lib/kube/path';
 
 export const LIVE = 'live';
+export const SLOW = 'slow';
 
 /** Ages and deadlines move with the clock, which sends no signal. */
 const REFRESH_MS = 10_000;
@@ -25,6 +26,17 @@ export function useLive<Answer>(url: string | undefined): UseQueryResult<Answer>
     queryFn: ({ signal }) => fetchJson<Answer>(url ?? '', signal),
     enabled: !!url,
     placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** An answer that no signal announces, and that many components share. */
+export function useSlow<Answer>(url: string | undefined): UseQueryResult<Answer> {
+  return useQuery({
+    queryKey: [SLOW, url],
+    queryFn: ({ signal }) => fetchJson<Answer>(url ?? '', signal),
+    enabled: !!url,
+    staleTime: REFRESH_MS / 2,
     refetchInterval: REFRESH_MS,
   });
 }

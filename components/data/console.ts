@@ -1,12 +1,23 @@
+import { whyNotAllowed, type Need, type Rights } from '@/lib/kube/rights';
 import { apiUrl } from '@/lib/urls';
 import { READ_ONLY, type ConsoleInfo } from '@/lib/views/console';
-import { useLive } from './api';
+import { useSlow } from './api';
+import { useOptionalCluster } from './url-state';
 
 export function useConsole(): ConsoleInfo | undefined {
-  return useLive<ConsoleInfo>(apiUrl.root('console')).data;
+  return useSlow<ConsoleInfo>(apiUrl.root('console')).data;
 }
 
-/** Why nothing can be written, if so. */
-export function useWriteObstacle(): string | undefined {
-  return useConsole()?.readOnly ? READ_ONLY : undefined;
+/** Tells why something cannot be written there, if so. On the management cluster, the namespace is the Cluster's. */
+export function useWriteObstacle(
+  on: 'management' | 'workload',
+  namespace?: string,
+): (...needs: Need[]) => string | undefined {
+  const cluster = useOptionalCluster();
+  const readOnly = useConsole()?.readOnly;
+  const rights = useSlow<Rights>(
+    cluster && !readOnly ? apiUrl.cluster(cluster, ['rights'], { on, namespace }) : undefined,
+  ).data;
+  return (...needs) =>
+    readOnly ? READ_ONLY : rights && needs.map((need) => whyNotAllowed(rights, need)).find(Boolean);
 }

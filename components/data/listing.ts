@@ -18,13 +18,17 @@ export interface ListState<Row> {
 }
 
 /** A list whose search, sorting, page and `filters` are parameters of the page's own URL. */
-export function useListing<Row>(urlFor: (query: Query) => string, filters: string[] = []): ListState<Row> {
+export function useListing<Row>(
+  urlFor: (query: Query) => string,
+  filters: string[] = [],
+  useAnswer: (url: string) => UseQueryResult<Listing<Row>> = useLive,
+): ListState<Row> {
   const { params, update } = useUrlState();
   const narrowing = ['q', ...filters];
   const offset = Math.max(Math.floor(Number(params.offset)) || 0, 0);
   const given = Object.fromEntries([...narrowing, 'sort'].map((name) => [name, params[name]]));
   return {
-    query: useLive(urlFor({ ...given, offset, limit: PAGE_SIZE })),
+    query: useAnswer(urlFor({ ...given, offset, limit: PAGE_SIZE })),
     sort: params.sort,
     offset,
     filtered: narrowing.some((name) => params[name]),

@@ -4,12 +4,28 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
+import { MACHINE } from '@/lib/capi/api';
+import { NODE } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 import type { Remedy } from '@/lib/diagnosis/diagnosis';
+
+function useRemedyObstacle(change: Remedy['change']): string | undefined {
+  const inside = useWriteObstacle(
+    'workload',
+    change.type === 'delete-pod' ? change.pod.namespace : undefined,
+  );
+  const beside = useWriteObstacle('management');
+  if (change.type === 'delete-pod')
+    return inside(need('delete', { group: '', kind: 'Pod' }, change.pod.name));
+  return change.type === 'mark-out-of-service'
+    ? inside(need('patch', NODE, change.node))
+    : beside(need('patch', MACHINE));
+}
 
 function RemedyRow({ remedy: { label, subject, cost, change } }: { remedy: Remedy }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const obstacle = useWriteObstacle();
+  const obstacle = useRemedyObstacle(change);
   const costId = useId();
   return (
     <>

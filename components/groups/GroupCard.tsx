@@ -13,6 +13,7 @@ import { useReview } from '@/components/review/ReviewProvider';
 import { RolloutLine } from '@/components/rollouts/RolloutLine';
 import { useRollout } from '@/components/rollouts/useRollout';
 import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
+import { groupNeed } from '@/lib/kube/rights';
 import type { WellKnownGroup } from '@/lib/capi/group';
 import type { GroupRow } from '@/lib/views/group-row';
 import type { Segment } from '@/lib/views/node-row';
@@ -31,7 +32,8 @@ interface MenuProps {
   rolloutActions: MenuAction[];
 }
 
-function GroupMenu({ group: { name, kind, role, activity }, rolloutActions }: MenuProps): ReactNode {
+function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
+  const { name, kind, role, activity } = group;
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
@@ -39,16 +41,23 @@ function GroupMenu({ group: { name, kind, role, activity }, rolloutActions }: Me
     role === 'control-plane'
       ? 'A cluster has exactly one control plane.'
       : role === 'pool' && 'Not supported for a MachinePool.';
-  const obstacle = useWriteObstacle() ?? (notAWorker || (activity === 'Deleting' && 'It is being deleted.'));
+  const obstacleTo = useWriteObstacle('management');
+  const obstacle = (verb: 'create' | 'delete'): MenuAction['obstacle'] =>
+    obstacleTo(groupNeed(verb, group, cluster.name)) ??
+    (notAWorker || (activity === 'Deleting' && 'It is being deleted.'));
   return (
     <ActionMenu
       label={`Actions for ${name}`}
       actions={[
         ...rolloutActions,
-        { label: 'Clone group', obstacle, onSelect: () => update({ dialog: 'add', group: name }, 'push') },
+        {
+          label: 'Clone group',
+          obstacle: obstacle('create'),
+          onSelect: () => update({ dialog: 'add', group: name }, 'push'),
+        },
         {
           label: 'Delete group',
-          obstacle,
+          obstacle: obstacle('delete'),
           onSelect: () => review({ cluster, change: { type: 'delete-group', group: { name, kind } } }),
         },
       ]}

@@ -15,6 +15,7 @@ import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { groupNeed } from '@/lib/kube/rights';
 import { apiUrl } from '@/lib/urls';
 import type { GroupListing, GroupRow } from '@/lib/views/group-row';
 import { GroupCard, PURPOSES } from './GroupCard';
@@ -48,11 +49,20 @@ function GroupSection({ title, groups, empty, children }: SectionProps): ReactNo
 
 export function GroupsPage(): ReactNode {
   const { params, update } = useUrlState();
-  const query = useLive<GroupListing>(apiUrl.cluster(useCluster(), ['groups']));
+  const cluster = useCluster();
+  const query = useLive<GroupListing>(apiUrl.cluster(cluster, ['groups']));
   const { data } = query;
   const groups = typeof data?.total === 'number' ? data.items : undefined;
   const loading = !query.error && (!data || data.sources.groups.state === 'loading');
-  const addObstacle = useWriteObstacle() ?? (!groups && 'The groups of this cluster are not known.');
+  const addObstacle =
+    useWriteObstacle('management')(
+      groupNeed(
+        'create',
+        { kind: 'MachineDeployment', topology: groups?.some(({ topology }) => topology) },
+        cluster.name,
+      ),
+    ) ??
+    (!groups && 'The groups of this cluster are not known.');
   const missing = groups
     ? Object.entries(PURPOSES).filter(([name]) => !groups.some(({ wellKnown }) => wellKnown === name))
     : [];

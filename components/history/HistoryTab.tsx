@@ -8,13 +8,14 @@ import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
+import { groupNeed } from '@/lib/kube/rights';
 import { count } from '@/lib/text';
 import { apiUrl } from '@/lib/urls';
 import type { HistoryListing } from '@/lib/views/history';
 import { ChangeList, RevisionTable } from './RevisionTable';
 
 interface Props {
-  group: { name: string; kind: string };
+  group: { name: string; kind: string; topology: boolean };
   /** Whether the other tabs hold edits, which a rollback would throw away. */
   dirty: boolean;
   onRolledBack: () => void;
@@ -23,7 +24,9 @@ interface Props {
 export default function HistoryTab({ group, dirty, onRolledBack }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const obstacle = useWriteObstacle() ?? (dirty && 'Save or discard your edits in the other tabs first.');
+  const obstacle =
+    useWriteObstacle('management')(groupNeed('patch', group, cluster.name)) ??
+    (dirty && 'Save or discard your edits in the other tabs first.');
   const query = useOnce<HistoryListing>(
     apiUrl.cluster(cluster, ['groups', group.name, 'history'], { kind: group.kind }),
   );

@@ -10,6 +10,8 @@ import { useReview } from '@/components/review/ReviewProvider';
 import { CheckControl, TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
+import { need } from '@/lib/kube/rights';
+import { KUBELET_CONFIG } from '@/lib/mco/api';
 import { formatLabelList, parseLabelList } from '@/lib/capi/settings/node-metadata';
 import { checkKubeletConfig } from '@/lib/changes/node-config/kubelet-config';
 import type { KubeletConfigValues } from '@/lib/changes/node-config/schemas';
@@ -74,7 +76,9 @@ const labelOf = ({ name }: PoolRow): StringMap => ({
 export default function KubeletConfigDialog({ row, configs, pools, onClose }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('workload')(
+    need(row ? 'patch' : 'create', KUBELET_CONFIG, row?.name),
+  );
   const [opened] = useState(row?.values ?? valuesOf(undefined));
   const {
     methods,

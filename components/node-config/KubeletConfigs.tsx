@@ -19,6 +19,8 @@ import { QueryDialog } from '@/components/ui/QueryDialog';
 import { SearchField } from '@/components/ui/SearchField';
 import { FactTable, Section } from '@/components/ui/Section';
 import { Status } from '@/components/ui/Status';
+import { need } from '@/lib/kube/rights';
+import { KUBELET_CONFIG } from '@/lib/mco/api';
 import type { Listing } from '@/lib/listing';
 import { nameList } from '@/lib/text';
 import { apiUrl } from '@/lib/urls';
@@ -47,12 +49,16 @@ function RowMenu({ name }: KubeletConfigRow): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
-  const obstacle = useWriteObstacle();
+  const obstacleTo = useWriteObstacle('workload');
   const actions = [
-    { label: 'Edit', obstacle, onSelect: () => update({ dialog: 'edit', config: name }, 'push') },
+    {
+      label: 'Edit',
+      obstacle: obstacleTo(need('patch', KUBELET_CONFIG, name)),
+      onSelect: () => update({ dialog: 'edit', config: name }, 'push'),
+    },
     {
       label: 'Delete',
-      obstacle,
+      obstacle: obstacleTo(need('delete', KUBELET_CONFIG, name)),
       onSelect: () => review({ cluster, change: { type: 'delete-kubelet-config', name } }),
     },
   ];
@@ -141,7 +147,7 @@ export function KubeletConfigs(): ReactNode {
         <ActionButton
           variant="contained"
           startIcon={<Add />}
-          obstacle={useWriteObstacle()}
+          obstacle={useWriteObstacle('workload')(need('create', KUBELET_CONFIG))}
           onClick={() => update({ dialog: 'edit' }, 'push')}
         >
           Create KubeletConfig

@@ -15,6 +15,7 @@ import { QueryDialog } from '@/components/ui/QueryDialog';
 import { EntriesControl } from '@/components/ui/RowsControl';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
 import { YamlEditor } from '@/components/ui/YamlEditor';
+import { groupNeed } from '@/lib/kube/rights';
 import type { GroupId } from '@/lib/capi/group';
 import type { NodeConfig } from '@/lib/capi/node-config/values';
 import { nodeConfigTexts, readNodeConfigTexts, type NodeConfigTexts } from '@/lib/changes/node-config/form';
@@ -36,7 +37,7 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
   const { values: opened, others } = form;
   const cluster = useCluster();
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('management')(groupNeed('patch', pool, cluster.name));
   const [also, setAlso] = useState<GroupId[]>([]);
   const { methods, values, reading } = useCheckedForm(nodeConfigTexts(opened), (texts: NodeConfigTexts) =>
     readNodeConfigTexts(opened, texts),

@@ -17,6 +17,8 @@ import { FormDialog } from '@/components/ui/FormDialog';
 import { PageLink } from '@/components/ui/PageLink';
 import { Section } from '@/components/ui/Section';
 import { QueryError } from '@/components/ui/StateNotice';
+import { need } from '@/lib/kube/rights';
+import { MACHINE_CONFIG_POOL } from '@/lib/mco/api';
 import { READERS } from '@/lib/changes/group/form-text';
 import { apiUrl, pageUrl } from '@/lib/urls';
 import type { PoolRow } from '@/lib/views/pool';
@@ -33,7 +35,7 @@ const paceSchema = z.object({
 function PaceDialog({ pool, onClose }: { pool: PoolRow; onClose: () => void }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('workload')(need('patch', MACHINE_CONFIG_POOL, pool.name));
   const [maxUnavailable] = useState(pool.operator?.maxUnavailable ?? null);
   const methods = useForm({
     defaultValues: { maxUnavailable: String(maxUnavailable ?? '') },
@@ -82,7 +84,7 @@ export function OperatorActions({ pool }: { pool: PoolRow }): ReactNode {
       </Button>
       <ActionButton
         variant="outlined"
-        obstacle={useWriteObstacle()}
+        obstacle={useWriteObstacle('workload')(need('patch', MACHINE_CONFIG_POOL, name))}
         onClick={() =>
           review({
             cluster,

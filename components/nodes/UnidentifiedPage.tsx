@@ -10,6 +10,8 @@ import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import type { Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
+import { NODE } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 import { apiUrl } from '@/lib/urls';
 import type { NodeItem } from '@/lib/views/node-row';
 import { NODE_COLUMNS } from './columns';
@@ -24,7 +26,9 @@ function DeleteButton({ rows, inRow }: { rows: NodeItem[]; inRow?: boolean }): R
       color="error"
       variant={inRow ? 'text' : 'outlined'}
       aria-label={inRow ? `Delete ${nodes.join()}` : undefined}
-      obstacle={useWriteObstacle() ?? (nodes.length === 0 && 'Select nodes first.')}
+      obstacle={
+        useWriteObstacle('workload')(need('delete', NODE)) ?? (nodes.length === 0 && 'Select nodes first.')
+      }
       onClick={() => review({ cluster, change: { type: 'delete-unidentified-nodes', nodes } })}
     >
       {inRow ? 'Delete' : 'Delete selected'}

@@ -4,6 +4,9 @@ import { useCluster, useUrlState } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
+import { MACHINE } from '@/lib/capi/api';
+import { NODE } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 import { isLocal } from '@/lib/cluster-ref';
 import { NODE_ACTIONS, obstacleFor } from '@/lib/views/node-actions';
 import type { NodeItem } from '@/lib/views/node-row';
@@ -14,16 +17,19 @@ function useNodeActions(rows: NodeItem[]): (MenuAction & { destructive: boolean 
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
-  const readOnly = useWriteObstacle();
+  const onNodes = useWriteObstacle('workload')(need('patch', NODE));
+  const onMachines = useWriteObstacle('management');
   const nodes = rows.map(({ name }) => name);
   return NODE_ACTIONS.map((action) => {
     const { type, label } = action;
     const destructive = DESTRUCTIVE.includes(type);
     const noMachines = destructive && isLocal(cluster) && 'No Cluster object describes this cluster.';
+    const machineNeed = need(type === 'replace-machines' ? 'delete' : 'patch', MACHINE);
+    const forbidden = destructive ? onMachines(machineNeed) : onNodes;
     return {
       label,
       destructive,
-      obstacle: readOnly ?? (noMachines || obstacleFor(action, rows)),
+      obstacle: forbidden ?? (noMachines || obstacleFor(action, rows)),
       onSelect: () =>
         type === 'start-maintenance'
           ? update({ maintain: nodes.join(',') }, 'push')

@@ -15,6 +15,7 @@ import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
+import { placementNeed } from '@/lib/placement/needs';
 import { isOutOfSync, type WorkloadListing, type WorkloadRow } from '@/lib/placement/view';
 import { labelOf, type WorkloadId } from '@/lib/placement/workload';
 import { apiUrl, pageUrl } from '@/lib/urls';
@@ -27,7 +28,7 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
-  const writeObstacle = useWriteObstacle();
+  const obstacleTo = useWriteObstacle('workload', name);
   const list = useListing<WorkloadRow>((query) => apiUrl.cluster(cluster, ['placement', name], query));
   const listing = list.query.data as WorkloadListing | undefined;
   const outOfSync = listing?.namespace.counts?.outOfSync ?? 0;
@@ -42,7 +43,10 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
     cell: (row) => (
       <Box sx={{ whiteSpace: 'nowrap' }}>
         {isOutOfSync(row.sync) && (
-          <ActionButton obstacle={writeObstacle} onClick={() => sync({ kind: row.kind, name: row.name })}>
+          <ActionButton
+            obstacle={obstacleTo(placementNeed(name, row))}
+            onClick={() => sync({ kind: row.kind, name: row.name })}
+          >
             Sync
           </ActionButton>
         )}
@@ -70,7 +74,15 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
             {listing ? <NamespaceTerms {...listing.namespace} /> : <Skeleton width={240} />}
           </Box>
           {outOfSync > 1 && (
-            <ActionButton variant="outlined" obstacle={writeObstacle} onClick={() => sync()}>
+            <ActionButton
+              variant="outlined"
+              obstacle={obstacleTo(
+                ...(listing?.items.filter((row) => isOutOfSync(row.sync)) ?? []).map((row) =>
+                  placementNeed(name, row),
+                ),
+              )}
+              onClick={() => sync()}
+            >
               Sync all {outOfSync}
             </ActionButton>
           )}

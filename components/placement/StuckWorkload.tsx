@@ -6,6 +6,7 @@ import { usePolled } from '@/components/data/polled';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
+import { placementNeed } from '@/lib/placement/needs';
 import type { KubeEvent } from '@/lib/kube/event';
 import type { Listing } from '@/lib/listing';
 import type { Blame, Source } from '@/lib/placement/blame';
@@ -69,7 +70,7 @@ function SchedulerEvent({
 export function StuckWorkload({ namespace, row }: { namespace: string; row: WorkloadRow }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('workload', namespace)(placementNeed(namespace, row));
   const { pending, pendingPods, wayBack } = row;
   const failed = row.progress === 'failed';
   const rollBack = (

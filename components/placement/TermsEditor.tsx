@@ -10,6 +10,7 @@ import { useCluster, useUrlState } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog } from '@/components/ui/FormDialog';
 import { YamlEditor } from '@/components/ui/YamlEditor';
+import { placementNeed } from '@/lib/placement/needs';
 import { formProblems, isBlank, toRule } from '@/lib/placement/form';
 import { without } from '@/lib/placement/place';
 import { describeProblem } from '@/lib/placement/problems';
@@ -35,7 +36,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
   const cluster = useCluster();
   const review = useReview();
   const { update } = useUrlState();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('workload', namespace)(placementNeed(namespace, workload));
   const level = workload ? 'workload' : 'namespace';
   const opened = terms.workload?.own ?? terms.namespace;
   const { methods, values, dirty, json, showJson, editJson } = useTermsForm(opened, level);

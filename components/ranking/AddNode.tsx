@@ -4,6 +4,7 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
+import { groupNeed } from '@/lib/kube/rights';
 import type { RankedGroup } from '@/lib/ranking/rank';
 
 function whyNotByHand({ group, desired, autoscaler }: RankedGroup): string | undefined {
@@ -14,10 +15,12 @@ function whyNotByHand({ group, desired, autoscaler }: RankedGroup): string | und
 }
 
 export function AddNode({ winner }: { winner: RankedGroup }): ReactNode {
-  const { group: name, kind, desired } = winner;
+  const { group: name, kind, desired, topology } = winner;
   const cluster = useCluster();
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('management')(
+    groupNeed('patch', { name, kind, topology }, cluster.name),
+  );
   const reason = whyNotByHand(winner);
   const replicas = (desired ?? 0) + 1;
   const add = (): void =>

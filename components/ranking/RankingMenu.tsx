@@ -3,6 +3,7 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionMenu } from '@/components/ui/ActionMenu';
+import { need } from '@/lib/kube/rights';
 import { useRankingAction } from './RankingSlot';
 
 /** For the row of a pod or a workload. */
@@ -26,7 +27,7 @@ export function GroupsMenu(): ReactNode {
   const review = useReview();
   const exportPriorities = {
     label: 'Export priorities',
-    obstacle: useWriteObstacle(),
+    obstacle: useWriteObstacle('workload', 'kube-system')(need('patch', { group: '', kind: 'ConfigMap' })),
     onSelect: () => review({ cluster, change: { type: 'export-priorities' } }),
   };
   return <ActionMenu label="More actions" actions={[useRankingAction(), exportPriorities]} />;

@@ -16,12 +16,13 @@ import { lineOfPath, type YamlProblem } from '@/lib/yaml';
 
 interface EditorProps extends ResourceDocument {
   title: string;
+  namespace?: string;
   onClose: () => void;
 }
 
-function ResourceEditor({ title, yaml, schema, cluster, onClose }: EditorProps): ReactNode {
+function ResourceEditor({ title, namespace, yaml, schema, cluster, need, onClose }: EditorProps): ReactNode {
   const review = useReview();
-  const writeObstacle = useWriteObstacle();
+  const writeObstacle = useWriteObstacle('management', namespace)(need);
   const [text, setText] = useState(yaml);
   const [refusals, setRefusals] = useState<YamlProblem[]>([]);
   const judged = useDeferredValue(text);
@@ -84,5 +85,5 @@ export default function ResourceDialog({
   );
   const title = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
   if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;
-  return <ResourceEditor {...query.data} title={title} onClose={onClose} />;
+  return <ResourceEditor {...query.data} title={title} namespace={namespace} onClose={onClose} />;
 }

@@ -11,6 +11,7 @@ import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { SLOW } from '@/components/data/api';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { QueryError } from '@/components/ui/StateNotice';
 import type { Change } from '@/lib/changes/change';
@@ -56,7 +57,10 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
     mutationFn: ({ id, digest }: Review) =>
       actions.apply({ cluster, change, id, digest, typedName, ticked: tickedId === id }),
     onSuccess(result) {
-      if (result.status === 'applied') onApplied(result);
+      if (result.status === 'applied') {
+        void client.invalidateQueries({ queryKey: [SLOW] });
+        onApplied(result);
+      }
       if (result.status !== 'reviewed') return;
       client.setQueryData(queryKey, result.review);
       request.onBlocked?.(result.review.blockers);

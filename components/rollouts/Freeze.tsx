@@ -7,6 +7,8 @@ import { useOptionalCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
+import { CLUSTER } from '@/lib/capi/api';
+import { need } from '@/lib/kube/rights';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
 import { apiUrl } from '@/lib/urls';
 import type { Freeze } from '@/lib/views/rollout-row';
@@ -23,7 +25,9 @@ function useFreeze(): Partial<Freeze> & { cluster?: ClusterRef } {
 export function FreezeButton(): ReactNode {
   const { cluster, frozen } = useFreeze();
   const review = useReview();
-  const obstacle = useWriteObstacle() ?? (frozen && 'The cluster is frozen already.');
+  const obstacle =
+    useWriteObstacle('management')(need('patch', CLUSTER, cluster?.name)) ??
+    (frozen && 'The cluster is frozen already.');
   if (!cluster) return null;
   return (
     <ActionButton
@@ -39,7 +43,7 @@ export function FreezeButton(): ReactNode {
 export function FreezeBanner(): ReactNode {
   const { cluster, frozen, since } = useFreeze();
   const review = useReview();
-  const obstacle = useWriteObstacle();
+  const obstacle = useWriteObstacle('management')(need('patch', CLUSTER, cluster?.name));
   if (!cluster || !frozen) return null;
   const lift = (
     <ActionButton

@@ -3,6 +3,8 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import type { MenuAction } from '@/components/ui/ActionMenu';
+import { MACHINE } from '@/lib/capi/api';
+import { groupNeed, need } from '@/lib/kube/rights';
 import type { RolloutAction } from '@/lib/changes/rollout/obstacles';
 import type { Listing } from '@/lib/listing';
 import { apiUrl } from '@/lib/urls';
@@ -18,13 +20,18 @@ export interface Rollout {
 export function useRollout({ name, kind }: { name: string; kind: string }): Rollout {
   const cluster = useCluster();
   const review = useReview();
-  const readOnly = useWriteObstacle();
+  const obstacleTo = useWriteObstacle('management');
   const rows = useLive<Listing<RolloutRow>>(apiUrl.cluster(cluster, ['rollouts'])).data?.items;
   const row = rows?.find((each) => each.name === name && each.kind === kind);
   const group = { name, kind };
   const action = (label: string, type: RolloutAction): MenuAction => ({
     label,
-    obstacle: readOnly ?? row?.obstacles[type],
+    obstacle:
+      obstacleTo(
+        type === 'replace-outdated'
+          ? need('delete', MACHINE)
+          : groupNeed('patch', { name: row?.object?.name, kind }, cluster.name),
+      ) ?? row?.obstacles[type],
     onSelect: () =>
       review({
         cluster,

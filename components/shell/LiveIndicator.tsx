@@ -1,6 +1,6 @@
 import { notifyManager, useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
-import { LIVE } from '@/components/data/api';
+import { LIVE, SLOW } from '@/components/data/api';
 import { Status, type Tone } from '@/components/ui/Status';
 import { stringAt } from '@/lib/kube/path';
 
@@ -9,7 +9,7 @@ const TONES = { Live: 'good', Connecting: 'waiting', Stale: 'warning' } satisfie
 function connectionOf(client: QueryClient): keyof typeof TONES {
   const states = client
     .getQueryCache()
-    .findAll({ queryKey: [LIVE], type: 'active' })
+    .findAll({ predicate: ({ queryKey: [kind] }) => kind === LIVE || kind === SLOW, type: 'active' })
     .map(({ state }) => (state.error ? 'stale' : state.data ? stringAt(state.data, ['state']) : 'loading'));
   if (states.includes('stale')) return 'Stale';
   return states.includes('loading') || states.length === 0 ? 'Connecting' : 'Live';

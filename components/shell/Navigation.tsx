@@ -20,6 +20,7 @@ function administration(cluster: ClusterRef): Entry[] {
     { label: 'Node Configuration', href: pageUrl.cluster(cluster, 'node-config') },
     { label: 'Placement', href: pageUrl.cluster(cluster, 'placement') },
     { label: 'Custom Resources', href: pageUrl.cluster(cluster, 'resources') },
+    { label: 'Activity', href: pageUrl.cluster(cluster, 'activity') },
   ];
 }
 

@@ -1,5 +1,6 @@
 import Contrast from '@mui/icons-material/Contrast';
 import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
 import Chip from '@mui/material/Chip';
 import IconButton from '@mui/material/IconButton';
 import { useColorScheme } from '@mui/material/styles';
@@ -8,7 +9,7 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/data/console';
 import { PageLink } from '@/components/ui/PageLink';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl, SIGN_OUT_URL } from '@/lib/urls';
 import { READ_ONLY } from '@/lib/views/console';
 import { ClusterSwitcher } from './ClusterSwitcher';
 import { LiveIndicator } from './LiveIndicator';
@@ -59,8 +60,15 @@ export function TopBar(): ReactNode {
         title="The kubeconfig context in use"
         sx={{ display: { xs: 'none', md: 'block' }, maxWidth: 260 }}
       >
-        {info?.context}
+        {info?.user ?? info?.context}
       </Typography>
+      {info?.user && (
+        <form method="post" action={SIGN_OUT_URL}>
+          <Button type="submit" sx={{ whiteSpace: 'nowrap' }}>
+            Sign out
+          </Button>
+        </form>
+      )}
     </Box>
   );
 }

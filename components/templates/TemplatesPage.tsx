@@ -13,6 +13,8 @@ import { Age } from '@/components/ui/Age';
 import { DataTable, selectedRows, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { SearchField } from '@/components/ui/SearchField';
+import { INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
+import { need } from '@/lib/kube/rights';
 import { apiUrl } from '@/lib/urls';
 import type { TemplateRow } from '@/lib/views/template-row';
 
@@ -24,7 +26,9 @@ export function TemplatesPage(): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const { params, update } = useUrlState();
-  const writeObstacle = useWriteObstacle();
+  const obstacleTo = useWriteObstacle('management');
+  const writeObstacle = (rows: TemplateRow[]): string | undefined =>
+    obstacleTo(...rows.map(({ kind, name }) => need('delete', { group: INFRASTRUCTURE_GROUP, kind }, name)));
   const list = useListing<TemplateRow>((query) => apiUrl.cluster(cluster, ['templates'], query));
   const [keys, setKeys] = useState<string[]>([]);
   const selected = selectedRows(list, keys, keyOf);
@@ -68,7 +72,11 @@ export function TemplatesPage(): ReactNode {
       quiet: true,
       align: 'right',
       cell: (row) => (
-        <ActionButton color="error" obstacle={writeObstacle ?? row.keptBecause} onClick={() => remove([row])}>
+        <ActionButton
+          color="error"
+          obstacle={writeObstacle([row]) ?? row.keptBecause}
+          onClick={() => remove([row])}
+        >
           Delete
         </ActionButton>
       ),
@@ -90,7 +98,7 @@ export function TemplatesPage(): ReactNode {
         <ActionButton
           variant="outlined"
           color="error"
-          obstacle={writeObstacle ?? selectionObstacle}
+          obstacle={writeObstacle(selected) ?? selectionObstacle}
           onClick={() => remove(selected)}
         >
           Delete selected

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 
-const ROOT = path.resolve(import.meta.dirname, '../..');
+export const ROOT = path.resolve(import.meta.dirname, '../..');
 
 interface ConsoleOptions {
   kubeconfig?: string;
@@ -10,6 +10,10 @@ interface ConsoleOptions {
   /** In place of the built `bin/nodedeck.js`. */
   command?: [string, ...string[]];
 }
+
+/** The command for the build that is served under `PREFIX`. */
+export const PREFIX = '/ops/nodedeck';
+export const PREFIXED: [string, ...string[]] = [process.execPath, path.join(ROOT, 'e2e/support/prefixed.js')];
 
 export interface ConsoleProcess {
   pid: number;

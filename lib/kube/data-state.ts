@@ -1,7 +1,8 @@
 /** How far a watched kind, or an answer built from several, can be trusted. */
 export type DataState =
   | { status: 'live' }
-  | { status: 'loading' }
+  /** `listed` counts the objects that have arrived so far. */
+  | { status: 'loading'; listed?: number }
   /** Out of reach. `since` is when the data was last known to be current, or null if it never arrived. */
   | { status: 'stale'; since: string | null; reason: string }
   /** Some namespaces could be listed, but not all. */

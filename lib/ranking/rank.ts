@@ -1,5 +1,5 @@
 /** Which group serves a pod: those on whose new node it would fit, best first, and then the rest. */
-import type { Group } from '@/lib/capi/group';
+import { isTopology, type Group } from '@/lib/capi/group';
 import { autoscalingOf, desiredOf, isScaledOutside } from '@/lib/capi/settings/scaling';
 import {
   candidateOf,
@@ -18,6 +18,7 @@ export interface RankedGroup extends GroupFit {
   /** From 1; null for a group that is out. With a rank, the first of `reasons` is the deciding one. */
   rank: number | null;
   desired: number | null;
+  topology: boolean;
   /** Null where the count is the operator's. */
   autoscaler: { max: number | null } | null;
 }
@@ -44,6 +45,7 @@ export function rankGroups(groups: Group[], surroundings: Surroundings, demands:
       ...fitIn(candidate, demands),
       rank: null,
       desired: desiredOf(group),
+      topology: isTopology(group),
       autoscaler: range || isScaledOutside(group) ? { max: range?.max ?? null } : null,
     };
     return {

@@ -4,6 +4,7 @@ import type { ClusterRef } from '@/lib/cluster-ref';
 import { findCondition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
+import type { Need } from '@/lib/kube/rights';
 import type { Schema } from '@/lib/kube/schema';
 
 export interface KindRow {
@@ -33,6 +34,8 @@ export interface ResourceRow {
 export interface ResourceDocument {
   yaml: string;
   schema: Schema | null;
+  /** The right that an edit takes. */
+  need: Need;
   /** Where an edit is reviewed, which for another cluster's object is not the page's cluster. */
   cluster: ClusterRef;
 }

@@ -24,6 +24,7 @@ export interface ControlPlane {
   nodeTunnel: Server;
   startApiServer(): Promise<void>;
   stopApiServer(): Promise<void>;
+  restartEtcd(): Promise<void>;
   /** The garbage collector is slow to notice new kinds, so install CRDs before this. */
   startControllers(): void;
 }
@@ -69,7 +70,7 @@ export async function startControlPlane(
     await waitFor(`the API server of ${name}`, () => client.request('GET', '/readyz'));
   }
 
-  run('etcd', flags.etcdFlags(layout));
+  let etcd = run('etcd', flags.etcdFlags(layout));
   await startApiServer();
 
   return {
@@ -85,6 +86,11 @@ export async function startControlPlane(
     async stopApiServer() {
       await apiServer?.stop();
       apiServer = undefined;
+    },
+    async restartEtcd() {
+      await etcd.stop();
+      etcd = run('etcd', flags.etcdFlags(layout));
+      await startApiServer();
     },
     startControllers() {
       run('kube-scheduler', flags.schedulerFlags(layout));

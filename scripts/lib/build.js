@@ -6,6 +6,11 @@ import { root, run } from './process.js';
 
 const inRoot = (file) => path.join(root, file);
 
+const DIST = { folder: 'dist', basePath };
+
+/** A second build, for the browser tests. */
+export const PREFIXED = { folder: 'dist-prefixed', basePath: '/ops/nodedeck' };
+
 const SHARED_SOURCES = [
   'lib',
   'server',
@@ -18,7 +23,7 @@ const SHARED_SOURCES = [
 const PROGRAMS = {
   name: 'programs',
   sources: [...SHARED_SOURCES, 'sandbox'],
-  outputs: [inRoot('dist/cli.js'), inRoot('dist/sandbox.js')],
+  outputs: ['cli.js', 'sandbox.js'],
 };
 
 const WEB = {
@@ -32,7 +37,7 @@ const WEB = {
     'instrumentation-client.ts',
     'next.config.js',
   ],
-  outputs: [inRoot('dist/web')],
+  outputs: ['web'],
 };
 
 // By name, because the standalone folder also gets whatever else lies in the clone, such as a kubeconfig.
@@ -45,19 +50,19 @@ const WEB_PARTS = [
 ];
 
 /** Bundles the command line and the sandbox. */
-export function buildPrograms() {
-  return whenOutdated(PROGRAMS, async () => {
+export function buildPrograms(target = DIST) {
+  return whenOutdated(PROGRAMS, target, async () => {
     // Imported late: in a fresh clone this module is loaded before any package is installed.
     const { build } = await import('esbuild');
     await build({
       absWorkingDir: root,
       entryPoints: { cli: 'server/cli/main.ts', sandbox: 'sandbox/main.ts' },
-      outdir: 'dist',
+      outdir: target.folder,
       bundle: true,
       platform: 'node',
       format: 'esm',
       target: 'node20',
-      define: { 'process.env.NODEDECK_BASE_PATH': JSON.stringify(basePath) },
+      define: { 'process.env.NODEDECK_BASE_PATH': JSON.stringify(target.basePath) },
       // Bundled CommonJS packages still require Node's own modules.
       banner: {
         js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
@@ -68,22 +73,23 @@ export function buildPrograms() {
 }
 
 /** Builds the pages and routes into a folder that needs no other package. */
-export function buildWeb() {
-  return whenOutdated(WEB, async () => {
+export function buildWeb(target = DIST) {
+  const web = path.join(root, target.folder, 'web');
+  return whenOutdated(WEB, target, async () => {
     console.log('Building the console. The first time takes a minute or two…');
     await run(process.execPath, [inRoot('node_modules/next/dist/bin/next'), 'build'], {
-      env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
+      env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', NODEDECK_BASE_PATH: target.basePath },
     });
-    rmSync(inRoot('dist/web'), { recursive: true, force: true });
+    rmSync(web, { recursive: true, force: true });
     for (const part of WEB_PARTS.filter((name) => existsSync(inRoot(name)))) {
-      const target = path.join(root, 'dist/web', part.replace('.next/standalone/', ''));
+      const copy = path.join(web, part.replace('.next/standalone/', ''));
       // npm leaves symbolic links out of a tarball.
-      cpSync(inRoot(part), target, { recursive: true, dereference: true });
+      cpSync(inRoot(part), copy, { recursive: true, dereference: true });
     }
   });
 }
 
-export async function buildAll() {
-  await buildPrograms();
-  await buildWeb();
+export async function buildAll(target = DIST) {
+  await buildPrograms(target);
+  await buildWeb(target);
 }

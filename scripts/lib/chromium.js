@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { run, tool } from './process.js';
+import { onPath, run, tool } from './process.js';
 
 // The shell is Chromium without a user interface, and needs much less processor time.
 const NAMES = [
@@ -10,11 +10,6 @@ const NAMES = [
   'google-chrome',
   'google-chrome-stable',
 ];
-
-function onPath(name) {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  return folders.map((folder) => path.resolve(folder, name)).find((file) => existsSync(file));
-}
 
 export function findChromium() {
   const setting = process.env.NODEDECK_CHROMIUM?.trim();

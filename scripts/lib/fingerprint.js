@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { basePath } from './base-path.js';
 import { root } from './process.js';
 
 function filesIn(source) {
@@ -11,7 +10,7 @@ function filesIn(source) {
 }
 
 /** By content, because a checkout or a copy changes every file's time. */
-function fingerprint(sources) {
+function fingerprint(sources, basePath) {
   const hash = createHash('sha256').update(basePath);
   for (const file of sources.flatMap(filesIn).sort()) {
     hash.update(`\0${file}\0`).update(readFileSync(path.join(root, file)));
@@ -22,12 +21,15 @@ function fingerprint(sources) {
 /**
  * Calls `make`, unless its outputs are there and come from these very sources.
  * @param {{ name: string, sources: string[], outputs: string[] }} target
+ * @param {{ folder: string, basePath: string }} build
  * @param {() => Promise<void>} make
  */
-export async function whenOutdated({ name, sources, outputs }, make) {
-  const stamp = path.join(root, 'dist', `${name}.sha256`);
-  const current = fingerprint(sources);
-  const isComplete = [stamp, ...outputs].every((file) => existsSync(file));
+export async function whenOutdated({ name, sources, outputs }, { folder, basePath }, make) {
+  const stamp = path.join(root, folder, `${name}.sha256`);
+  const current = fingerprint(sources, basePath);
+  const isComplete = [stamp, ...outputs.map((output) => path.join(root, folder, output))].every((file) =>
+    existsSync(file),
+  );
   if (isComplete && readFileSync(stamp, 'utf8') === current) return;
   rmSync(stamp, { force: true });
   await make();

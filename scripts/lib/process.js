@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import path from 'node:path';
 import { endWithParent } from '../../bin/end-with-parent.js';
@@ -7,6 +8,11 @@ import { endWithParent } from '../../bin/end-with-parent.js';
 export const root = path.resolve(import.meta.dirname, '../..');
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+export function onPath(name) {
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  return folders.map((folder) => path.resolve(folder, name)).find((file) => existsSync(file));
+}
 
 /**
  * Runs a script's body, which ends with its parent and fails with one line.

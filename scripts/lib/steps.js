@@ -53,7 +53,7 @@ export function summarize(results) {
   const skipped = total('skipped') > 0 ? `, ${total('skipped')} skipped` : '';
   return [
     ...results.map(
-      ({ name, outcome, seconds }) => `${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s  ${outcome}`,
+      ({ name, outcome, seconds }) => `${name.padEnd(14)}${seconds.toFixed(1).padStart(7)} s  ${outcome}`,
     ),
     '',
     `${total('passed')} passed, ${total('failed')} failed${skipped}`,

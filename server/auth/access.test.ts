@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkAccess } from './access';
+import { identify } from './access';
 import { sessionCookie } from './launch-token';
 
 const settings = {
@@ -15,8 +15,9 @@ function cookieFor(token: string) {
   return `${name}=${value}`;
 }
 
-function statusOf(headers: Record<string, string>, write = false) {
-  return checkAccess(new Headers({ host: '127.0.0.1:3000', ...headers }), settings, { write })?.status ?? 200;
+async function statusOf(headers: Record<string, string>, write = false) {
+  const caller = await identify(new Headers({ host: '127.0.0.1:3000', ...headers }), settings, { write });
+  return 'status' in caller ? caller.status : 200;
 }
 
 describe('Host', () => {
@@ -27,7 +28,7 @@ describe('Host', () => {
     '[::1]:3000',
     'deck.example',
     'other.example:8443',
-  ])('may be %s', (host) => expect(statusOf({ ...bearer, host })).toBe(200));
+  ])('may be %s', (host) => expect(statusOf({ ...bearer, host })).resolves.toBe(200));
 
   test.each([
     '',
@@ -38,16 +39,16 @@ describe('Host', () => {
     'foreign.example@localhost',
     'localhost/a',
   ])('may not be "%s", whatever a forwarded header says', (host) =>
-    expect(statusOf({ ...bearer, host, 'x-forwarded-host': 'localhost' })).toBe(403),
+    expect(statusOf({ ...bearer, host, 'x-forwarded-host': 'localhost' })).resolves.toBe(403),
   );
 });
 
 describe('the token', () => {
-  test('comes as a Bearer header or as the cookie, among others', () => {
-    expect(statusOf({ authorization: 'bearer  secret' })).toBe(200);
-    expect(statusOf({ cookie: `theme=dark; ${cookieFor('earlier')}; ${cookieFor('secret')}; a=b` })).toBe(
-      200,
-    );
+  test('comes as a Bearer header or as the cookie, among others', async () => {
+    await expect(statusOf({ authorization: 'bearer  secret' })).resolves.toBe(200);
+    await expect(
+      statusOf({ cookie: `theme=dark; ${cookieFor('earlier')}; ${cookieFor('secret')}; a=b` }),
+    ).resolves.toBe(200);
   });
 
   test.each<Record<string, string>>([
@@ -59,7 +60,7 @@ describe('the token', () => {
     { cookie: 'nodedeck_3000=' },
     { cookie: 'nodedeck_3000=secret' },
     { cookie: cookieFor('earlier') },
-  ])('is not in %j', (headers) => expect(statusOf(headers)).toBe(401));
+  ])('is not in %j', (headers) => expect(statusOf(headers)).resolves.toBe(401));
 
   test('has a cookie for each port that the browser sees', () => {
     expect(sessionCookie(new Headers({ host: 'localhost:3001' }), settings).name).toBe('nodedeck_3001');
@@ -79,11 +80,11 @@ describe('a write', () => {
     ['127.0.0.1:3000', 'https://foreign.example', 403],
     ['127.0.0.1:3000', 'null', 403],
   ])('by cookie to %s from %s gets %i', (host, origin, status) => {
-    expect(statusOf({ cookie, host, origin }, true)).toBe(status);
+    await expect(statusOf({ cookie, host, origin }, true)).resolves.toBe(status);
   });
 
-  test('without an Origin needs the Bearer header', () => {
-    expect(statusOf({ cookie }, true)).toBe(403);
-    expect(statusOf(bearer, true)).toBe(200);
+  test('without an Origin needs the Bearer header', async () => {
+    await expect(statusOf({ cookie }, true)).resolves.toBe(403);
+    await expect(statusOf(bearer, true)).resolves.toBe(200);
   });
 });

@@ -1,10 +1,16 @@
+import type { Settings } from '@/server/settings';
+import type { Caller } from './caller';
 import { isAllowedHost, ownOrigin, type HostSettings } from './hosts';
-import { hasBearerToken, hasSessionCookie, type TokenSettings } from './launch-token';
+import { bearerToken, hasSessionCookie, isSameSecret, type TokenSettings } from './launch-token';
+import { providerFor } from './oidc/provider';
+import { readSession } from './oidc/session-cookie';
 
 export interface Refusal {
-  status: 401 | 403;
+  status: 401 | 403 | 429;
   message: string;
 }
+
+type AccessSettings = HostSettings & TokenSettings & Pick<Settings, 'oidc'>;
 
 const FOREIGN_HOST: Refusal = {
   status: 403,
@@ -24,19 +30,42 @@ const NO_TOKEN: Refusal = {
     'Open the link that Nodedeck printed when it started, or send its token as "Authorization: Bearer TOKEN".',
 };
 
+const NOT_SIGNED_IN: Refusal = {
+  status: 401,
+  message: 'You are not signed in. Reload the page, or open Nodedeck in another tab to keep your edits.',
+};
+
 export function checkHost(headers: Headers, settings: HostSettings): Refusal | undefined {
   return isAllowedHost(headers, settings) ? undefined : FOREIGN_HOST;
 }
 
-/** Why this request is refused, or nothing when it may pass. */
-export function checkAccess(
+/** With single sign-on the launch token opens nothing, since it would have the console's own rights. */
+async function byBearer(token: string | undefined, settings: AccessSettings): Promise<Caller | undefined> {
+  if (token === undefined) return undefined;
+  if (settings.oidc)
+    return providerFor(settings.oidc)
+      .userOf(token)
+      .catch(() => undefined);
+  return isSameSecret(token, settings.token) ? { kind: 'launch-token' } : undefined;
+}
+
+async function byCookie(headers: Headers, settings: AccessSettings): Promise<Caller | undefined> {
+  if (!settings.oidc) return hasSessionCookie(headers, settings) ? { kind: 'launch-token' } : undefined;
+  const session = await readSession(headers, settings.oidc);
+  return session && session.expiresAt > Date.now() ? session.user : undefined;
+}
+
+/** Who sent this request, or why it is refused. */
+export async function identify(
   headers: Headers,
-  settings: HostSettings & TokenSettings,
+  settings: AccessSettings,
   { write }: { write: boolean },
-): Refusal | undefined {
+): Promise<Caller | Refusal> {
   if (!isAllowedHost(headers, settings)) return FOREIGN_HOST;
-  if (hasBearerToken(headers, settings)) return undefined;
-  if (!hasSessionCookie(headers, settings)) return NO_TOKEN;
+  const bearer = await byBearer(bearerToken(headers), settings);
+  if (bearer) return bearer;
+  const caller = await byCookie(headers, settings);
+  if (!caller) return settings.oidc ? NOT_SIGNED_IN : NO_TOKEN;
   // A browser adds the cookie whichever page asks, while a Bearer header is always deliberate.
-  return write && !ownOrigin(headers, settings) ? FOREIGN_ORIGIN : undefined;
+  return write && !ownOrigin(headers, settings) ? FOREIGN_ORIGIN : caller;
 }

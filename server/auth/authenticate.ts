@@ -1,13 +1,12 @@
 import { activeSettings } from '@/server/active-settings';
 import { runtime } from '@/server/runtime';
-import { checkAccess, type Refusal } from './access';
+import { identify, type Refusal } from './access';
 import type { Session } from './session';
 
 type Authentication = { ok: true; session: Session } | ({ ok: false } & Refusal);
 
-/** Each route handler, page and server action calls this for itself, and does not rely on the proxy. */
-export function authenticate(headers: Headers, options: { write: boolean }): Authentication {
-  const refusal = checkAccess(headers, activeSettings(), options);
-  if (refusal) return { ok: false, ...refusal };
-  return { ok: true, session: { ...runtime(), caller: { kind: 'launch-token' } } };
+/** Each route handler and server action calls this for itself, and does not rely on the proxy. */
+export async function authenticate(headers: Headers, options: { write: boolean }): Promise<Authentication> {
+  const caller = await identify(headers, activeSettings(), options);
+  return 'status' in caller ? { ok: false, ...caller } : { ok: true, session: { ...runtime(), caller } };
 }

@@ -1,5 +1,16 @@
-/** Who is asking. Every read and write in server/ is made for one. */
-export interface Caller {
-  /** The holder of the launch token, and whoever runs a subcommand, act with the rights of the kubeconfig. */
-  kind: 'launch-token' | 'command-line';
+/** Someone who has signed in, by the names that Kubernetes knows them by. */
+export interface User {
+  kind: 'user';
+  username: string;
+  groups: string[];
+}
+
+/**
+ * Who is asking. Every read and write in server/ is made for one. The holder of the launch token, whoever runs a
+ * subcommand, and the console itself act with the rights of the kubeconfig.
+ */
+export type Caller = User | { kind: 'launch-token' | 'command-line' | 'console' };
+
+export function callerKey(caller: Caller): string {
+  return caller.kind === 'user' ? JSON.stringify([caller.username, caller.groups]) : caller.kind;
 }

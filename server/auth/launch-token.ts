@@ -21,9 +21,8 @@ export function sessionCookie(headers: Headers, settings: TokenSettings): { name
   };
 }
 
-export function hasBearerToken(headers: Headers, { token }: TokenSettings): boolean {
-  const offered = /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
-  return offered !== undefined && isSameSecret(offered, token);
+export function bearerToken(headers: Headers): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1];
 }
 
 /** Under any port's name: to follow an action's redirect, Next calls itself on the port that it listens on. */

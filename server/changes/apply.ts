@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applyRequestSchema, type ApplyRequest } from '@/lib/changes/change';
-import { describeWrite, subjectOf, type Plan, type Write } from '@/lib/changes/plan';
+import { subjectOf, type Write } from '@/lib/changes/plan';
 import type { ApplyResult } from '@/lib/changes/review';
-import { clusterKey } from '@/lib/cluster-ref';
 import { RequestError } from '@/lib/listing';
 import { cleanInput, nameList } from '@/lib/text';
 import { READ_ONLY } from '@/lib/views/console';
 import type { Session } from '@/server/auth/session';
 import { explain } from '@/server/http/failure';
 import { isKubeError } from '@/server/kube/error';
-import { log } from '@/server/log';
 import { assess } from './assess';
+import { audit, type Attempt } from './audit';
 import { isCoveredBy } from './digest';
 import { recordRevisions } from './history';
 import { Journal } from './journal';
@@ -47,18 +46,15 @@ function partlyApplied(journal: Journal, writes: Write[], warnings: string[]): A
   };
 }
 
-async function carryOut(
-  session: Session,
-  request: ApplyRequest,
-  onPlan: (plan: Plan) => void,
-): Promise<ApplyResult> {
+/** Fills in `attempt` as it goes. */
+async function carryOut(session: Session, request: ApplyRequest, attempt: Attempt): Promise<ApplyResult> {
   const context = { session, cluster: request.cluster, changeId: request.id };
   const journal = new Journal(context);
   let writes: Write[] = [];
   try {
     for (let plans = 1; plans <= MAX_PLANS; plans++) {
       const { plan, digest, snapshot, onApplied } = await assess(request.change, context);
-      onPlan(plan);
+      attempt.plan = plan;
       const agreed = plan.writes.length === 0 || isCoveredBy(digest, request.digest);
       if (!agreed || plan.blockers.length > 0 || plan.conflicts.length > 0) {
         const standing = await journal.undo(writes);
@@ -72,6 +68,7 @@ async function carryOut(
       writes = plan.writes;
       if ((await writeAll(journal, writes)) === 'tried') {
         const whole = journal.failures.size === 0;
+        attempt.outcome = whole ? 'applied' : 'failed';
         if (whole) onApplied?.();
         const landed = writes.filter((write) => journal.isDone(write));
         const unrecorded = snapshot ? await recordRevisions(context, snapshot, landed) : [];
@@ -83,30 +80,23 @@ async function carryOut(
     }
     throw new RequestError('Others keep changing the same objects. Try again.');
   } catch (error) {
-    return { status: 'failed', message: explain(error).message, standing: await journal.undo(writes) };
+    const { status, message } = explain(error);
+    if (status >= 500) attempt.outcome = 'failed';
+    return { status: 'failed', message, standing: await journal.undo(writes) };
+  } finally {
+    attempt.landed = journal.landed;
+    if (attempt.landed.length > 0 && attempt.outcome === 'refused') attempt.outcome = 'failed';
   }
 }
 
 /** Plans the change again from a fresh read, and writes it if it is still what was reviewed. */
 export async function applyChange(session: Session, input: unknown): Promise<ApplyResult> {
-  const parsed = applyRequestSchema.safeParse(input);
-  if (!parsed.success) return { status: 'failed', message: explain(parsed.error).message, standing: [] };
-  if (session.settings.readOnly) return { status: 'failed', message: READ_ONLY, standing: [] };
-
-  const { id, cluster, change } = parsed.data;
-  let last: Plan | undefined;
-  const result = await carryOut(session, parsed.data, (plan) => (last = plan));
-  // Names of fields, never their values, which can hold a script or a file.
-  const record = {
-    id,
-    caller: session.caller,
-    cluster: clusterKey(cluster),
-    type: change.type,
-    outcome: result.status,
-  };
-  log.info(
-    { ...record, writes: last?.writes.map(describeWrite), fields: last?.fields.map(({ label }) => label) },
-    'change',
-  );
+  const { data: request, error } = applyRequestSchema.safeParse(input);
+  const attempt: Attempt = { request, landed: [], outcome: 'refused' };
+  const result: ApplyResult =
+    request && !session.settings.readOnly
+      ? await carryOut(session, request, attempt)
+      : { status: 'failed', message: error ? explain(error).message : READ_ONLY, standing: [] };
+  await audit(session, attempt);
   return result;
 }

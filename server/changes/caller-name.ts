@@ -6,6 +6,7 @@ const API_VERSION = 'authentication.k8s.io/v1';
 
 /** The name by which the management cluster knows the caller. Before Kubernetes 1.28, the context's stands in. */
 export async function callerName({ fleet, caller }: Session): Promise<string> {
+  if (caller.kind === 'user') return caller.username;
   try {
     const { body } = await fleet.management.api.as(caller).request({
       method: 'POST',

@@ -29,6 +29,10 @@ export class Journal {
 
   constructor(private readonly context: PlanContext) {}
 
+  get landed(): Write[] {
+    return this.done;
+  }
+
   isDone(write: Write): boolean {
     return this.done.some((earlier) => sameTarget(earlier, write));
   }

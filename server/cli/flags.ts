@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { BASE_PATH } from '@/lib/urls';
 import { SCENARIOS } from '@/sandbox/scenarios';
-import { parseHost } from '@/server/auth/hosts';
+import { isLoopback, parseHost } from '@/server/auth/hosts';
 import { list, single, toggle, type ValuesOf } from './flag';
 
 /** A word that `read` makes sense of, or else an error that says what is expected. */
@@ -60,6 +60,17 @@ const publicUrl = word(
 // The error does not repeat the token, since it may end up in a log.
 const token = z.string().regex(/^[!-~]+$/, 'must be printable ASCII without spaces');
 
+const issuer = word('an https:// address', (address) => {
+  const url = URL.parse(address);
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname))
+    ? address
+    : undefined;
+});
+
+const sessionSecret = z
+  .string()
+  .min(32, 'must have 32 characters or more. Make one with: openssl rand -hex 32');
+
 /**
  * Every flag, in the order of `--help`. An entry also makes its `NODEDECK_*` variable, and its value reaches
  * the field of the same name in `Settings`.
@@ -102,6 +113,44 @@ export const FLAGS = {
     'another host name to answer to (repeatable)',
     z.array(hostname),
   ),
+  oidcIssuer: single(
+    '--oidc-issuer <url>',
+    'let people sign in with this OpenID Connect provider',
+    issuer.optional(),
+  ),
+  oidcClientId: single('--oidc-client-id <id>', "Nodedeck's client at that provider", text),
+  oidcClientSecret: single('--oidc-client-secret <secret>', "that client's secret", text),
+  sessionSecret: single(
+    '--session-secret <secret>',
+    'encrypts the session cookies; the same for all replicas',
+    sessionSecret.optional(),
+  ),
+  oidcScopes: list(
+    '--oidc-scope <name>',
+    'a scope to ask for (repeatable; default: profile, email, groups and offline_access, where supported)',
+    z.array(z.string()),
+  ),
+  oidcUsernameClaim: single(
+    '--oidc-username-claim <name>',
+    "the claim with a person's name (default: sub)",
+    z.string().default('sub'),
+  ),
+  oidcUsernamePrefix: single(
+    '--oidc-username-prefix <text>',
+    'put before that name; - for none (default: oidc:)',
+    z.string().default('oidc:'),
+  ),
+  oidcGroupsClaim: single(
+    '--oidc-groups-claim <name>',
+    'the claim with their groups (default: groups)',
+    z.string().default('groups'),
+  ),
+  oidcGroupsPrefix: single(
+    '--oidc-groups-prefix <text>',
+    'put before each group; - for none (default: oidc:)',
+    z.string().default('oidc:'),
+  ),
+  metricsPort: single('--metrics-port <number>', 'serve Prometheus metrics on this port', port.optional()),
   providerCatalogs: toggle(
     '--provider-catalogs',
     "offer the VM templates that a provider's credentials can see",

@@ -6,6 +6,7 @@ import { PREVIEW_COMMAND } from './preview';
 import { createProgram } from './program';
 import { printable } from './review-text';
 import { serve, type ServeOptions } from './serve';
+import { SECRET_VARIABLES } from './sign-in';
 import { processTerminal, type Terminal } from './terminal';
 
 const SUBCOMMANDS = [PREVIEW_COMMAND, ...PLACEMENT_COMMANDS];
@@ -41,8 +42,7 @@ export async function runCommandLine(
 
 export async function main(options: ServeOptions = {}): Promise<never> {
   const env = { ...process.env };
-  // Exec plugins, the sandbox and the browser inherit the environment, and have no use for the token.
-  delete process.env.NODEDECK_TOKEN;
+  for (const name of SECRET_VARIABLES) Reflect.deleteProperty(process.env, name);
   // Event streams and watches would keep the process alive.
   process.exit(await runCommandLine(process.argv.slice(2), env, processTerminal(), options));
 }

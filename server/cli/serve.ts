@@ -5,12 +5,15 @@ import open from 'open';
 import { BASE_PATH } from '@/lib/urls';
 import { activateSettings } from '@/server/active-settings';
 import { checkKubeconfig } from '@/server/kube/kubeconfig';
+import { log } from '@/server/log';
 import { closeRuntime } from '@/server/runtime';
 import { settingsSchema, type Settings } from '@/server/settings';
 import { exposureWarning, reachableHost } from './exposure';
 import type { Flags } from './flags';
 import { listen } from './listener';
+import { metricsHandler, timed } from './metrics';
 import { startSandbox } from './sandbox';
+import { oidcSettingsFrom } from './sign-in';
 import { chooseSource } from './source';
 import { startWeb } from './web';
 
@@ -42,12 +45,16 @@ function stopSignal(): Promise<unknown> {
 }
 
 async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups: Cleanup[]): Promise<void> {
-  const warning = exposureWarning(flags);
   const source = chooseSource(flags, process.env);
   const settings = settingsFrom(flags, source.kind === 'kubeconfig' ? source.files : []);
+  const warning = settings.oidc ? undefined : exposureWarning(flags);
   if (source.kind === 'kubeconfig') checkKubeconfig(settings);
   const listener = await listen(flags.host, flags.port);
   settings.port = listener.port;
+  const metrics =
+    flags.metricsPort === undefined
+      ? undefined
+      : await listen(flags.host, flags.metricsPort, '--metrics-port');
   await build?.();
 
   const sandbox =
@@ -61,10 +68,13 @@ async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups:
   activateSettings(settings);
   cleanups.push(closeRuntime, listener.close);
   const address = new URL(`http://${reachableHost(flags.host)}:${listener.port}`);
-  listener.answerWith(await startWeb(address, dev));
+  listener.answerWith(timed(await startWeb(address, dev)));
+  metrics?.answerWith(metricsHandler());
   await checkReady(address);
   if (warning) console.error(warning);
-  announce(address, settings, flags);
+  if (settings.oidc || metrics)
+    log.info({ url: settings.publicUrl, port: listener.port, metricsPort: metrics?.port }, 'ready');
+  if (!settings.oidc) announce(address, settings, flags);
   await (sandbox?.ended ?? new Promise(() => undefined));
 }
 
@@ -72,6 +82,7 @@ function settingsFrom(flags: Flags, kubeconfigFiles: string[]): Settings {
   return settingsSchema.parse({
     ...flags,
     kubeconfigFiles,
+    oidc: oidcSettingsFrom(flags),
     token: flags.token ?? randomBytes(24).toString('hex'),
     // The printed link has this name, so it must work.
     allowedHosts: [...flags.allowedHosts, reachableHost(flags.host)],

@@ -1,105 +1,111 @@
-import { clusterKey, isLocal, type ClusterRef } from '@/lib/cluster-ref';
-import type { TargetSource } from '@/server/kube/access';
-import type { KubeApi, KubeClient } from '@/server/kube/api';
-import { Client } from '@/server/kube/client';
-import { CachedDiscovery } from '@/server/kube/discovery';
+import { CLUSTER } from '@/lib/capi/api';
+import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/cluster-ref';
+import type { User } from '@/server/auth/caller';
+import { KubeError } from '@/server/kube/error';
 import { loadContext, type Context } from '@/server/kube/kubeconfig';
-import { Transport } from '@/server/kube/transport';
 import { DEFAULT_TUNING, type Tuning } from '@/server/kube/tuning';
 import { linkedAbort } from '@/server/kube/waiting';
 import type { Settings } from '@/server/settings';
-import type { Source } from '@/server/store/source';
-import type { Store } from '@/server/store/store';
-import { WatchStore } from '@/server/store/watch-store';
+import type { WatchStore } from '@/server/store/watch-store';
+import { connect, type Connection, type OpenConnection, type Scope } from './connection';
 import { targetFromSecret } from './kubeconfig-secret';
-
-export interface Connection {
-  api: KubeApi;
-  store: Store;
-}
+import { Signals } from './signals';
 
 /** The management cluster and the clusters that it manages. */
 export interface Fleet {
   management: Connection;
   contextName: string;
+  signals: Pick<Signals, 'round' | 'subscribe'>;
   /** Contacts nobody yet. Trouble shows later, in a collection's state or as a `KubeError`. */
   workload(cluster: ClusterRef): Connection;
-  /** Calls back when anything in any store has changed. It keeps no store from going idle: reads do that. */
-  subscribe(onChange: () => void): () => void;
+  /** Of each running watch, for metrics. */
+  figures(): (WatchStore['figures'][number] & { cluster: string })[];
   close(): void;
 }
 
-interface OpenConnection extends Connection {
-  store: WatchStore;
-  transport: Transport;
-  /** With the console's own identity. */
-  client: KubeClient;
-}
-
 type FleetSettings = Pick<Settings, 'kubeconfigFiles' | 'context' | 'namespace' | 'workloadContexts'>;
-type Scope = Pick<Source, 'clusterApiNamespace' | 'homeNamespaces'>;
 
 /** Throws what `checkKubeconfig` throws. */
 export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> = {}): Fleet {
   const tuning = { ...DEFAULT_TUNING, ...overrides };
   const lifetime = linkedAbort();
+  const signals = new Signals(tuning.signalMs);
+  const surroundings = { tuning, lifetime: lifetime.signal, signals };
   const load = (name?: string): Context =>
     loadContext(settings.kubeconfigFiles, name, tuning.serviceAccountDirectory);
 
-  const listeners = new Set<() => void>();
-  const signalChange = (): void => listeners.forEach((listener) => listener());
-
-  function connect(target: TargetSource, scope: Scope): OpenConnection {
-    const transport = new Transport(target, tuning, lifetime.signal);
-    const discovery = new CachedDiscovery(transport, tuning);
-    const client = new Client(transport, discovery, tuning.pageSize);
-    const store = new WatchStore({ transport, discovery, tuning, ...scope }, lifetime.signal, signalChange);
-    return { api: { discovery, as: () => client }, store, transport, client };
-  }
-
   /** By name, so that a later `kubectl config use-context` does not move the console to another cluster. */
-  function connectContext({ name, namespace }: Context, clusterApiNamespace?: string): OpenConnection {
-    const homeNamespaces = clusterApiNamespace ? [clusterApiNamespace, namespace] : [namespace];
-    return connect(() => load(name).target, { clusterApiNamespace, homeNamespaces });
+  function connectContext(
+    { name, namespace }: Context,
+    scope: Omit<Scope, 'homeNamespaces'>,
+  ): OpenConnection {
+    const homeNamespaces = scope.clusterApiNamespace ? [scope.clusterApiNamespace, namespace] : [namespace];
+    return connect(() => load(name).target, { ...scope, homeNamespaces }, surroundings);
   }
 
   const context = load(settings.context);
-  const management = connectContext(context, settings.namespace);
+  const management = connectContext(context, { clusterApiNamespace: settings.namespace });
   const mapped = new Map(Object.entries(settings.workloadContexts).map(([key, name]) => [key, load(name)]));
+  /** In the order of their last use. */
   const workloads = new Map<string, OpenConnection>();
 
   function connectWorkload(cluster: ClusterRef): OpenConnection {
+    async function admit(user: User): Promise<void> {
+      const question = { verb: 'get', group: CLUSTER.group, resource: 'clusters', ...cluster };
+      if (await management.reviews.allows(user, question)) return;
+      throw new KubeError(`No permission to get clusters.${CLUSTER.group} ${clusterKey(cluster)}.`, {
+        code: 403,
+        reason: 'Forbidden',
+      });
+    }
     const mappedContext = mapped.get(clusterKey(cluster));
-    if (mappedContext) return connectContext(mappedContext);
-    return connect(() => targetFromSecret(management.client, cluster), { homeNamespaces: ['default'] });
+    if (mappedContext) return connectContext(mappedContext, { admit });
+    return connect(
+      () => targetFromSecret(management.client, cluster),
+      { admit, homeNamespaces: ['default'] },
+      surroundings,
+    );
+  }
+
+  function drop(key: string): void {
+    workloads.get(key)?.close();
+    workloads.delete(key);
+  }
+
+  /** One without watches goes first, so that asking for clusters that one may not see closes nobody's store. */
+  function makeRoom(): void {
+    const entries = [...workloads];
+    const [key] = entries.find(([, { watches }]) => watches.idle) ?? entries[0] ?? [];
+    if (key && workloads.size >= tuning.openClusters) drop(key);
   }
 
   const sweeper = setInterval(() => {
-    for (const [key, { store, transport }] of workloads) {
-      if (!store.idle || Date.now() - transport.lastUsedAt < tuning.idleMs) continue;
-      transport.release();
-      workloads.delete(key);
-    }
+    for (const [key, { watches, transport }] of workloads)
+      if (watches.idle && Date.now() - transport.lastUsedAt >= tuning.idleMs) drop(key);
   }, tuning.idleMs / 4).unref();
 
   return {
     management,
     contextName: context.name,
+    signals,
     workload(cluster) {
       if (isLocal(cluster)) return management;
-      const connection = workloads.get(clusterKey(cluster)) ?? connectWorkload(cluster);
+      const key = clusterKey(cluster);
+      if (!workloads.has(key)) makeRoom();
+      const connection = workloads.get(key) ?? connectWorkload(cluster);
       connection.transport.lastUsedAt = Date.now();
-      workloads.set(clusterKey(cluster), connection);
+      workloads.delete(key);
+      workloads.set(key, connection);
       return connection;
     },
-    subscribe(onChange) {
-      listeners.add(onChange);
-      return () => listeners.delete(onChange);
-    },
+    figures: () =>
+      [[clusterKey(LOCAL_CLUSTER), management] as const, ...workloads].flatMap(([cluster, { watches }]) =>
+        watches.figures.map((each) => ({ cluster, ...each })),
+      ),
     close() {
       clearInterval(sweeper);
       lifetime.abort();
-      for (const { transport } of [management, ...workloads.values()]) transport.release();
+      for (const connection of [management, ...workloads.values()]) connection.close();
     },
   };
 }

@@ -6,7 +6,7 @@ import type { Session } from '@/server/auth/session';
 export async function action<Result>(
   run: (session: Session) => Promise<Result>,
 ): Promise<Result | { status: 'failed'; message: string; standing: string[] }> {
-  const authentication = authenticate(await headers(), { write: true });
+  const authentication = await authenticate(await headers(), { write: true });
   return authentication.ok
     ? run(authentication.session)
     : { status: 'failed', message: authentication.message, standing: [] };

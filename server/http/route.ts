@@ -4,12 +4,15 @@ import type { ClusterRef } from '@/lib/cluster-ref';
 import { authenticate } from '@/server/auth/authenticate';
 import type { Session } from '@/server/auth/session';
 import { explain } from './failure';
+import { sharedAnswer } from './shared-answers';
 
 type Params = Record<string, string>;
 type Handler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
 
-function json(body: unknown, status = 200): Response {
-  return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
+const HEADERS = { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' };
+
+function failure({ status, message }: { status: number; message: string }): Response {
+  return Response.json({ error: message }, { status, headers: HEADERS });
 }
 
 /** `schema` reads the query's parameters together with those of the path. An empty parameter counts as absent. */
@@ -18,21 +21,18 @@ export function route<Query>(
   answer: (session: Session, query: Query, params: Params) => Promise<unknown>,
 ): Handler {
   return async (request, context) => {
-    const authentication = authenticate(request.headers, { write: false });
-    if (!authentication.ok) return json({ error: authentication.message }, authentication.status);
+    const authentication = await authenticate(request.headers, { write: false });
+    if (!authentication.ok) return failure(authentication);
     try {
       const params = (await context.params) ?? {};
       const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== '');
-      return json(
-        await answer(
-          authentication.session,
-          schema.parse({ ...Object.fromEntries(given), ...params }),
-          params,
-        ),
+      const query = schema.parse({ ...Object.fromEntries(given), ...params });
+      const body = await sharedAnswer(authentication.session, request.url, (session) =>
+        answer(session, query, params),
       );
+      return new Response(body, { headers: HEADERS });
     } catch (error) {
-      const { status, message } = explain(error);
-      return json({ error: message }, status);
+      return failure(explain(error));
     }
   };
 }

@@ -5,13 +5,13 @@ import type { CachedDiscovery } from './discovery';
 import { isKubeError, KubeError } from './error';
 import { listPages } from './pages';
 import { checkRawPath, collectionPath, objectPath } from './paths';
-import type { Transport } from './transport';
+import type { Sender } from './transport';
 
 const PATCH_TYPES = { merge: 'application/merge-patch+json', json: 'application/json-patch+json' };
 
 export class Client implements KubeClient {
   constructor(
-    private readonly transport: Transport,
+    private readonly transport: Sender,
     private readonly discovery: CachedDiscovery,
     private readonly pageSize: number,
   ) {}

@@ -60,6 +60,10 @@ function send({ route, agent }: Access, request: RawRequest): http.ClientRequest
     'content-length': payload.length,
   };
   const defaults = { accept: 'application/json, */*', 'accept-encoding': 'gzip', 'user-agent': 'nodedeck' };
+  // A user's name takes the place of all that the kubeconfig impersonates.
+  const own = Object.entries(route.headers).filter(
+    ([name]) => !(name.startsWith('impersonate-') && request.headers?.['impersonate-user']),
+  );
   return (server.protocol === 'https:' ? https : http)
     .request({
       method,
@@ -67,7 +71,7 @@ function send({ route, agent }: Access, request: RawRequest): http.ClientRequest
       host: bareHost(server),
       port: server.port,
       path: server.pathname.replace(/\/$/, '') + path + search,
-      headers: { ...defaults, ...content, ...request.headers, ...route.headers },
+      headers: { ...defaults, ...content, ...request.headers, ...Object.fromEntries(own) },
       agent,
       signal,
     })

@@ -3,7 +3,7 @@ import { isFields, listAt, stringAt } from '@/lib/kube/path';
 import type { ListOptions } from './api';
 import { KubeError } from './error';
 import { collectionPath } from './paths';
-import type { Transport } from './transport';
+import type { Sender } from './transport';
 
 interface Page {
   objects: KubeObject[];
@@ -12,7 +12,7 @@ interface Page {
 
 /** One snapshot of a collection, a page at a time, so that a large one is never in memory whole. */
 export async function* listPages(
-  transport: Transport,
+  transport: Sender,
   resource: ApiResource,
   { namespace, pageSize, signal, ...selectors }: ListOptions & { pageSize: number; signal?: AbortSignal },
 ): AsyncGenerator<Page> {

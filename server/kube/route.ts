@@ -2,6 +2,7 @@ import type { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node';
 import type { PluginCredential } from './exec-plugin';
+import { asHeaderBytes } from './impersonation';
 import type { UserEntry } from './kubeconfig-file';
 import { proxyFromEnvironment } from './proxy-env';
 import { readTlsFiles, readToken, type Target, type TlsFiles } from './target';
@@ -41,10 +42,10 @@ function impersonation(user: UserEntry): Route['headers'] {
     ['group', user['as-groups'] ?? []],
     ...extras.map(([key, values]): [string, string[]] => [`extra-${encodeURIComponent(key)}`, values]),
   ];
-  // Node writes headers as Latin-1, and the API server reads them as UTF-8.
-  const asBytes = (value: string): string => Buffer.from(value).toString('latin1');
   const present = headers.filter(([, values]) => values.length > 0);
-  return Object.fromEntries(present.map(([name, values]) => [`impersonate-${name}`, values.map(asBytes)]));
+  return Object.fromEntries(
+    present.map(([name, values]) => [`impersonate-${name}`, values.map(asHeaderBytes)]),
+  );
 }
 
 /** A pool of kept-alive connections, through an HTTP or SOCKS proxy if the route has one. */

@@ -15,6 +15,8 @@ interface Answer extends Omit<Reply, 'text'> {
 const THROTTLED_RETRIES = 2;
 const LONGEST_THROTTLE_SECONDS = 2;
 
+export type Sender = Pick<Transport, 'send'>;
+
 /** Requests to one API server with the console's own identity. Every failure is a `KubeError`. */
 export class Transport {
   lastUsedAt = Date.now();

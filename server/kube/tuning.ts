@@ -16,6 +16,12 @@ export interface Tuning {
   /** How often a watch looks for new rights and a newer version of its kind. */
   recheckMs: number;
   idleMs: number;
+  /** How long changes are gathered before browsers are told. */
+  signalMs: number;
+  /** How long an access review counts. With the pages' own refresh, a revoked right shows within 30 s. */
+  rightsMs: number;
+  /** How many workload clusters may have a store at once. */
+  openClusters: number;
   pageSize: number;
   serviceAccountDirectory: string;
 }
@@ -31,6 +37,9 @@ export const DEFAULT_TUNING: Tuning = {
   retryMs: 5_000,
   recheckMs: 10_000,
   idleMs: 600_000,
+  signalMs: 150,
+  rightsMs: 16_000,
+  openClusters: 32,
   pageSize: 500,
   serviceAccountDirectory: '/var/run/secrets/kubernetes.io/serviceaccount',
 };

@@ -3,7 +3,7 @@ import { clusterKey, type ClusterRef } from '@/lib/cluster-ref';
 import { backoffsIn, STATUS_NAME, type Backoff } from '@/lib/diagnosis/autoscaler-status';
 import { listAt, stringAt } from '@/lib/kube/path';
 import type { Session } from '@/server/auth/session';
-import type { Connection, Fleet } from '@/server/fleet/fleet';
+import type { Connection } from '@/server/fleet/connection';
 import { Refreshing } from '@/server/kube/refreshing';
 
 /** A cluster out of reach must not hold up a page or a form. */
@@ -44,7 +44,7 @@ export async function readAutoscalerReports(
   return { inside, beside };
 }
 
-const polls = new WeakMap<Fleet, Map<string, Refreshing<Backoff[]>>>();
+const polls = new WeakMap<Session['settings'], Map<string, Refreshing<Backoff[]>>>();
 
 export function readBackoffs(session: Session, cluster: ClusterRef): Promise<Backoff[]> {
   const load = async (): Promise<Backoff[]> => {
@@ -54,9 +54,9 @@ export function readBackoffs(session: Session, cluster: ClusterRef): Promise<Bac
       ...beside.flatMap((report) => backoffsIn(report, 'management')),
     ];
   };
-  const ofFleet = polls.get(session.fleet) ?? new Map<string, Refreshing<Backoff[]>>();
+  const ofFleet = polls.get(session.settings) ?? new Map<string, Refreshing<Backoff[]>>();
   const key = JSON.stringify([session.caller, clusterKey(cluster)]);
   const poll = ofFleet.get(key) ?? new Refreshing(load, POLL_MS);
-  polls.set(session.fleet, ofFleet.set(key, poll));
+  polls.set(session.settings, ofFleet.set(key, poll));
   return poll.get();
 }

@@ -8,9 +8,14 @@ export function hasLimits({ maxWorkerNodes, maxWorkerVcpus }: Limits): boolean {
 }
 
 export async function describeConsole(session: Session): Promise<ConsoleInfo> {
-  const { settings, fleet } = session;
+  const { settings, fleet, caller } = session;
   const notice = hasLimits(settings)
     ? limitNotice(settings, usageOf((await readManagement(session)).clusters))
     : undefined;
-  return { context: fleet.contextName, readOnly: settings.readOnly, limitNotice: notice ?? null };
+  return {
+    context: fleet.contextName,
+    user: caller.kind === 'user' ? caller.username : null,
+    readOnly: settings.readOnly,
+    limitNotice: notice ?? null,
+  };
 }

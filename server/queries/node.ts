@@ -66,8 +66,11 @@ export async function readNodeUsage(
 ): Promise<NodeUsage> {
   const { api } = fleet.workload(cluster);
   try {
-    if (!(await api.discovery.resolve(NODE_METRICS))) return { unknown: 'The metrics API is not served.' };
-    const { cpu, memory } = resourcesAt(await api.as(caller).get({ ...NODE_METRICS, name }), ['usage']);
+    // The caller's own request comes first, since discovery would answer anyone.
+    const metrics = await api.as(caller).get({ ...NODE_METRICS, name });
+    if (!metrics && !(await api.discovery.resolve(NODE_METRICS)))
+      return { unknown: 'The metrics API is not served.' };
+    const { cpu, memory } = resourcesAt(metrics, ['usage']);
     return cpu === undefined || memory === undefined
       ? { unknown: 'The metrics API has no figures for this node.' }
       : { cpu, memory };

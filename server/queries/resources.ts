@@ -144,6 +144,7 @@ export async function showResource(
   const owners = clustersOf(claimOf(object), await clustersAround(session, [object]));
   return {
     yaml: documentOf(object),
+    need: { verb: 'patch', group: resource.group, resource: resource.plural, name },
     schema: (await schemaOf(session, ref)) ?? null,
     cluster: owners.find((owner) => clusterKey(owner) === clusterKey(cluster)) ?? owners[0] ?? cluster,
   };

@@ -5,12 +5,11 @@ import { resourceName } from '@/server/kube/paths';
 import { pause } from '@/server/kube/waiting';
 import { Mirror, type Listing } from './mirror';
 import type { Source } from './source';
-import type { Collection, Watch } from './store';
+import { absentState, emptyCollection, partialState, type Watch, type WholeCollection } from './store';
 import { Table } from './table';
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_AFTER_MS = 60_000;
-const NAMESPACES_NAMED = 5;
 
 /** Keeps one kind's table current through any trouble, and knows how far it can be trusted. */
 export class Informer<Item, Index extends string> {
@@ -26,24 +25,47 @@ export class Informer<Item, Index extends string> {
   private resumable = false;
   private outOfReach = false;
   private failures = 0;
+  private revision = 0;
   private outageSeenAt = 0;
 
   constructor(
     private readonly source: Source,
     private readonly watch: Watch<Item, Index>,
-    private readonly onChange: () => void,
+    private readonly onChange: (namespace?: string) => void,
     private readonly signal: AbortSignal,
   ) {
     this.settled = new Promise((resolve) => (this.settle = resolve));
-    this.table = new Table(watch, () => hasData(this.state) && onChange());
+    this.table = new Table(watch, (namespace) => {
+      this.revision++;
+      if (hasData(this.state)) onChange(namespace);
+      else if (this.state.status === 'loading' && this.table.size % source.tuning.pageSize === 0) onChange();
+    });
     this.mirror = new Mirror(source, watch.kind, this.table, signal);
     void this.run();
   }
 
   /** Half of a first list would be counted as if it were all, so it stays hidden. */
-  collection(): Collection<Item, Index> {
-    if (hasData(this.state)) return this.table.view(this.state);
-    return { state: this.state, all: () => [], get: () => undefined, by: () => [], unreadable: [] };
+  collection(): WholeCollection<Item, Index> {
+    const { state, table, revision } = this;
+    const isCurrent = (): boolean => this.revision === revision && !this.signal.aborted;
+    const shown = state.status === 'loading' && table.size > 0 ? { ...state, listed: table.size } : state;
+    const within = (namespaces?: ReadonlySet<string>): WholeCollection<Item, Index> => ({
+      ...(hasData(state) ? { state, ...table.view(namespaces) } : emptyCollection<Item, Index>(shown)),
+      isCurrent,
+      namespaces: () => table.namespaces(),
+      within,
+    });
+    return within();
+  }
+
+  /** For metrics. The lag is how long ago the API server last showed that nothing was missing. */
+  get figures(): { kind: string; objects: number; lagSeconds: number } {
+    const heardAt = Math.min(...(this.listing?.cursors.map((cursor) => cursor.heardAt) ?? [Date.now()]));
+    return {
+      kind: this.watch.kind.kind,
+      objects: this.table.size,
+      lagSeconds: (Date.now() - heardAt) / 1000,
+    };
   }
 
   private async run(): Promise<void> {
@@ -61,10 +83,7 @@ export class Informer<Item, Index extends string> {
     this.outOfReach = false;
     const listing = this.resumable ? this.listing : await this.mirror.list();
     this.resumable = false;
-    if (!listing) {
-      const { kind, group } = this.watch.kind;
-      return this.conclude('absent', `The cluster does not serve ${kind}${group && ` of ${group}`}.`);
-    }
+    if (!listing) return this.conclude('absent', absentState(this.watch.kind).reason);
     this.listing = listing;
     // After an outage it takes a working watch to be live again, or the state would flicker with every list.
     if (this.state.status !== 'stale' || !hasData(this.state)) this.publish(healthyState(listing));
@@ -130,16 +149,12 @@ export class Informer<Item, Index extends string> {
   private publish(state: DataState): void {
     if (this.signal.aborted || isDeepStrictEqual(state, this.state)) return;
     this.state = state;
+    this.revision++;
     this.settle();
     this.onChange();
   }
 }
 
 function healthyState({ resource, onlyIn }: Listing): DataState {
-  if (!onlyIn) return { status: 'live' };
-  const where = onlyIn.length > NAMESPACES_NAMED ? `${onlyIn.length} namespaces` : onlyIn.join(', ');
-  return {
-    status: 'partial',
-    reason: `No permission to list ${resourceName(resource)} in all namespaces. Showing those in ${where}.`,
-  };
+  return onlyIn ? partialState(resource, onlyIn) : { status: 'live' };
 }

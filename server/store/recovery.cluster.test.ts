@@ -23,7 +23,7 @@ async function setUp(tuning: Partial<Tuning> = {}, { direct = false } = {}) {
   await expect.poll(look).toEqual({ status: 'live', names: ['old'] });
   if (!direct) await expect.poll(() => proxy.openWatches()).toHaveLength(1);
   const statuses = new Set<string>();
-  fleet.subscribe(async () => statuses.add((await look()).status));
+  fleet.signals.subscribe(CALLER, async () => statuses.add((await look()).status));
   const replace = () => Promise.all([scratch.remove('old'), scratch.add('new')]);
   const caughtUp = () => expect.poll(look).toEqual({ status: 'live', names: ['new'] });
   return {

@@ -1,6 +1,7 @@
 import type { DataState } from '@/lib/kube/data-state';
-import type { GroupKind, KubeObject } from '@/lib/kube/object';
+import type { ApiResource, GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Caller } from '@/server/auth/caller';
+import { resourceName } from '@/server/kube/paths';
 
 /** What to watch, and the small projection to keep of each object. */
 export interface Watch<Item, Index extends string = never> {
@@ -14,11 +15,52 @@ export interface Watch<Item, Index extends string = never> {
 /** The part of a watched kind that one caller may see. */
 export interface Collection<Item, Index extends string = never> {
   state: DataState;
+  size(): number;
   all(): Item[];
   get(name: string, namespace?: string): Item | undefined;
+  /** The same array for as long as its items are, so that it can key a cache. Never sort it in place. */
   by(index: Index, key: string): Item[];
   /** Objects whose projection threw. Each costs one row, never the page. */
   unreadable: { name: string; namespace?: string; reason: string }[];
+  /** False once anything in it has changed. */
+  isCurrent(): boolean;
+}
+
+/** A whole watched kind, from which a caller's part is cut. */
+export interface WholeCollection<Item, Index extends string> extends Collection<Item, Index> {
+  namespaces(): Iterable<string>;
+  within(namespaces: ReadonlySet<string>): Omit<Collection<Item, Index>, 'state'>;
+}
+
+export interface Patience {
+  patienceMs?: number;
+}
+
+export function emptyCollection<Item, Index extends string>(state: DataState): Collection<Item, Index> {
+  return {
+    state,
+    size: () => 0,
+    all: () => [],
+    get: () => undefined,
+    by: () => [],
+    unreadable: [],
+    isCurrent: () => false,
+  };
+}
+
+const NAMESPACES_NAMED = 5;
+
+export function partialState(resource: ApiResource, namespaces: string[]): DataState {
+  const where =
+    namespaces.length > NAMESPACES_NAMED ? `${namespaces.length} namespaces` : namespaces.join(', ');
+  return {
+    status: 'partial',
+    reason: `No permission to list ${resourceName(resource)} in all namespaces. Showing those in ${where}.`,
+  };
+}
+
+export function absentState({ kind, group }: GroupKind): DataState & { status: 'absent' } {
+  return { status: 'absent', reason: `The cluster does not serve ${kind}${group && ` of ${group}`}.` };
 }
 
 /** The watch cache of one cluster. A watch starts on first use and stops when idle. */
@@ -30,6 +72,6 @@ export interface Store {
   read<Item, Index extends string = never>(
     caller: Caller,
     watch: Watch<Item, Index>,
-    options?: { patienceMs?: number },
+    patience?: Patience,
   ): Promise<Collection<Item, Index>>;
 }

@@ -42,7 +42,7 @@ test('items, indexes, unreadable objects and signals agree with a plain map afte
         table.put(object(name, action));
         model.set(name, action);
       }
-      const view = table.view({ status: 'live' });
+      const view = table.view();
       const names = (items: { name: string }[]) => items.map((item) => item.name).sort();
       const withValue = (...values: unknown[]) =>
         [...model.keys()].filter((key) => values.includes(model.get(key))).sort();
@@ -61,5 +61,5 @@ test('compares any projection by value: Maps, and labels named like methods', ()
   for (const value of [new Map([[1, 1]]), new Map([[1, 2]]), labels(), labels()])
     table.put(object('a', value));
   expect(signals.count).toBe(3);
-  expect(table.view({ status: 'live' }).get('a')?.value).toEqual(labels());
+  expect(table.view().get('a')?.value).toEqual(labels());
 });

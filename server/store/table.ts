@@ -1,86 +1,129 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { DataState } from '@/lib/kube/data-state';
+import { isDeepStrictEqual as equal } from 'node:util';
 import type { KubeObject } from '@/lib/kube/object';
 import { errorMessage } from '@/server/kube/error';
 import type { Collection, Watch } from './store';
 
 type Unreadable = Collection<unknown>['unreadable'][number];
+type View<Item, Index extends string> = Omit<Collection<Item, Index>, 'state' | 'isCurrent'>;
 
 export function keyOf({ name, namespace = '' }: { name: string; namespace?: string }): string {
   return `${namespace}/${name}`;
 }
 
+const namespaceIn = (key: string): string => key.slice(0, key.indexOf('/'));
+
+/** Some of a table's items by key, and as a list that is made anew only after a change. */
+class Bucket<Item> {
+  readonly items = new Map<string, Item>();
+  private listed?: Item[];
+
+  set(key: string, item: Item | undefined): void {
+    if (item === undefined) this.items.delete(key);
+    else this.items.set(key, item);
+    this.listed = undefined;
+  }
+
+  list(namespaces?: ReadonlySet<string>): Item[] {
+    if (!namespaces) return (this.listed ??= [...this.items.values()]);
+    const shown: Item[] = [];
+    for (const [key, item] of this.items) if (namespaces.has(namespaceIn(key))) shown.push(item);
+    return shown;
+  }
+}
+
 /** The projections of one watch, with their indexes. */
 export class Table<Item, Index extends string> {
-  private readonly items = new Map<string, Item>();
+  private readonly all = new Bucket<Item>();
   private readonly unreadable = new Map<string, Unreadable>();
-  /** For each index, the keys of the items that have each value. */
-  private readonly indexes = new Map<string, Map<string, Set<string>>>();
+  private readonly indexes: Map<
+    string,
+    { read: (item: Item) => string | undefined; buckets: Map<string, Bucket<Item>> }
+  >;
+  private readonly namespaceSizes = new Map<string, number>();
 
   constructor(
     private readonly watch: Watch<Item, Index>,
-    private readonly onChange: () => void,
-  ) {}
+    private readonly onChange: (namespace: string) => void,
+  ) {
+    const readers = Object.entries<(item: Item) => string | undefined>(watch.indexes ?? {});
+    this.indexes = new Map(readers.map(([name, read]) => [name, { read, buckets: new Map() }]));
+  }
+
+  get size(): number {
+    return this.all.items.size;
+  }
 
   put(object: KubeObject): void {
     const { name, namespace } = object.metadata;
     const key = keyOf(object.metadata);
     try {
       const item = this.watch.project(object);
-      if (this.items.has(key) && isDeepStrictEqual(item, this.items.get(key))) return;
-      const entries = this.indexEntries(item);
-      this.unindex(key);
-      for (const [index, value] of entries)
-        index.set(value, (index.get(value) ?? new Set<string>()).add(key));
-      this.items.set(key, item);
+      if (this.all.items.has(key) && equal(item, this.all.items.get(key))) return;
+      this.replace(key, item);
       this.unreadable.delete(key);
     } catch (error) {
       const note = { name, namespace, reason: errorMessage(error) };
-      if (isDeepStrictEqual(note, this.unreadable.get(key))) return;
-      this.remove(key);
+      if (equal(note, this.unreadable.get(key))) return;
+      this.replace(key, undefined);
       this.unreadable.set(key, note);
     }
-    this.onChange();
+    this.onChange(namespace ?? '');
   }
 
   remove(key: string): void {
-    this.unindex(key);
-    if (this.items.delete(key) || this.unreadable.delete(key)) this.onChange();
+    if (!this.all.items.has(key) && !this.unreadable.delete(key)) return;
+    this.replace(key, undefined);
+    this.onChange(namespaceIn(key));
   }
 
   /** Removes whatever a new list no longer has. */
   keepOnly(keys: ReadonlySet<string>): void {
-    for (const known of [this.items, this.unreadable]) {
+    for (const known of [this.all.items, this.unreadable]) {
       for (const key of known.keys()) if (!keys.has(key)) this.remove(key);
     }
   }
 
-  view(state: DataState): Collection<Item, Index> {
+  namespaces(): Iterable<string> {
+    return this.namespaceSizes.keys();
+  }
+
+  view(namespaces?: ReadonlySet<string>): View<Item, Index> {
+    const shows = (namespace = ''): boolean => namespaces?.has(namespace) ?? true;
     return {
-      state,
-      all: () => [...this.items.values()],
-      get: (name, namespace) => this.items.get(keyOf({ name, namespace })),
-      by: (index, value) =>
-        Array.from(this.indexes.get(index)?.get(value) ?? [], (key) => this.items.get(key) as Item),
-      unreadable: [...this.unreadable.values()],
+      size: () =>
+        namespaces
+          ? [...namespaces].reduce((sum, name) => sum + (this.namespaceSizes.get(name) ?? 0), 0)
+          : this.size,
+      all: () => this.all.list(namespaces).slice(),
+      get: (name, namespace) =>
+        shows(namespace) ? this.all.items.get(keyOf({ name, namespace })) : undefined,
+      by: (index, value) => this.indexes.get(index)?.buckets.get(value)?.list(namespaces) ?? [],
+      unreadable: [...this.unreadable.values()].filter(({ namespace }) => shows(namespace)),
     };
   }
 
-  private unindex(key: string): void {
-    if (!this.items.has(key)) return;
-    for (const [index, value] of this.indexEntries(this.items.get(key) as Item)) {
-      index.get(value)?.delete(key);
-      if (index.get(value)?.size === 0) index.delete(value);
+  private replace(key: string, item: Item | undefined): void {
+    const old = this.all.items.get(key);
+    // All are read first, so that one which throws leaves the table as it was.
+    const moves = [...this.indexes.values()].map(({ read, buckets }) => ({
+      buckets,
+      from: old === undefined ? undefined : read(old),
+      to: item === undefined ? undefined : read(item),
+    }));
+    for (const { buckets, from, to } of moves) {
+      if (from !== undefined && from !== to) {
+        buckets.get(from)?.set(key, undefined);
+        if (buckets.get(from)?.items.size === 0) buckets.delete(from);
+      }
+      if (to === undefined) continue;
+      if (!buckets.has(to)) buckets.set(to, new Bucket());
+      buckets.get(to)?.set(key, item);
     }
-  }
-
-  private indexEntries(item: Item): [index: Map<string, Set<string>>, value: string][] {
-    const readers = Object.entries<(item: Item) => string | undefined>(this.watch.indexes ?? {});
-    return readers.flatMap(([name, read]) => {
-      const value = read(item);
-      const index = this.indexes.get(name) ?? new Map<string, Set<string>>();
-      this.indexes.set(name, index);
-      return value === undefined ? [] : [[index, value]];
-    });
+    this.all.set(key, item);
+    const namespace = namespaceIn(key);
+    const size =
+      (this.namespaceSizes.get(namespace) ?? 0) + Number(item !== undefined) - Number(old !== undefined);
+    if (size > 0) this.namespaceSizes.set(namespace, size);
+    else this.namespaceSizes.delete(namespace);
   }
 }

@@ -28,7 +28,7 @@ test('pages, shares one watch, and signals only when a projection changes', asyn
   const { fleet, store, proxy, add, change, remove, namespace } = await setUp({ pageSize: 2 });
   await Promise.all(['one', 'two', 'three'].map((name) => add(name)));
   const onChange = vi.fn();
-  fleet.subscribe(onChange);
+  fleet.signals.subscribe(CALLER, onChange);
   expect(proxy.requests).toEqual([]);
   const project = vi.fn(CONFIG_MAPS.project);
   const read = () => store.read(CALLER, { ...CONFIG_MAPS, project }, PATIENT);

@@ -8,6 +8,7 @@ import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog } from '@/components/ui/FormDialog';
 import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
 import { PageLink } from '@/components/ui/PageLink';
+import { groupNeed } from '@/lib/kube/rights';
 import type { Change } from '@/lib/changes/change';
 import type { FormValues } from '@/lib/changes/group/form-values';
 import type { FormReading } from '@/lib/changes/group/read-form';
@@ -68,7 +69,11 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
   const dirty = reading.changed.length > 0 || reading.problems.length > 0 || values.name !== form.name;
   const history = (
     <Suspense>
-      <HistoryTab group={{ name: form.name, kind: form.kind }} dirty={dirty} onRolledBack={onClose} />
+      <HistoryTab
+        group={{ name: form.name, kind: form.kind, topology: form.topology }}
+        dirty={dirty}
+        onRolledBack={onClose}
+      />
     </Suspense>
   );
   const tabs = useFormTabs(
@@ -79,7 +84,9 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
     onTabs(methods.formState.errors),
   );
 
-  const obstacle = useWriteObstacle() ?? (!dirty && !isNew && 'Nothing has changed yet.');
+  const obstacle =
+    useWriteObstacle('management')(groupNeed(isNew ? 'create' : 'patch', form, cluster.name)) ??
+    (!dirty && !isNew && 'Nothing has changed yet.');
   const submit = methods.handleSubmit(
     () => review({ cluster, change: toChange(reading, values), onApplied: onClose, onBlocked: showRefusals }),
     (errors) => tabs.reveal(onTabs(errors)),

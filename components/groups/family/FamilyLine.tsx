@@ -5,6 +5,7 @@ import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Status } from '@/components/ui/Status';
+import { groupNeed } from '@/lib/kube/rights';
 import { nameList } from '@/lib/text';
 import type { GroupRow } from '@/lib/views/group-row';
 
@@ -13,7 +14,7 @@ export function FamilyLine({ group }: { group: GroupRow }): ReactNode {
   const { name, kind, os, inherits, useAsTemplateOnly, drift } = group;
   const cluster = useCluster();
   const review = useReview();
-  const obstacle = useWriteObstacle();
+  const obstacle = useWriteObstacle('management')(groupNeed('patch', group, cluster.name));
   const facts = [
     os !== 'Linux' && `Runs ${os}.`,
     useAsTemplateOnly && 'A template only: other groups inherit from it, and it has no nodes.',

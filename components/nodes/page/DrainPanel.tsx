@@ -12,6 +12,8 @@ import type { DrainView } from '@/lib/drain/progress';
 import { isUnderWay, type RemainingPod } from '@/lib/drain/record';
 import { count, nameList } from '@/lib/text';
 import { FactTable } from '@/components/ui/Section';
+import { NODE } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 
 const POD_STATES: Record<RemainingPod['state'], { tone: Tone; text: string }> = {
   stopping: { tone: 'busy', text: 'Stopping' },
@@ -28,7 +30,7 @@ function PodState({ pod: { state, namespace, budget } }: { pod: RemainingPod }):
 export function DrainPanel({ node, drain }: { node: string; drain: DrainView }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const obstacle = useWriteObstacle();
+  const obstacle = useWriteObstacle('workload')(need('patch', NODE, node));
   const { status, by, startedAt, heartbeatAt, cancelledBy, message, gone, pods, queue, consent } = drain;
   const interrupted = status === 'interrupted';
   // An interruption also stops the nodes that were still waiting.

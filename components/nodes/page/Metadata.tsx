@@ -6,11 +6,12 @@ import { lazy, Suspense, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useUrlState } from '@/components/data/url-state';
 import { ActionButton } from '@/components/ui/ActionButton';
-import type { Node } from '@/lib/kube/node';
+import { NODE, type Node } from '@/lib/kube/node';
 import { formatTaint, taintId } from '@/lib/kube/taints';
 import { capitalise } from '@/lib/text';
 import type { Origin, Origins } from '@/lib/views/node-origins';
 import { Section } from '@/components/ui/Section';
+import { need } from '@/lib/kube/rights';
 
 const MetadataDialog = lazy(() => import('./MetadataDialog'));
 
@@ -42,7 +43,10 @@ export function Metadata({
     <Section
       title={capitalise(field)}
       action={
-        <ActionButton obstacle={useWriteObstacle()} onClick={() => update({ dialog: field }, 'push')}>
+        <ActionButton
+          obstacle={useWriteObstacle('workload')(need('patch', NODE, node.name))}
+          onClick={() => update({ dialog: field }, 'push')}
+        >
           Edit {field}
         </ActionButton>
       }

@@ -1,0 +1,4 @@
+import { clusterRoute } from '@/server/http/route';
+import { readRights, rightsQuerySchema } from '@/server/queries/rights';
+
+export const GET = clusterRoute(rightsQuerySchema, readRights);

@@ -1,0 +1,3 @@
+export { ActivityPage as default } from '@/components/activity/ActivityPage';
+
+export const metadata = { title: 'Activity' };

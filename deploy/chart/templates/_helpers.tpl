@@ -1,0 +1,60 @@
+{{- define "nodedeck.selector" -}}
+app.kubernetes.io/name: nodedeck
+app.kubernetes.io/instance: {{ .Release.Name }}
+{{- end }}
+
+{{- define "nodedeck.metadata" -}}
+name: {{ .Release.Name }}
+namespace: {{ .Release.Namespace }}
+labels:
+  {{- include "nodedeck.selector" . | nindent 2 }}
+{{- end }}
+
+{{- define "nodedeck.url" -}}
+{{ required "Set publicUrl to the address that people will open." .Values.publicUrl | trimSuffix "/" }}
+{{- end }}
+
+{{- define "nodedeck.clusterApiGroups" -}}
+[cluster.x-k8s.io, bootstrap.cluster.x-k8s.io, controlplane.cluster.x-k8s.io, infrastructure.cluster.x-k8s.io]
+{{- end }}
+
+{{/* What the watch cache holds. */}}
+{{- define "nodedeck.watchedRules" -}}
+- apiGroups: {{ include "nodedeck.clusterApiGroups" . }}
+  resources: ['*']
+  verbs: [get, list, watch]
+- apiGroups: ['']
+  resources: [namespaces, nodes, pods]
+  verbs: [get, list, watch]
+- apiGroups: [apps]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
+  verbs: [get, list, watch]
+- apiGroups: [batch]
+  resources: [cronjobs, jobs]
+  verbs: [get, list, watch]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [get, list, watch]
+- apiGroups: [machineconfiguration.openshift.io]
+  resources: [kubeletconfigs, machineconfigpools]
+  verbs: [get, list, watch]
+{{- with .Values.rbac.extraApiGroups }}
+- apiGroups: {{ toJson . }}
+  resources: ['*']
+  verbs: [get, list, watch]
+{{- end }}
+{{- end }}
+
+{{- define "nodedeck.viewerRules" -}}
+{{ include "nodedeck.watchedRules" . }}
+- apiGroups: ['']
+  resources: [events]
+  verbs: [get, list]
+- apiGroups: ['']
+  resources: [configmaps]
+  resourceNames: [cluster-autoscaler-status]
+  verbs: [get, list]
+- apiGroups: [metrics.k8s.io]
+  resources: [nodes]
+  verbs: [get]
+{{- end }}

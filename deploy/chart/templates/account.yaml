@@ -1,0 +1,37 @@
+{{- if not .Values.rolesOnly }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "nodedeck.metadata" . | nindent 2 }}
+---
+# It writes nothing but Events in its own name. All other writes are made in a user's.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ .Release.Name }}
+rules:
+  {{- include "nodedeck.watchedRules" . | nindent 2 }}
+  - apiGroups: [machineconfiguration.openshift.io]
+    resources: [machineconfigs]
+    verbs: [list, watch]
+  - apiGroups: ['']
+    resources: [users, groups]
+    verbs: [impersonate]
+  - apiGroups: ['']
+    resources: [secrets]
+    {{- with .Values.rbac.kubeconfigSecrets }}
+    resourceNames: {{ toJson . }}
+    {{- end }}
+    verbs: [get]
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ .Release.Name }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .Release.Name }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }} }
+{{- end }}

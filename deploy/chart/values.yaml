@@ -1,0 +1,50 @@
+# Installs nothing but the viewer and operator roles and their bindings, as a workload cluster needs.
+rolesOnly: false
+
+image:
+  repository: nodedeck
+  # The chart's appVersion when empty.
+  tag: ''
+  pullSecrets: []
+
+# The address that people open. Its path must be the NODEDECK_BASE_PATH of the image.
+publicUrl: ''
+
+oidc:
+  issuer: ''
+  clientId: ''
+  # A Secret of yours, with the keys client-secret and session-secret.
+  secretName: nodedeck
+  scopes: []
+  usernameClaim: sub
+  usernamePrefix: 'oidc:'
+  groupsClaim: groups
+  groupsPrefix: 'oidc:'
+
+# Any other setting, such as NODEDECK_READ_ONLY: 'true'.
+env: {}
+
+replicas: 2
+
+resources:
+  requests: { cpu: 250m, memory: 384Mi }
+  limits: { memory: 1Gi }
+
+nodeSelector: {}
+tolerations: []
+
+ingress:
+  enabled: true
+  className: ''
+  tlsSecretName: ''
+  annotations: {}
+
+# Groups that get a role in all namespaces, with their prefix: [oidc:platform].
+viewers: []
+operators: []
+
+rbac:
+  # The kubeconfig Secrets that Nodedeck may read. RBAC has no patterns, so empty means every Secret.
+  kubeconfigSecrets: []
+  # Further API groups to show under Custom Resources.
+  extraApiGroups: []

@@ -1,0 +1,53 @@
+/** What an action takes, and whether a caller's rules grant it. The API server still has the last word. */
+import { CLUSTER, CONTROL_PLANE_GROUP, CORE_GROUP } from '@/lib/capi/api';
+import type { GroupKind } from './object';
+
+export interface Need {
+  verb: 'create' | 'patch' | 'delete';
+  group: string;
+  resource: string;
+  name?: string;
+}
+
+export interface Rights {
+  rules: { verbs: string[]; apiGroups?: string[]; resources?: string[]; resourceNames?: string[] }[];
+  /** False where an authoriser cannot list what it allows. Nothing is disabled then. */
+  complete: boolean;
+}
+
+/** For kinds whose plural is regular, as Cluster API demands of its providers. */
+export function need(verb: Need['verb'], { group, kind }: GroupKind, name?: string): Need {
+  return { verb, group, name, resource: kind.toLowerCase() + (kind.endsWith('s') ? 'es' : 's') };
+}
+
+/** A topology's groups are all edited in the Cluster. */
+export function groupNeed(
+  verb: Need['verb'],
+  group: { name?: string; kind: string; topology?: boolean },
+  cluster: string,
+): Need {
+  if (group.topology) return need('patch', CLUSTER, cluster);
+  return need(
+    verb,
+    { group: group.kind.startsWith('Machine') ? CORE_GROUP : CONTROL_PLANE_GROUP, kind: group.kind },
+    group.name,
+  );
+}
+
+export function whyNotAllowed(
+  { rules, complete }: Rights,
+  { verb, group, resource, name }: Need,
+): string | undefined {
+  const covers = (listed: string[] | undefined, wanted: string): boolean =>
+    !!listed?.some((each) => each === '*' || each === wanted);
+  const granted = rules.some(
+    ({ verbs, apiGroups, resources, resourceNames = [] }) =>
+      covers(verbs, verb) &&
+      covers(apiGroups, group) &&
+      covers(resources, resource) &&
+      (resourceNames.length === 0 || !name || resourceNames.includes(name)),
+  );
+  return granted || !complete
+    ? undefined
+    : `You may not ${verb} ${group ? `${resource}.${group}` : resource}.`;
+}

@@ -1,0 +1,45 @@
+/** Gathers the changes of all stores, and tells each listener once for all that concern it. */
+import type { GroupKind } from '@/lib/kube/object';
+import type { Caller } from '@/server/auth/caller';
+import type { AuthorisedStore } from '@/server/store/authorised-store';
+
+type Changes = Map<AuthorisedStore, Map<GroupKind, Set<string | undefined>>>;
+
+export class Signals {
+  /** Counts the signals. Whatever changes during one round is announced at its end. */
+  round = 0;
+  private readonly listeners = new Set<{ caller: Caller; onChange: () => void }>();
+  private changes: Changes = new Map();
+
+  constructor(private readonly roundMs: number) {}
+
+  subscribe(caller: Caller, onChange: () => void): () => void {
+    const listener = { caller, onChange };
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  note(store: AuthorisedStore, kind: GroupKind, namespace: string | undefined): void {
+    if (this.changes.size === 0) setTimeout(() => this.announce(), this.roundMs).unref();
+    const kinds = this.changes.get(store) ?? new Map<GroupKind, Set<string | undefined>>();
+    this.changes.set(
+      store,
+      kinds.set(kind, (kinds.get(kind) ?? new Set<string | undefined>()).add(namespace)),
+    );
+  }
+
+  private announce(): void {
+    const changes = [...this.changes].flatMap(([store, kinds]) =>
+      [...kinds].map(([kind, namespaces]) => ({ store, kind, namespaces })),
+    );
+    this.changes = new Map();
+    this.round++;
+    for (const { caller, onChange } of this.listeners) {
+      if (
+        caller.kind !== 'user' ||
+        changes.some(({ store, kind, namespaces }) => store.concerns(caller, kind, namespaces))
+      )
+        onChange();
+    }
+  }
+}

@@ -1,0 +1,87 @@
+/** Asks an API server what a user may do, and remembers the answers for a few seconds. */
+import { valueAt } from '@/lib/kube/path';
+import { callerKey, type User } from '@/server/auth/caller';
+import { impersonating } from './impersonation';
+import type { Sender } from './transport';
+
+export interface Question {
+  verb: string;
+  group: string;
+  resource: string;
+  namespace?: string;
+  name?: string;
+}
+
+interface Answer {
+  question: Question;
+  askedAt: number;
+  allowed: Promise<boolean>;
+  known?: boolean;
+  renewing?: boolean;
+}
+
+const PATH = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
+const MOST_USERS = 1000;
+
+export class AccessReviews {
+  private readonly users = new Map<string, Map<string, Answer>>();
+
+  /** No answer counts for longer than `lifeMs`. One in use is renewed from half of that on, so nobody waits. */
+  constructor(
+    private readonly sender: Sender,
+    private readonly lifeMs: number,
+  ) {}
+
+  /** Rejects when the API server cannot say. A refusal lasts `patience` times as long as a consent. */
+  allows(user: User, question: Question, patience = 1): Promise<boolean> {
+    const answers = this.answersOf(user);
+    const key = JSON.stringify(question);
+    const last = answers.get(key);
+    const age = last ? (Date.now() - last.askedAt) / (last.known === false ? patience : 1) : Infinity;
+    if (last && age < this.lifeMs) {
+      if (last.known !== undefined && !last.renewing && age > this.lifeMs / 2) {
+        last.renewing = true;
+        const next = this.ask(user, question);
+        next.allowed.then(
+          () => answers.set(key, next),
+          () => undefined,
+        );
+      }
+      return last.allowed;
+    }
+    const answer = this.ask(user, question);
+    answers.set(key, answer);
+    answer.allowed.catch(() => answers.get(key) === answer && answers.delete(key));
+    return answer.allowed;
+  }
+
+  /** What the user has been allowed lately. It asks nothing. */
+  granted(user: User): Question[] {
+    const answers = [...(this.users.get(callerKey(user))?.values() ?? [])];
+    return answers
+      .filter(({ known, askedAt }) => known && Date.now() - askedAt < this.lifeMs)
+      .map(({ question }) => question);
+  }
+
+  private ask(user: User, question: Question): Answer {
+    const request = { method: 'POST', path: PATH, body: { spec: { resourceAttributes: question } } } as const;
+    const answer: Answer = {
+      question,
+      askedAt: Date.now(),
+      allowed: impersonating(this.sender, user)
+        .send(request)
+        .then(({ body }) => (answer.known = valueAt(body, ['status', 'allowed']) === true)),
+    };
+    return answer;
+  }
+
+  private answersOf(user: User): Map<string, Answer> {
+    const key = callerKey(user);
+    const answers = this.users.get(key) ?? new Map<string, Answer>();
+    // A Map keeps its order, so the user who was here longest ago comes first.
+    this.users.delete(key);
+    this.users.set(key, answers);
+    if (this.users.size > MOST_USERS) this.users.delete(this.users.keys().next().value ?? '');
+    return answers;
+  }
+}

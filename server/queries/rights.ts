@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { ClusterRef } from '@/lib/cluster-ref';
+import { listAt, valueAt } from '@/lib/kube/path';
+import type { Rights } from '@/lib/kube/rights';
+import type { Session } from '@/server/auth/session';
+import { isKubeError } from '@/server/kube/error';
+
+export const rightsQuerySchema = z.object({
+  on: z.enum(['management', 'workload']).default('management'),
+  namespace: z.string().optional(),
+});
+
+/** No namespace can have this name, so only cluster-wide rules hold in it. */
+const NOWHERE = '-';
+const PATIENCE_MS = 3_000;
+
+export async function readRights(
+  { fleet, caller }: Session,
+  cluster: ClusterRef,
+  { on, namespace }: z.infer<typeof rightsQuerySchema>,
+): Promise<Rights> {
+  const { api } = on === 'management' ? fleet.management : fleet.workload(cluster);
+  try {
+    const { body } = await api.as(caller).request({
+      method: 'POST',
+      path: '/apis/authorization.k8s.io/v1/selfsubjectrulesreviews',
+      body: { spec: { namespace: namespace ?? (on === 'management' ? cluster.namespace : NOWHERE) } },
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    return {
+      rules: listAt(body, ['status', 'resourceRules']) as Rights['rules'],
+      complete: valueAt(body, ['status', 'incomplete']) !== true,
+    };
+  } catch (error) {
+    if (!isKubeError(error)) throw error;
+    return { rules: [], complete: false };
+  }
+}
