@@ -140,6 +140,7 @@ test("a viewer's actions are disabled with the missing right, and their ID token
   );
   await page.getByRole('tab', { name: 'Nodes', exact: true }).click();
   await page
+    .getByRole('table', { name: 'Nodes' })
     .getByRole('button', { name: /^Actions for/ })
     .first()
     .click();
@@ -302,15 +303,13 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
       sandbox.workload.list('v1', 'ConfigMap', { namespace: 'kube-system' }),
       sandbox.workload.list('apps/v1', 'Deployment', { namespace: 'shop' }),
     ]);
-    return lists
-      .flat()
-      .map(({ spec, metadata: { uid, labels, annotations, deletionTimestamp } }) => ({
-        uid,
-        spec,
-        labels,
-        annotations,
-        deletionTimestamp,
-      }));
+    return lists.flat().map(({ spec, metadata: { uid, labels, annotations, deletionTimestamp } }) => ({
+      uid,
+      spec,
+      labels,
+      annotations,
+      deletionTimestamp,
+    }));
   };
   const before = await state();
   const actions = actionsOf('dist-prefixed');

@@ -1,7 +1,9 @@
 /** The kinds of change that the bench makes, each as the console's own screens would send it. */
 import type { GroupSettings } from '@/lib/capi/settings/values';
 import type { Change } from '@/lib/changes/change';
+import { withValue, type Fields } from '@/lib/kube/path';
 import type { Taint } from '@/lib/kube/taints';
+import { formatYaml } from '@/lib/yaml';
 import type { Node } from '@/sandbox/kube/core';
 
 export const TIER = 'node.cluster.x-k8s.io/tier';
@@ -82,6 +84,29 @@ export const DEEDS = {
   'NoSchedule taint': (setting) => groupTaint(setting, 'NoSchedule'),
   'NoExecute taint': (setting) => groupTaint(setting, 'NoExecute'),
   'delete the group': ({ group }) => ({ change: { type: 'delete-group', group: { name: group } } }),
+  drain: ({ node }) => ({
+    change: { type: 'drain-nodes', nodes: [node], consent: { localData: true, unmanaged: true } },
+    drains: node,
+  }),
+  replace: ({ node }) => ({ change: { type: 'replace-machines', nodes: [node] } }),
+  'remove and shrink': ({ node }) => ({ change: { type: 'remove-and-shrink', nodes: [node] } }),
+  restart: ({ group }) => ({
+    change: { type: 'restart-rollout', group: { name: group }, at: new Date().toISOString() },
+  }),
+  'YAML edit': ({ stored }) => {
+    const edited = withValue(stored, ['spec', 'template', 'spec', 'failureDomain'], 'zone-b');
+    return { change: { type: 'edit-resource', from: formatYaml(stored), to: formatYaml(edited) } };
+  },
+  'kubelet setting': ({ group, pick }) => {
+    const kubelet = pick<Fields>(
+      { kubeReserved: { cpu: '1' } },
+      { systemReserved: { memory: '3Gi' } },
+      { maxPods: 4 },
+    );
+    return {
+      change: { type: 'configure-nodes', groups: [{ name: group }], from: { kubelet: {} }, to: { kubelet } },
+    };
+  },
 } satisfies Record<string, (setting: Setting) => Deed>;
 
 export type DeedName = keyof typeof DEEDS;

@@ -44,6 +44,6 @@ export async function callAction(
     body: JSON.stringify([argument]),
   });
   const text = await response.text();
-  const value = /\b1:(\{"status":.*)/.exec(text)?.[1];
+  const value = /1:(\{"status":.*)/.exec(text)?.[1];
   return { status: response.status, text, value: value && JSON.parse(value) };
 }

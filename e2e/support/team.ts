@@ -89,6 +89,7 @@ export async function startTeam(sandbox: TestSandbox, accounts: Accounts) {
     output
       .split('\n')
       .slice(0, -1)
+      .filter((line) => line.startsWith('{'))
       .map((line) => JSON.parse(line));
   const replicas = await Promise.all(
     processes.map(({ output }) =>

@@ -79,7 +79,7 @@ describe('a write', () => {
     ['deck.example', 'http://deck.example', 403],
     ['127.0.0.1:3000', 'https://foreign.example', 403],
     ['127.0.0.1:3000', 'null', 403],
-  ])('by cookie to %s from %s gets %i', (host, origin, status) => {
+  ])('by cookie to %s from %s gets %i', async (host, origin, status) => {
     await expect(statusOf({ cookie, host, origin }, true)).resolves.toBe(status);
   });
 

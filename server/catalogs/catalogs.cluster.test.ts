@@ -224,6 +224,8 @@ describe('listCatalogImages', () => {
 
 it('listHosts tells free hosts from claimed ones, and unknown from none', async () => {
   const client = apiOf().as(CALLER);
+  for (const { apiVersion, kind, metadata } of await client.list({ group, kind: 'ShturvalHost' }))
+    await sandbox.management.delete(apiVersion, kind, metadata.name);
   expect(await listHosts(client, namespace)).toBeUndefined();
 
   const labels = { role: 'worker' };
