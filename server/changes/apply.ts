@@ -48,14 +48,14 @@ function partlyApplied(journal: Journal, writes: Write[], warnings: string[]): A
 
 /** Fills in `attempt` as it goes. */
 async function carryOut(session: Session, request: ApplyRequest, attempt: Attempt): Promise<ApplyResult> {
-  const context = { session, cluster: request.cluster, changeId: request.id };
+  const context = { session, cluster: request.cluster, changeId: request.id, reviewed: request.digest };
   const journal = new Journal(context);
   let writes: Write[] = [];
   try {
     for (let plans = 1; plans <= MAX_PLANS; plans++) {
-      const { plan, digest, snapshot, onApplied } = await assess(request.change, context);
+      const { plan, digest, snapshot, onApplied, remainder } = await assess(request.change, context);
       attempt.plan = plan;
-      const agreed = plan.writes.length === 0 || isCoveredBy(digest, request.digest);
+      const agreed = plan.writes.length === 0 || remainder || isCoveredBy(digest, request.digest);
       if (!agreed || plan.blockers.length > 0 || plan.conflicts.length > 0) {
         const standing = await journal.undo(writes);
         if (standing.length === 0) return { status: 'reviewed', review: await review(session, request) };

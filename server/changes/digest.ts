@@ -30,6 +30,10 @@ export function digestOf(plan: Plan, effects: GroupEffect[], { predictions }: Fo
   return [...new Set(parts.map(hash))].join('.');
 }
 
+export function wasReviewed(write: Write, reviewed: string): boolean {
+  return isCoveredBy(hash(contentOf(write)), reviewed);
+}
+
 /** A fresh plan may have less to do than the reviewed one, as after an interrupted apply, but nothing else. */
 export function isCoveredBy(fresh: string, reviewed: string): boolean {
   const agreed = reviewed.split('.');

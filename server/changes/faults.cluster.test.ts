@@ -46,7 +46,7 @@ const CHANGES: Record<string, Subject> = {
   'a resize with a new script': {
     writes: 3,
     replicas: 1,
-    quick: [2, '500'],
+    quick: [2, 'a lost reply'],
     change: ({ app, group }) =>
       app.edit(group.name, ({ template }) => ({
         template: { ...template, numCPUs: 4 },
@@ -69,7 +69,7 @@ const CHANGES: Record<string, Subject> = {
   },
   'the deletion of a group': {
     writes: 3,
-    quick: [0, 'a lost reply'],
+    quick: [1, '500'],
     change: async ({ group }) => ({ type: 'delete-group', group }),
   },
   'remove and shrink': {

@@ -1,9 +1,10 @@
 import { planDeleteTemplates } from '@/lib/changes/delete-templates';
 import { planConfigureGroup } from '@/lib/changes/group/configure';
 import { planCreateGroup } from '@/lib/changes/group/create';
-import { belongsToGroup, planDeleteGroup } from '@/lib/changes/group/delete';
+import { belongsToGroup, isGone, planDeleteGroup } from '@/lib/changes/group/delete';
 import type { GROUP_CHANGES } from '@/lib/changes/group/schemas';
 import { revisionWarnings } from '@/server/history/warnings';
+import { planRemainder } from './deletion-remainder';
 import type { PlannersFor } from './planner';
 import { withProviderTemplate } from './provider-template';
 import { readSnapshot, withObjects } from './snapshot';
@@ -15,7 +16,7 @@ export const GROUP_PLANNERS: PlannersFor<typeof GROUP_CHANGES> = {
   async 'configure-group'(change, { session, cluster, changeId }) {
     // The slow look comes first, to keep the time between the fresh read and the write short.
     const runs = change.to.autoscaling ? await autoscalerRuns(session, cluster) : undefined;
-    const snapshot = await readSnapshot(session, cluster);
+    const snapshot = await readSnapshot(session, cluster, change.group);
     const shrinks = (change.to.replicas ?? Infinity) < (change.from.replicas ?? 0);
     const surroundings = {
       autoscalerRuns: runs,
@@ -36,11 +37,13 @@ export const GROUP_PLANNERS: PlannersFor<typeof GROUP_CHANGES> = {
     return { snapshot: input.snapshot, plan: planCreateGroup(change, { ...input, changeId, surroundings }) };
   },
 
-  async 'delete-group'(change, { session, cluster }) {
+  async 'delete-group'(change, context) {
+    const { session, cluster } = context;
     const [current, use] = await Promise.all([
       readSnapshot(session, cluster),
       readTemplateUse(session, cluster.namespace),
     ]);
+    if (isGone(change, current)) return planRemainder(change, current, use, context);
     const own =
       'referrers' in use
         ? use.referrers.filter((referrer) => belongsToGroup(referrer, change.group.name, cluster.namespace))

@@ -10,12 +10,16 @@ export interface Planned {
   snapshot?: ClusterSnapshot;
   /** Runs once the writes have landed, for work that goes on after the request. */
   onApplied?: () => void;
+  /** It holds only writes that were reviewed, and that an interrupted apply left undone. */
+  remainder?: boolean;
 }
 
 export interface PlanContext {
   session: Session;
   cluster: ClusterRef;
   changeId: string;
+  /** While applying: the digest of the review. */
+  reviewed?: string;
 }
 
 /** For each kind of change: the fresh reads that its planner needs, and the call to it. */

@@ -39,15 +39,23 @@ function ownChecks(group: Group, objects: KubeObject[]): KubeObject[] {
   );
 }
 
+export function isGone(change: DeleteGroup, { ref, objects }: ClusterSnapshot): boolean {
+  const group = findGroup(groupsIn(ref, objects), change.group);
+  return !group || !!group.object?.metadata.deletionTimestamp;
+}
+
+export const emptyDeletion = ({ group }: DeleteGroup): Plan =>
+  emptyPlan(`Delete ${group.name}`, `Deleting ${group.name}`);
+
 export function planDeleteGroup(
   change: DeleteGroup,
   { ref, objects }: ClusterSnapshot,
   use: TemplateUse,
 ): Plan {
-  const plan = emptyPlan(`Delete ${change.group.name}`, `Deleting ${change.group.name}`);
+  const plan = emptyDeletion(change);
   const groups = groupsIn(ref, objects);
   const group = findGroup(groups, change.group);
-  if (!group || group.object?.metadata.deletionTimestamp) return plan;
+  if (!group) return plan;
   if (group.role !== 'worker') {
     const message =
       group.role === 'pool'
