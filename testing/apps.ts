@@ -85,15 +85,20 @@ export async function settledPods(
     ({ name, kind, replicas = 1 }) =>
       kind === 'Pod' || kind === 'DaemonSet' || podsOf(name).length === replicas,
   );
-  const counted = budgets.every(
+  const uncounted = budgets.filter(
     ({ spec, status }) =>
-      status.observedGeneration &&
-      status.currentHealthy === podsOf(spec.selector.matchLabels.app).filter(isReady).length,
+      !status.observedGeneration ||
+      status.currentHealthy !== podsOf(spec.selector.matchLabels.app).filter(isReady).length,
   );
+  // When a pod changes, the disruption controller recounts only one of its budgets. A touch recounts the other.
+  for (const { apiVersion, kind, metadata } of uncounted) {
+    const touch = { metadata: { annotations: { touched: `${Date.now()}` } } };
+    await workload.patch(apiVersion, kind, metadata.name, touch, { namespace: home });
+  }
   const still = pods.every(
     (pod) => !pod.metadata.deletionTimestamp && (isReady(pod) || isUnschedulable(pod)),
   );
-  return complete && counted && still ? pods : undefined;
+  return complete && uncounted.length === 0 && still ? pods : undefined;
 }
 
 export async function deployApps(workload: AdminClient, home: string, apps: App[]): Promise<Stored[]> {

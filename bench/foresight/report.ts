@@ -66,5 +66,13 @@ export function summarise(verdicts: Verdict[], unfinished: number): { text: stri
     return `${kind}: ${own.length} warnings, ${own.filter(isFalse).length} false; true of ${sum('confirmed')} of the ${sum('named')} subjects named`;
   });
   const lines = rows.map(([label, value, met]) => `${met ? 'ok  ' : 'FAIL'} ${label}: ${value}`);
-  return { text: [...lines, '', ...kinds].join('\n'), passed: rows.every(([, , met]) => met) };
+  return {
+    text: [
+      ...lines,
+      '',
+      `Scale-downs whose machines could not be named: ${cases(({ unnamed }) => unnamed)}`,
+      ...kinds,
+    ].join('\n'),
+    passed: rows.every(([, , met]) => met),
+  };
 }

@@ -1,5 +1,6 @@
 /** Compares what a review said with what the referee saw. */
 import type { Review } from '@/lib/changes/review';
+import { distinct } from '@/lib/collections';
 import type { Pod } from '@/sandbox/kube/core';
 import { controllerOf } from '@/sandbox/kube/object';
 import type { Events, Sight } from './referee';
@@ -14,6 +15,8 @@ export interface Warning {
 
 export interface Verdict {
   machineErrors: string[];
+  /** The review said that it cannot know which machines go. */
+  unnamed: boolean;
   stalled: boolean;
   stranded: boolean;
   unannounced: string[];
@@ -22,13 +25,16 @@ export interface Verdict {
 
 const appOf = ({ metadata }: Pod): string => `${metadata.namespace}/${metadata.labels?.app}`;
 const idOf = ({ metadata }: Pod): string => `${metadata.namespace}/${metadata.name}`;
-const distinct = (items: string[]): string[] => [...new Set(items)];
+
 const isDaemon = (pod: Pod): boolean => controllerOf(pod)?.kind === 'DaemonSet';
 const placed = ({ pods }: Sight): Pod[] => pods.filter(({ spec }) => spec.nodeName);
 
 function without<T extends { metadata: { uid?: string } }>(items: T[], others: T[]): T[] {
   return items.filter((item) => !others.some(({ metadata }) => metadata.uid === item.metadata.uid));
 }
+
+const isUnnamed = (effect: Review['effects'][number] | undefined): boolean =>
+  !!effect?.removed && effect.going.length === 0;
 
 function machineErrors(
   { effects: [effect] }: Review,
@@ -44,10 +50,12 @@ function machineErrors(
     [
       'going',
       going.join(),
-      gone
-        .map(({ metadata }) => metadata.name)
-        .sort()
-        .join(),
+      isUnnamed(effect)
+        ? ''
+        : gone
+            .map(({ metadata }) => metadata.name)
+            .sort()
+            .join(),
     ],
   ];
   const { pace } = effect ?? {};
@@ -113,6 +121,7 @@ export function judge(review: Review, events: Events, restart?: Events): Verdict
     (kind === 'cannot-return' && announced('stranded').includes(subject));
   return {
     machineErrors: machineErrors(review, events),
+    unnamed: isUnnamed(review.effects[0]),
     stalled: events.stalledOn.length > 0,
     stranded: strandedIn(events).length > 0,
     unannounced: Object.entries(mustBeSaid).flatMap(([kind, subjects]) =>

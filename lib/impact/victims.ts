@@ -9,9 +9,19 @@ function urgency({ markedForDeletion, ready, failedHealthCheck }: Machine): numb
   return !ready || failedHealthCheck ? 1 : 0;
 }
 
-/** The first to go comes first. "Random" is really by name, as are all ties. */
+const ageDirection = (scope: Scope): number =>
+  ({ Oldest: 1, Newest: -1 })[SETTINGS.deleteOrder.read(scope) ?? ''] ?? 0;
+
+/** Cluster API reads the clock anew for each age that it compares, so machines of one second go in any order. */
+function isTossUp(scope: Scope, going?: Machine, staying?: Machine): boolean {
+  return (
+    !!going && ageDirection(scope) !== 0 && urgency(going) === 0 && going.createdAt === staying?.createdAt
+  );
+}
+
+/** The first to go comes first. "Random" is really by name. */
 export function inDeletionOrder(scope: Scope, machines: Machine[]): Machine[] {
-  const direction = { Oldest: 1, Newest: -1 }[SETTINGS.deleteOrder.read(scope) ?? ''] ?? 0;
+  const direction = ageDirection(scope);
   const byAge = (a: Machine, b: Machine): number =>
     urgency(a) > 0 ? 0 : direction * byText(a.createdAt, b.createdAt);
   return machines.toSorted((a, b) => urgency(b) - urgency(a) || byAge(a, b) || byText(a.name, b.name));
@@ -36,5 +46,6 @@ export function scaleDownVictims(
     const named = [...deleted, ...others.filter(({ markedForDeletion }) => markedForDeletion)];
     return named.length === removed ? named : undefined;
   }
-  return [...deleted, ...inDeletionOrder(scope, others)].slice(0, removed);
+  const order = [...deleted, ...inDeletionOrder(scope, others)];
+  return isTossUp(scope, order[removed - 1], order[removed]) ? undefined : order.slice(0, removed);
 }
