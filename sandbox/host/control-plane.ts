@@ -18,6 +18,7 @@ export interface ControlPlane {
   authority: Authority;
   serving: KeyPair;
   port: number;
+  etcdPort: number;
   kubeconfig: string;
   kubeconfigPath: string;
   /** Receives a CONNECT request whenever the API server calls a node. */
@@ -33,6 +34,8 @@ export async function startControlPlane(
   name: ClusterName,
   workspace: Workspace,
   binaries: Binaries,
+  /** For etcd's data, where it should outlive the workspace. */
+  dataFolder?: string,
 ): Promise<ControlPlane> {
   const folder = join(workspace.folder, name);
   const files = {
@@ -40,7 +43,7 @@ export async function startControlPlane(
     cert: join(folder, 'server.crt'),
     key: join(folder, 'server.key'),
     egress: join(folder, 'egress.json'),
-    data: join(folder, 'etcd'),
+    data: dataFolder ?? join(folder, 'etcd'),
     kubeconfig: join(workspace.folder, `${name}.kubeconfig`),
   };
   const ports = { etcd: await freePort(), etcdPeer: await freePort(), apiServer: await freePort() };
@@ -79,6 +82,7 @@ export async function startControlPlane(
     authority,
     serving,
     port: ports.apiServer,
+    etcdPort: ports.etcd,
     kubeconfig,
     kubeconfigPath: files.kubeconfig,
     nodeTunnel,

@@ -1,0 +1,24 @@
+import { chromium, type Page } from '@playwright/test';
+import config from '@/playwright.config';
+import { CLUSTER_PATH, type App } from './rig';
+
+/** Runs `work` in a browser with an empty cache. `open` takes a page of the big cluster. */
+export async function withBrowser(
+  app: App,
+  work: (page: Page, open: (path: string) => Promise<unknown>) => Promise<void>,
+): Promise<void> {
+  const browser = await chromium.launch(config.use?.launchOptions);
+  try {
+    const page = await browser.newPage({ viewport: config.use?.viewport, reducedMotion: 'reduce' });
+    page.setDefaultTimeout(120_000);
+    // tsx wraps named functions in this helper, also those that are sent to the page.
+    await page.addInitScript('window.__name = (value) => value');
+    await work(page, (path) => {
+      const url = new URL(`${app.url}${CLUSTER_PATH}/${path}`);
+      url.searchParams.set('token', app.token);
+      return page.goto(url.href);
+    });
+  } finally {
+    await browser.close();
+  }
+}

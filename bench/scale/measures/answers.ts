@@ -1,0 +1,48 @@
+/** Warm answers of the JSON API, beside kubectl. */
+import type { Listing } from '@/lib/listing';
+import { kubectl, warm, withConsole, type App, type Rig } from '../rig';
+import { namespaceName, USUAL_NODES } from '../shape';
+import { duration, median, ratio, repeat, spread, timed } from '../statistics';
+
+const WARM_UP = 200;
+const SAMPLES = 200;
+
+/** Each request has an address of its own, so that none is answered from the one before. */
+async function sample(app: App, path: (round: number) => string): Promise<number[]> {
+  const samples = await repeat(WARM_UP + SAMPLES, (round) =>
+    timed(async () => {
+      const { items } = await app.ask<Listing<unknown>>(`${path(round)}&round=${round}`);
+      if (items.length === 0) throw new Error(`${path(round)} found nothing.`);
+    }),
+  );
+  return samples.slice(WARM_UP);
+}
+
+export async function answers(rig: Rig): Promise<void> {
+  const nodes = await repeat(7, () => kubectl(rig, 'get', 'nodes'));
+  const pods = await repeat(rig.nodes > USUAL_NODES ? 1 : 3, () => kubectl(rig, 'get', 'pods', '-A'));
+  rig.report('kubectl get nodes', duration(median(nodes)));
+  rig.report('kubectl get pods -A', duration(median(pods)));
+
+  const questions: [name: string, path: (round: number) => string, kubectl: number[]][] = [
+    ['Groups with Ready counts', () => 'groups?limit=500', nodes],
+    ['A page of nodes', () => 'nodes?limit=50', nodes],
+    [
+      'Pods of a namespace, by name',
+      (round) => `pods?namespace=${namespaceName(round)}&sort=name&limit=50`,
+      pods,
+    ],
+    ['All pods searched, by restarts', () => 'pods?q=checkout&sort=-restarts&limit=50', pods],
+    ['First page of all pods', () => 'pods?limit=50', pods],
+  ];
+  await withConsole(rig, async (app) => {
+    await warm(app);
+    for (const [name, path, reference] of questions) {
+      const samples = await sample(app, path);
+      rig.report(
+        name,
+        `${spread(samples)}, ${ratio(median(reference), median(samples))} faster than kubectl`,
+      );
+    }
+  });
+}
