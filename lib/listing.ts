@@ -1,5 +1,6 @@
 /** Searching, sorting and paging, the same for every list route. */
 import { z } from 'zod';
+import { firstInOrder } from './collections';
 import type { DataState } from './kube/data-state';
 import { cleanInput, compareNames } from './text';
 
@@ -38,11 +39,15 @@ export type ListQuery = z.infer<typeof listQuerySchema>;
 
 type SortValue = string | number | boolean | null | undefined;
 
+type Order<Item> = (a: Item, b: Item) => number;
+
 export interface ListShape<Item> {
   /** The texts that `q` looks in. */
   search: (item: Item) => (string | null | undefined)[];
   /** The fields that `sort` may name. */
   sorts: Record<string, (item: Item) => SortValue>;
+  /** Without `sort`, and among equals. By default items stay as they are given. */
+  order?: Order<Item>;
 }
 
 /** A request that cannot be answered as it was put. The message names the parameter and the cure. */
@@ -58,6 +63,7 @@ export class RequestError extends Error {
 }
 
 function compare(a: SortValue, b: SortValue): number {
+  if (a === b) return 0;
   if (typeof a === 'string' && typeof b === 'string') return compareNames(a, b);
   return (
     Number(a !== null && a !== undefined) - Number(b !== null && b !== undefined) ||
@@ -66,16 +72,20 @@ function compare(a: SortValue, b: SortValue): number {
   );
 }
 
-function sorted<Item>(items: Item[], sort: string, sorts: ListShape<Item>['sorts']): Item[] {
+function orderFor<Item>(
+  sort: string | undefined,
+  { sorts, order }: ListShape<Item>,
+): Order<Item> | undefined {
+  if (!sort) return order;
   const name = sort.replace(/^-/, '');
   const valueOf = Object.hasOwn(sorts, name) ? sorts[name] : undefined;
   if (!valueOf)
     throw new RequestError(`sort: "${name}" is unknown. Use one of ${Object.keys(sorts).join(', ')}.`);
   const direction = sort.startsWith('-') ? -1 : 1;
-  return items.toSorted((a, b) => direction * compare(valueOf(a), valueOf(b)));
+  return (a, b) => direction * compare(valueOf(a), valueOf(b)) || (order?.(a, b) ?? 0);
 }
 
-/** One page of `items`, which stay in their given order unless the query sorts. `undefined` means unknown. */
+/** One page of `items`. `undefined` means unknown. */
 export function toListing<Item>(
   items: Item[] | undefined,
   state: DataState,
@@ -86,7 +96,8 @@ export function toListing<Item>(
   const found = (item: Item): boolean =>
     shape.search(item).some((text) => text?.toLowerCase().includes(needle));
   const matching = needle ? (items ?? []).filter(found) : (items ?? []);
-  const ordered = sort ? sorted(matching, sort, shape.sorts) : matching;
+  const order = orderFor(sort, shape);
+  const ordered = order ? firstInOrder(matching, offset + limit, order) : matching;
   return {
     items: ordered.slice(offset, offset + limit),
     total: items ? matching.length : null,

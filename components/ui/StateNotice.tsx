@@ -13,8 +13,15 @@ export function StateNotice({
   subject: string;
   freshness: Freshness | undefined;
 }): ReactNode {
-  const { state, reason, since } = freshness ?? {};
+  const { state, reason, since, listed } = freshness ?? {};
   switch (state) {
+    case 'loading':
+      return listed ? (
+        <Alert
+          severity="info"
+          role="status"
+        >{`${subject} are being listed: ${listed.toLocaleString('en')} so far.`}</Alert>
+      ) : null;
     case 'stale':
       return (
         <Alert severity="warning">

@@ -1,5 +1,6 @@
 /** The Group model: one shape for a MachineDeployment, a control plane, a MachinePool or a topology's entry. */
 import { z } from 'zod';
+import { groupBy, oncePer } from '@/lib/collections';
 import type { KubeObject, ObjectRef } from '@/lib/kube/object';
 import { listAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
 import { compareNames } from '@/lib/text';
@@ -185,6 +186,16 @@ export function isTopology(group: Group): boolean {
 export function ownsMachine(group: Group, { group: owner }: Machine): boolean {
   if (owner?.role !== group.role) return false;
   return owner.role === 'control-plane' || owner.object === group.object?.metadata.name;
+}
+
+const byOwner = oncePer((machines: Machine[]) =>
+  groupBy(machines, ({ group }) => (group?.role === 'control-plane' ? undefined : group?.object)),
+);
+
+/** The group's own, out of a cluster's machines. */
+export function machinesOf(group: Group, machines: Machine[]): Machine[] {
+  const name = group.role === 'control-plane' ? undefined : group.object?.metadata.name;
+  return (byOwner(machines).get(name) ?? []).filter((machine) => ownsMachine(group, machine));
 }
 
 /** The path of the machine template's reference in the group's own object. */

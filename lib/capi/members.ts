@@ -1,7 +1,7 @@
 /** A group's machines and nodes, paired. */
 import type { Node } from '@/lib/kube/node';
 import { listAt, stringAt } from '@/lib/kube/path';
-import { ownsMachine, type Group } from './group';
+import { machinesOf, type Group } from './group';
 import type { Machine } from './machine';
 
 export interface NodeLookup {
@@ -17,22 +17,21 @@ export interface Member {
 
 /** Without `nodes`, the workload cluster is out of reach and only the machines are known. */
 export function membersOf(group: Group, machines: Machine[], nodes: NodeLookup | undefined): Member[] {
-  const paired = machines
-    .filter((machine) => ownsMachine(group, machine))
-    .map((machine) => ({
-      machine,
-      node: machine.nodeName
-        ? nodes?.named(machine.nodeName)
-        : machine.providerID
-          ? nodes?.withProviderID(machine.providerID)
-          : undefined,
-    }));
+  const paired = machinesOf(group, machines).map((machine) => ({
+    machine,
+    node: machine.nodeName
+      ? nodes?.named(machine.nodeName)
+      : machine.providerID
+        ? nodes?.withProviderID(machine.providerID)
+        : undefined,
+  }));
   const pooled = new Set([
     ...listAt(group.object, ['spec', 'providerIDList']).map((providerID) =>
       nodes?.withProviderID(String(providerID)),
     ),
     ...listAt(group.object, ['status', 'nodeRefs']).map((ref) => nodes?.named(stringAt(ref, ['name']) ?? '')),
   ]);
+  if (pooled.size === 0) return paired;
   for (const { node } of paired) pooled.delete(node);
   return [...paired, ...[...pooled].flatMap((node) => (node ? { node } : []))];
 }

@@ -2,7 +2,7 @@
 import { ANNOTATION } from '@/lib/capi/api';
 import type { Group } from '@/lib/capi/group';
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/collections';
 import { refOf } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
 import { count } from '@/lib/text';

@@ -2,7 +2,7 @@
 import { ownsMachine, type Group } from '@/lib/capi/group';
 import { SETTINGS } from '@/lib/capi/settings';
 import { DEFAULTS } from '@/lib/capi/settings/values';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/collections';
 import { toGroupRow } from '@/lib/views/group-row';
 import { conclude, groupKey, type Diagnosis, type Observation } from './diagnosis';
 import { toPatient, type Facts, type Patient } from './facts';

@@ -1,6 +1,7 @@
 /** What stands between "there is room" and "all fit". */
+import { distinct } from '@/lib/collections';
 import { count, nameList } from '@/lib/text';
-import { distinct, few } from './lists';
+import { few } from './phrases';
 import type { Mover } from './movers';
 import type { Outcome } from './rehearsal';
 import type { Stage } from './stage';

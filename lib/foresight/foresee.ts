@@ -1,8 +1,9 @@
 /** What a plan will do, from its writes alone, so that it holds for every kind of change. */
+import { distinct } from '@/lib/collections';
 import { nameList } from '@/lib/text';
 import { holdPredictions } from './holds';
 import { leadOf } from './lead';
-import { distinct, few } from './lists';
+import { few } from './phrases';
 import { peakOutlook } from './peak';
 import { podOutlook, unseenPods } from './pods';
 import { isAlarming, SEVERITIES, type Foresight, type Prediction } from './prediction';

@@ -1,4 +1,4 @@
-import { findGroup, ownsMachine } from '@/lib/capi/group';
+import { findGroup, machinesOf } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
@@ -26,7 +26,7 @@ export function groupShifts(
   const shifts: GroupShift[] = [
     ...oldGroups.map((group) => {
       const successor = successorOf(group, nextGroups);
-      const own = snapshot.machines.filter((machine) => ownsMachine(group, machine));
+      const own = machinesOf(group, snapshot.machines);
       return {
         name: group.name,
         before: { group, objects: old },

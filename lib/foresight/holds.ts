@@ -2,11 +2,12 @@
 import { pauseOf } from '@/lib/capi/group';
 import { controlPlanePreflight, workerPreflight } from '@/lib/capi/preflight';
 import { SETTINGS } from '@/lib/capi/settings';
+import { groupBy } from '@/lib/collections';
 import { describeOutdated, HOLDS } from '@/lib/impact/sentences';
 import { count, nameList } from '@/lib/text';
 import { groupAlteration } from './alterations';
 import type { GroupShift } from './groups';
-import { few, groupBy } from './lists';
+import { few } from './phrases';
 import { predict, type Prediction, type PredictionKind } from './prediction';
 
 type Hold = (shift: GroupShift) => string | undefined;

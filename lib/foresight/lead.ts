@@ -3,7 +3,7 @@ import type { Reboot } from '@/lib/changes/plan';
 import type { GroupEffect } from '@/lib/impact/machines';
 import { describeGoing, describeMoves, describePace, NO_MACHINE_MOVES } from '@/lib/impact/sentences';
 import { capitalise, count, nameList } from '@/lib/text';
-import { few } from './lists';
+import { few } from './phrases';
 import { predict, type Foresight, type Prediction } from './prediction';
 import { exitsOf, type Transition } from './transition';
 

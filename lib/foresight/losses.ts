@@ -1,6 +1,7 @@
 /** What is lost with the pods that go, wherever their successors fit. */
+import { distinct, groupBy } from '@/lib/collections';
 import { count } from '@/lib/text';
-import { distinct, few, groupBy, podsThat } from './lists';
+import { few, podsThat } from './phrases';
 import { isDaemon, isRunning, workloadOf, type Mover } from './movers';
 import { predict, type Prediction, type PredictionKind } from './prediction';
 import type { WorkloadView } from './view';

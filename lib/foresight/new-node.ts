@@ -11,6 +11,7 @@ import { kubeadmConfigOf } from '@/lib/capi/settings/kubeadm';
 import { ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
+import { distinct } from '@/lib/collections';
 import { inDomain } from '@/lib/kube/names';
 import type { Node } from '@/lib/kube/node';
 import { taintId } from '@/lib/kube/taints';
@@ -19,7 +20,6 @@ import { summariseTemplate, type TemplateSummary } from '@/lib/providers';
 import type { Host } from '@/lib/scheduling/fit';
 import type { Resources } from '@/lib/scheduling/requests';
 import type { GroupShift } from './groups';
-import { distinct } from './lists';
 
 export interface NodeMaker {
   make(index: number): Host;

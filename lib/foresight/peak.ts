@@ -1,7 +1,7 @@
 /** What the infrastructure must have free for a change to go through. */
 import { formatBytes } from '@/lib/kube/quantity';
 import type { GroupShift } from './groups';
-import { few } from './lists';
+import { few } from './phrases';
 import { sizesOf } from './new-node';
 import { predict, type Foresight } from './prediction';
 

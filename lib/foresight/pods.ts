@@ -2,7 +2,7 @@
 import { count } from '@/lib/text';
 import { addedTaints } from './alterations';
 import { fitDoubts, strandedDoubts } from './doubts';
-import { podsThat } from './lists';
+import { podsThat } from './phrases';
 import { hitWorkloads, lossPredictions, outagePrediction, type HitWorkload } from './losses';
 import { comesBack, moversOf, type Mover } from './movers';
 import { rehearse } from './outlook';

@@ -1,8 +1,8 @@
 /** Plays a transition through, step by step, as Cluster API, the eviction API and the scheduler would. */
+import { remembered } from '@/lib/collections';
 import { misfitsOf } from '@/lib/scheduling/fit';
 import { addToLoad } from '@/lib/scheduling/load';
 import { needsAllowance, type Budget } from './budgets';
-import { remembered } from './lists';
 import { comesBack, type Mover } from './movers';
 import { Seating, type Effort, type Need, type Seat } from './seating';
 import type { Seeker, Source, Stage } from './stage';

@@ -1,8 +1,9 @@
 /** Pods that find no node, and why. */
+import { distinct, groupBy } from '@/lib/collections';
 import { misfitsOf } from '@/lib/scheduling/fit';
 import { describeClosest } from '@/lib/scheduling/reasons';
 import { count, nameList } from '@/lib/text';
-import { distinct, few, groupBy } from './lists';
+import { few } from './phrases';
 import type { Mover } from './movers';
 import { predict, type Prediction } from './prediction';
 import type { Outcome } from './rehearsal';

@@ -1,9 +1,9 @@
 /** Finds nodes for pods. Pods that ask alike share one pass over the nodes, so the work is not pods × nodes. */
+import { remembered } from '@/lib/collections';
 import type { Demands } from '@/lib/scheduling/demands';
 import { roomMisfits, ruleMisfits, type Host } from '@/lib/scheduling/fit';
 import type { Load } from '@/lib/scheduling/load';
 import { preferenceFor } from '@/lib/scheduling/node-terms';
-import { remembered } from './lists';
 
 export interface Seat {
   host: Host;

@@ -1,6 +1,7 @@
 /** The cluster at the start of a rehearsal: nodes as the plan alters them, and the pods that must find a place. */
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Reboot } from '@/lib/changes/plan';
+import { groupBy } from '@/lib/collections';
 import { whyItStays } from '@/lib/drain/filters';
 import { isFinished, type Pod } from '@/lib/kube/pod';
 import type { Demands } from '@/lib/scheduling/demands';
@@ -8,7 +9,6 @@ import { ruleMisfits, type Host } from '@/lib/scheduling/fit';
 import { loadOf } from '@/lib/scheduling/load';
 import { altered } from './alterations';
 import type { GroupShift } from './groups';
-import { groupBy } from './lists';
 import { isRunning, type Mover } from './movers';
 import { nodeMaker, type NodeMaker } from './new-node';
 import { needFinder, type Need, type Seat } from './seating';

@@ -1,8 +1,9 @@
 /** What will hold up a drain. */
+import { distinct, groupBy } from '@/lib/collections';
 import { formatAge } from '@/lib/kube/duration';
 import { capitalise, count, nameList } from '@/lib/text';
 import { needsAllowance, type Budget } from './budgets';
-import { distinct, few, groupBy } from './lists';
+import { few } from './phrases';
 import { DRAIN_LABEL, type Mover } from './movers';
 import { predict, type Prediction } from './prediction';
 import type { Outcome } from './rehearsal';

@@ -1,7 +1,7 @@
 import { counterOf, isTopologyOwned } from '@/lib/capi/api';
 import {
   isTopology,
-  ownsMachine,
+  machinesOf,
   pauseOf,
   wellKnownName,
   type GroupRole,
@@ -24,7 +24,7 @@ import { formatTaint } from '@/lib/kube/taints';
 import { describeSize, summariseTemplate } from '@/lib/providers';
 import type { Freshness, Listing } from '@/lib/listing';
 import { noticesOf, type Notice } from './group-notices';
-import { SEGMENTS, toNodeRow, type Segment } from './node-row';
+import { segmentOf, SEGMENTS, type Segment } from './node-row';
 
 export interface HealthRow extends HealthStanding {
   name: string;
@@ -84,7 +84,7 @@ function segmentsOf(
   nodesKnown: boolean,
 ): GroupRow['segments'] {
   const segments = tally(
-    members.map((member) => toNodeRow(member, null, nodesKnown).segment),
+    members.map((member) => segmentOf(member, nodesKnown)),
     [...SEGMENTS],
   ) as GroupRow['segments'];
   segments[countable ? 'pending' : 'unknown'] += Math.max(desired - members.length, 0);
@@ -104,9 +104,10 @@ function healthOf(scope: Scope, machines: Machine[]): HealthRow[] {
 
 export function toGroupRow(scope: Scope, population: Population, now: number): GroupRow {
   const { group } = scope;
-  const machines = (population.machines ?? []).filter((machine) => ownsMachine(group, machine));
-  const members = membersOf(group, machines, population.nodes);
-  const nodes = members.flatMap(({ node }) => node ?? []);
+  const machines = machinesOf(group, population.machines ?? []);
+  const members = membersOf(group, population.machines ?? [], population.nodes);
+  const nodes = members.map(({ node }) => node).filter((node) => node !== undefined);
+  const tainted = nodes.filter(({ taints }) => taints.length > 0);
   const desired = desiredOf(group);
   const hosted = group.home.layout === 'otherControlPlane' && members.length === 0;
   const countable = !hosted && !!population.machines && (group.role !== 'pool' || !!population.nodes);
@@ -116,7 +117,10 @@ export function toGroupRow(scope: Scope, population: Population, now: number): G
   const { image, ...size } = template ? summariseTemplate(template) : {};
   const activity = countable ? activityOf(scope, machines, members.length) : undefined;
   const health = healthOf(scope, machines);
-  const [certificatesExpireAt] = machines.flatMap((machine) => machine.certificatesExpireAt ?? []).sort();
+  const [certificatesExpireAt] = machines
+    .map((machine) => machine.certificatesExpireAt)
+    .filter(Boolean)
+    .sort();
   return {
     name: group.name,
     kind: group.kind,
@@ -144,7 +148,7 @@ export function toGroupRow(scope: Scope, population: Population, now: number): G
     taints: [
       ...new Set([...SETTINGS.taints.read(scope), ...SETTINGS.joinTaints.read(scope)].map(formatTaint)),
     ],
-    nodeTaints: nodesKnown ? tally(nodes.flatMap(({ taints }) => taints.map(formatTaint))) : null,
+    nodeTaints: nodesKnown ? tally(tainted.flatMap(({ taints }) => taints.map(formatTaint))) : null,
     health,
     certificatesExpireAt: certificatesExpireAt ?? null,
     owner: gitOpsOwner(group.home.object) ?? null,

@@ -3,11 +3,12 @@ import { annotatedCapacity } from '@/lib/capi/capacity';
 import { autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
+import { oncePer } from '@/lib/collections';
 import type { Node } from '@/lib/kube/node';
 import { isFinished, type Pod } from '@/lib/kube/pod';
 import { summariseTemplate } from '@/lib/providers';
 import { exact, type Resources } from '@/lib/scheduling/requests';
-import { MEASURES, type Amounts, type Load, type Measure } from './node-load';
+import type { Amounts, Load, Measure } from './node-load';
 
 const DEFAULT_MAX_PODS = 110;
 
@@ -15,7 +16,12 @@ const DEFAULT_MAX_PODS = 110;
 const GPU = /\/gpu$|^nvidia\.com\/mig-|^gpu\.intel\.com\/(i915|xe)$/;
 
 function amounts(of: (measure: Measure) => number): Amounts {
-  return Object.fromEntries(MEASURES.map((measure) => [measure, exact(of(measure))])) as Amounts;
+  return {
+    cpu: exact(of('cpu')),
+    memory: exact(of('memory')),
+    pods: exact(of('pods')),
+    gpus: exact(of('gpus')),
+  };
 }
 
 function total(list: Amounts[]): Amounts {
@@ -31,13 +37,13 @@ function add(sum: Amounts, resources: Resources): Amounts {
   return sum;
 }
 
-function requestedBy(pods: Pod[]): Amounts {
+const requestedBy = oncePer((pods: Pod[]): Amounts => {
   const sum = total([]);
   for (const pod of pods) if (!isFinished(pod)) add(sum, pod.demands.requests).pods++;
   return total([sum]);
-}
+});
 
-const allocatableOf = ({ allocatable }: Node): Amounts => add(total([]), allocatable);
+const allocatableOf = oncePer(({ allocatable }: Node): Amounts => add(total([]), allocatable));
 
 /** `pods` is `undefined` unless all of the node's pods are known. */
 export function loadOf(node: Node, pods: Pod[] | undefined): Load {

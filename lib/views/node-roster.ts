@@ -1,5 +1,5 @@
 /** All machines and nodes of a cluster, paired and placed in their groups. */
-import { ownsMachine, type Group } from '@/lib/capi/group';
+import type { Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { membersOf, type Member, type NodeLookup } from '@/lib/capi/members';
 import type { Node } from '@/lib/kube/node';
@@ -30,10 +30,11 @@ export function nodeSetOf(nodes: Node[]): NodeSet {
 /** Without `nodes`, the workload cluster is out of reach and only the machines are known. */
 export function rosterOf(groups: Group[], machines: Machine[], nodes: NodeSet | undefined): Placed[] {
   const grouped = groups.flatMap((group) =>
-    membersOf(group, machines, nodes).map((member): Placed => ({ ...member, group })),
+    membersOf(group, machines, nodes).map(({ machine, node }): Placed => ({ machine, node, group })),
   );
+  const owned = new Set(grouped.map(({ machine }) => machine));
   const standalone = machines
-    .filter((machine) => !groups.some((group) => ownsMachine(group, machine)))
+    .filter((machine) => !owned.has(machine))
     .map((machine): Placed => {
       const { nodeName, providerID } = machine;
       const joining = providerID ? nodes?.withProviderID(providerID) : undefined;

@@ -59,10 +59,13 @@ const SEGMENT_OF: Record<NodeStatus, Segment> = {
   Unknown: 'unknown',
 };
 
+export function segmentOf(member: Member, nodesKnown: boolean): Segment {
+  const status = statusOf(member, nodesKnown);
+  return status === 'Ready' && member.machine?.outdated ? 'updating' : SEGMENT_OF[status];
+}
+
 export function toNodeRow(member: Member, group: string | null, nodesKnown: boolean): NodeRow {
   const { machine, node } = member;
-  const status = statusOf(member, nodesKnown);
-  const outdated = !!machine?.outdated;
   const addresses = (node ?? machine)?.addresses ?? [];
   const addressOf = (wanted: string): string | undefined =>
     addresses.find(({ type }) => type === wanted)?.address;
@@ -70,11 +73,11 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
     name: nameOf(member),
     group,
     ready: nodesKnown ? !!node?.ready : null,
-    status,
-    segment: status === 'Ready' && outdated ? 'updating' : SEGMENT_OF[status],
+    status: statusOf(member, nodesKnown),
+    segment: segmentOf(member, nodesKnown),
     hasNode: nodesKnown ? !!node : !!machine?.nodeName,
     cordoned: !!node?.cordoned,
-    outdated,
+    outdated: !!machine?.outdated,
     machine: machine?.name ?? null,
     version: node?.version ?? machine?.version ?? null,
     createdAt: machine?.createdAt ?? node?.createdAt ?? null,

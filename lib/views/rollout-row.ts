@@ -1,4 +1,4 @@
-import { ownsMachine } from '@/lib/capi/group';
+import { machinesOf } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { pausesOf, type Pause } from '@/lib/capi/pause';
 import { desiredOf } from '@/lib/capi/settings/scaling';
@@ -36,7 +36,7 @@ export interface Freeze {
 
 export function toRolloutRow(scope: Scope, all: Machine[]): RolloutRow {
   const { group } = scope;
-  const machines = all.filter((machine) => ownsMachine(group, machine));
+  const machines = machinesOf(group, all);
   const old = machines.filter(({ outdated }) => outdated);
   const fresh = machines.filter(({ outdated, deletedAt }) => !outdated && !deletedAt);
   const newReady = fresh.filter(({ ready }) => ready).length;

@@ -3,20 +3,18 @@ import {
   classRefOf,
   CLUSTER,
   controlPlaneRefOf,
-  LABEL,
-  MACHINE,
   MACHINE_DEPLOYMENT,
   MACHINE_HEALTH_CHECK,
   MACHINE_POOL,
 } from '@/lib/capi/api';
-import { bootstrapRefOf, groupsOf, infrastructureRefOf } from '@/lib/capi/group';
-import { toMachine } from '@/lib/capi/machine';
+import { bootstrapRefOf, groupsOf, infrastructureRefOf, type GroupId } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import { clusterKey, type ClusterRef } from '@/lib/cluster-ref';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { RequestError } from '@/lib/listing';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
+import { readMachines } from './fresh-machines';
 import { contractKind } from './template-kinds';
 
 /** Adds the objects that the snapshot lacks and that exist, with their kinds' schemas. */
@@ -75,7 +73,12 @@ async function unlessForbidden<T>(
   }
 }
 
-export async function readSnapshot(session: Session, ref: ClusterRef): Promise<ClusterSnapshot> {
+/** `about` names the one group that the caller is concerned with, if it is just one. */
+export async function readSnapshot(
+  session: Session,
+  ref: ClusterRef,
+  about?: GroupId,
+): Promise<ClusterSnapshot> {
   const client = session.fleet.management.api.as(session.caller);
   const { namespace } = ref;
   const inScope = (session.settings.namespace ?? namespace) === namespace;
@@ -84,13 +87,13 @@ export async function readSnapshot(session: Session, ref: ClusterRef): Promise<C
 
   const unreadable: ClusterSnapshot['unreadable'] = {};
   const [machines, ...lists] = await Promise.all([
-    client.list(MACHINE, { namespace, labelSelector: `${LABEL.cluster}=${ref.name}` }),
+    readMachines(session, ref, about),
     client.list(MACHINE_DEPLOYMENT, { namespace }),
     ...[MACHINE_POOL, MACHINE_HEALTH_CHECK].map((kind) =>
       unlessForbidden(client.list(kind, { namespace }), kind.kind, unreadable),
     ),
   ]);
-  const empty = { ref, objects: [], machines: machines.map(toMachine), schemas: {}, unreadable };
+  const empty = { ref, objects: [], machines, schemas: {}, unreadable };
   const listed = await including(session, empty, [cluster, ...lists.flatMap((list) => list ?? [])]);
   // New groups need this schema even where there is no MachineDeployment yet.
   listed.schemas[MACHINE_DEPLOYMENT.kind] ??= await schemaOf(session, { ...MACHINE_DEPLOYMENT, name: '' });

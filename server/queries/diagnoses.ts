@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { diagnoseCluster, withoutRepeats } from '@/lib/diagnosis/cluster';
 import { groupKey, type Diagnosis, type DiagnosisListing } from '@/lib/diagnosis/diagnosis';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/collections';
 import { worstState } from '@/lib/kube/data-state';
 import { listQuerySchema, toListing, type ListShape } from '@/lib/listing';
 import type { Session } from '@/server/auth/session';

@@ -69,8 +69,9 @@ export async function readGroupForm(
   cluster: ClusterRef,
   query: z.infer<typeof groupFormQuerySchema>,
 ): Promise<GroupForm> {
-  const snapshot = await readSnapshot(session, cluster);
-  const group = findGroup(groupsIn(cluster, snapshot.objects), { name: query.group, kind: query.kind });
+  const id = { name: query.group, kind: query.kind };
+  const snapshot = await readSnapshot(session, cluster, id);
+  const group = findGroup(groupsIn(cluster, snapshot.objects), id);
   if (!group) throw new RequestError(`The cluster ${cluster.name} has no group ${query.group}.`, 404);
   return completeForm(session, { group, objects: snapshot.objects }, snapshot);
 }

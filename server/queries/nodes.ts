@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { distinct } from '@/lib/collections';
 import { drainOf } from '@/lib/drain/progress';
 import { worstState } from '@/lib/kube/data-state';
 import type { Node } from '@/lib/kube/node';
@@ -51,6 +52,7 @@ export function nodeShape({ podsOn }: Placement): ListShape<NodeEntry> {
   };
   return {
     search: ({ row }) => [row.name, row.machine, row.providerID, ...row.addresses],
+    order: (a, b) => compareNames(a.row.name, b.row.name),
     sorts: {
       name: ({ row }) => row.name,
       group: ({ row }) => row.group,
@@ -77,9 +79,8 @@ export async function listNodes(
   const entries = rosterOf(view?.groups ?? [], view?.machines ?? [], nodes)
     .map((member) => ({ row: toNodeRow(member, member.group?.name ?? null, !!nodes), node: member.node }))
     .filter(({ row }) => row.hasNode || query.include);
-  const matching = entries
-    .filter(({ row }) => FILTERS.every((name) => (query[name] ?? row[name]) === row[name]))
-    .sort((a, b) => compareNames(a.row.name, b.row.name));
+  const filters = FILTERS.filter((name) => query[name] !== undefined);
+  const matching = entries.filter(({ row }) => filters.every((name) => query[name] === row[name]));
   const { items, ...listing } = toListing(
     nodes || view?.machines ? matching : undefined,
     isLocal(cluster) ? nodesState : worstState(state, nodesState),
@@ -87,7 +88,9 @@ export async function listNodes(
     nodeShape(placement),
   );
   const choicesOf = (name: keyof NodeListing['choices']): string[] =>
-    [...new Set(entries.flatMap(({ row }) => row[name] ?? []))].sort(compareNames);
+    distinct(entries.map(({ row }) => row[name]))
+      .filter((value) => value !== null)
+      .sort(compareNames);
   return {
     ...listing,
     items: items.map((entry) => toNodeItem(entry, placement)),

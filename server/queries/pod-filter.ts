@@ -63,5 +63,9 @@ export async function findPods(
     fields.every((field) => pod[field]?.toLowerCase() === filter[field]) &&
     (!filter.health || hasHealth(pod, filter.health)) &&
     (!nodes || nodes.has(pod.node ?? ''));
-  return { pods: candidates(collection, filter, nodes).filter(matches), state };
+  const found = candidates(collection, filter, nodes);
+  const conditions = fields.length + Number(!!filter.health) + Number(!!nodes);
+  // An index is exact, so one that has answered the only condition leaves nothing to check.
+  const answered = conditions === 0 || (conditions === 1 && (filter.node ?? filter.namespace ?? nodes));
+  return { pods: answered ? found : found.filter(matches), state };
 }

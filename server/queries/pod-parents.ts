@@ -24,8 +24,12 @@ export async function readParents(store: Store, caller: Caller): Promise<(pod: P
       GO_BETWEENS.map(async (kind) => [kind.kind, await store.read(caller, owners(kind))] as const),
     ),
   );
+  // A search asks for every pod's parent, and siblings come in a row.
+  let last: { owner?: Pod['owner']; parent?: Pod['owner'] } = {};
   return ({ owner, namespace }) => {
+    if (owner === last.owner) return last.parent;
     const between = owner && collections.get(owner.kind)?.get(owner.name, namespace);
-    return (between?.uid === owner?.uid && between?.owner) || owner;
+    last = { owner, parent: (between?.uid === owner?.uid && between?.owner) || owner };
+    return last.parent;
   };
 }

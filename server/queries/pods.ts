@@ -28,9 +28,9 @@ function shapeWith(parentOf: (pod: Pod) => Pod['owner']): ListShape<Pod> {
   };
 }
 
-const byCodeUnits = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+const byCodeUnits = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
 
-/** kubectl's order. The store holds pods nearly in it, so this sort costs little more than one pass. */
+/** kubectl's order. */
 function byNamespaceAndName(a: Pod, b: Pod): number {
   return byCodeUnits(a.namespace, b.namespace) || byCodeUnits(a.name, b.name);
 }
@@ -47,8 +47,8 @@ export async function listPods(
 ): Promise<Listing<PodRow>> {
   const { pods, state } = await findPods(session, cluster, query);
   const parentOf = await readParents(session.fleet.workload(cluster).store, session.caller);
-  const ordered = pods?.sort(query.health ? troubleFirst : byNamespaceAndName);
-  const { items, ...listing } = toListing(ordered, state, query, shapeWith(parentOf));
+  const order = query.health ? troubleFirst : byNamespaceAndName;
+  const { items, ...listing } = toListing(pods, state, query, { ...shapeWith(parentOf), order });
   return { items: items.map((pod) => toPodRow(pod, parentOf(pod))), ...listing };
 }
 
@@ -56,7 +56,7 @@ export async function listPods(
 export async function summarisePods({ fleet, caller }: Session, cluster: ClusterRef): Promise<PodSummary> {
   const pods = await fleet.workload(cluster).store.read(caller, PODS, { patienceMs: 0 });
   const counts = hasData(pods.state) && {
-    all: pods.all().length,
+    all: pods.size(),
     trouble: pods.by('health', 'trouble').length,
     completed: pods.by('health', 'completed').length,
   };

@@ -5,7 +5,7 @@ import { findGroup } from '@/lib/capi/group';
 import { membersOf } from '@/lib/capi/members';
 import { groupsIn } from '@/lib/capi/snapshot';
 import type { ClusterRef } from '@/lib/cluster-ref';
-import { groupBy } from '@/lib/group-by';
+import { groupBy } from '@/lib/collections';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
 import type { Platform } from '@/lib/kubelet/fields';
 import {

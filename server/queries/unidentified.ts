@@ -2,7 +2,6 @@ import { MACHINE_POOL } from '@/lib/capi/api';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { worstState, type DataState } from '@/lib/kube/data-state';
 import { toListing, type Listing, type ListQuery } from '@/lib/listing';
-import { compareNames } from '@/lib/text';
 import { accountant } from '@/lib/views/node-identity';
 import { toNodeRow, type NodeItem } from '@/lib/views/node-row';
 import type { Session } from '@/server/auth/session';
@@ -34,7 +33,6 @@ export async function listUnidentified(
     ? nodes
         .all()
         .filter((node) => !accountFor(node))
-        .sort((a, b) => compareNames(a.name, b.name))
         .map((node) => ({ row: toNodeRow({ node }, null, true), node }))
     : undefined;
   const listing = toListing(entries, worstState(state, nodesState), query, nodeShape(placement));

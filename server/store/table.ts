@@ -1,5 +1,6 @@
-import { isDeepStrictEqual as equal } from 'node:util';
+import equal from 'fast-deep-equal';
 import type { KubeObject } from '@/lib/kube/object';
+import { isFields } from '@/lib/kube/path';
 import { errorMessage } from '@/server/kube/error';
 import type { Collection, Watch } from './store';
 
@@ -11,6 +12,12 @@ export function keyOf({ name, namespace = '' }: { name: string; namespace?: stri
 }
 
 const namespaceIn = (key: string): string => key.slice(0, key.indexOf('/'));
+
+/** A list has a workload's pods in a row, and most of what they hold is the same. One copy serves them all. */
+function shareEqualFields(item: unknown, neighbour: unknown): void {
+  if (!isFields(item) || !isFields(neighbour)) return;
+  for (const name in item) if (equal(item[name], neighbour[name])) item[name] = neighbour[name];
+}
 
 /** Some of a table's items by key, and as a list that is made anew only after a change. */
 class Bucket<Item> {
@@ -40,6 +47,7 @@ export class Table<Item, Index extends string> {
     { read: (item: Item) => string | undefined; buckets: Map<string, Bucket<Item>> }
   >;
   private readonly namespaceSizes = new Map<string, number>();
+  private latest?: Item;
 
   constructor(
     private readonly watch: Watch<Item, Index>,
@@ -58,7 +66,10 @@ export class Table<Item, Index extends string> {
     const key = keyOf(object.metadata);
     try {
       const item = this.watch.project(object);
-      if (this.all.items.has(key) && equal(item, this.all.items.get(key))) return;
+      const old = this.all.items.get(key);
+      shareEqualFields(item, old ?? this.latest);
+      if (old !== undefined && equal(item, old)) return;
+      this.latest = item;
       this.replace(key, item);
       this.unreadable.delete(key);
     } catch (error) {

@@ -1,0 +1,41 @@
+/** `Map.groupBy`, which Node.js 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) remembered(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key) as Value;
+}
+
+/** Works a result out once for each object or list. The stores replace those when they change, and never edit them. */
+export function oncePer<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as Value;
+  };
+}
+
+export function distinct<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+/** What a stable sort would put first, in one pass: a page of 50 should not cost a sort of 150,000. */
+export function firstInOrder<Item>(
+  items: Item[],
+  amount: number,
+  compare: (a: Item, b: Item) => number,
+): Item[] {
+  let best: Item[] = [];
+  let bar: Item | undefined;
+  for (const item of items) {
+    if (bar !== undefined && compare(item, bar) >= 0) continue;
+    if (best.push(item) < 2 * amount) continue;
+    best = best.sort(compare).slice(0, amount);
+    bar = best.at(-1);
+  }
+  return best.sort(compare).slice(0, amount);
+}
