@@ -7,10 +7,10 @@ export async function withBrowser(
   app: App,
   work: (page: Page, open: (path: string) => Promise<unknown>) => Promise<void>,
 ): Promise<void> {
-  const browser = await chromium.launch(config.use?.launchOptions);
+  const browser = await chromium.launch({ ...config.use?.launchOptions, handleSIGTERM: false });
   try {
     const page = await browser.newPage({ viewport: config.use?.viewport, reducedMotion: 'reduce' });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     // tsx wraps named functions in this helper, also those that are sent to the page.
     await page.addInitScript('window.__name = (value) => value');
     await work(page, (path) => {

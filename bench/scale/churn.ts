@@ -1,26 +1,28 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { podId, podStatus } from './pods';
+import { etcdOf, podKey } from './etcd';
+import { podId } from './pods';
 import type { Rig } from './rig';
 import { PODS_PER_NODE } from './shape';
 
 const PER_SECOND = 200;
 const MOST_IN_FLIGHT = 50;
+/** The first in a stored pod is its own. */
+const UID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
 
-/** Changes the restart count of 200 pods a second while `work` runs, and returns the rate that it reached. */
+/** Gives 200 pods a second a new UID while `work` runs, and returns the rate that it reached. */
 export async function withChurn({ plane, nodes }: Rig, work: () => Promise<void>): Promise<number> {
+  const etcd = etcdOf(plane);
   const startedAt = Date.now();
   const inFlight = new Set<Promise<unknown>>();
   let sent = 0;
   let done = false;
 
   function change(turn: number): void {
-    const index = (turn * 7_919) % (nodes * PODS_PER_NODE);
-    const { name, namespace } = podId(index);
-    const status = podStatus(index, nodes, Math.floor(Date.now() / 1_000) % 100_000);
-    const request = plane.client
-      .request('PATCH', `/api/v1/namespaces/${namespace}/pods/${name}/status?fieldManager=controller`, {
-        status,
-      })
+    const key = podKey(podId((turn * 7_919) % (nodes * PODS_PER_NODE)));
+    const request = etcd
+      .get(key)
+      .then((stored) => etcd.put(key, stored.replace(UID, randomUUID())))
       .finally(() => inFlight.delete(request));
     inFlight.add(request);
   }

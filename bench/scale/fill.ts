@@ -12,7 +12,7 @@ import { seedPlainCluster } from '@/sandbox/seed/plain-cluster';
 import { SMALL, type ClusterShape } from '@/sandbox/seed/shapes';
 import { VERSION } from '@/sandbox/seed/templates';
 import { waitFor } from '@/sandbox/wait';
-import { copier } from './copier';
+import { copy, etcdOf, podKey } from './etcd';
 import { groupStatus, machine, machineSet, machineStatus, providerID } from './machines';
 import { distinctionsOf, pod, podStatus, replicaSet } from './pods';
 import * as shape from './shape';
@@ -73,7 +73,7 @@ async function fillMachines(store: Store, nodes: number): Promise<void> {
 
 async function fillPods(plane: ControlPlane, nodes: number): Promise<void> {
   const { client } = plane;
-  const copy = copier(plane);
+  const etcd = etcdOf(plane);
   await inParallel((nodes * PODS_PER_NODE) / PODS_PER_WORKLOAD, async (workload) => {
     const index = workload * PODS_PER_WORKLOAD;
     const owner = await client.create(replicaSet(workload), 'Ignore');
@@ -82,7 +82,7 @@ async function fillPods(plane: ControlPlane, nodes: number): Promise<void> {
     const others = range(PODS_PER_WORKLOAD - 1).map((position) =>
       distinctionsOf(index + position + 1, nodes),
     );
-    await copy(`/registry/pods/${namespace}/${name}`, distinctionsOf(index, nodes, uid), others);
+    await copy(etcd, podKey({ namespace, name }), distinctionsOf(index, nodes, uid), others);
     if (index % 25_000 === 0 && index > 0) console.log(`  ${index} pods`);
   });
 }

@@ -94,7 +94,7 @@ export function pod(index: number, nodes: number, owner: KubeObject): KubeObject
   };
 }
 
-export function podStatus(index: number, nodes: number, restartCount = index % 970 === 0 ? 3 : 0): object {
+export function podStatus(index: number, nodes: number): object {
   const { app } = workloadOf(Math.floor(index / PODS_PER_WORKLOAD));
   const podIP = addressOf('10', index);
   const conditions = ['PodReadyToStartContainers', 'Initialized', 'Ready', 'ContainersReady', 'PodScheduled'];
@@ -112,7 +112,7 @@ export function podStatus(index: number, nodes: number, restartCount = index % 9
       containerID: `containerd://${name === app ? digest(`a${index}`) : digest(`b${index}`)}`,
       ready: true,
       started: true,
-      restartCount,
+      restartCount: index % 970 === 0 ? 3 : 0,
       state: { running: { startedAt: STARTED } },
     })),
   };

@@ -82,7 +82,8 @@ export async function withConsole(rig: Rig, work: (app: App) => Promise<void>): 
         const { state, reason } = await app.ask<{ state: string; reason?: string }>(path);
         if (state === 'live') return;
         if (state !== 'loading') throw new Error(`${path} is ${state}: ${reason}`);
-        await sleep(50);
+        // As often as a browser hears of a change.
+        await sleep(150);
       }
     },
     async memory() {

@@ -34,15 +34,17 @@ export function liveness(rig: Rig): Promise<void> {
     );
 
   return withConsole(rig, async (app) => {
-    const { metadata } = await setReady(true);
+    await setReady(true);
     await warm(app);
     await withBrowser(app, async (page, open) => {
       await open('groups');
       await page.getByRole('region', { name: group }).getByText(`${nodes}/${nodes} Ready`).waitFor();
+      const { metadata } = await client.request<KubeObject>('GET', '/api/v1/nodes?limit=1');
       const watch = client.watch('/api/v1/nodes', Number(metadata.resourceVersion));
       const whenWatched = async (): Promise<number> => {
-        while ((await watch.next()).value?.type !== 'MODIFIED');
-        return Date.now();
+        for (let next = await watch.next(); !next.done; next = await watch.next())
+          if (next.value.type === 'MODIFIED') return Date.now();
+        throw new Error('The bare watch ended.');
       };
       let lags: number[] = [];
       const rate = await withChurn(rig, async () => {

@@ -12,7 +12,7 @@ export async function review(rig: Rig): Promise<void> {
     await warm(app);
     await withBrowser(app, async (page, open) => {
       await open(`groups?dialog=configure&group=${groupName(1)}`);
-      await page.getByRole('tab', { name: 'InfraMachineTemplate' }).click();
+      await page.getByRole('tab', { name: 'InfraMachineTemplate', exact: true }).click();
       await page.getByLabel(/^CPU/).first().fill('12');
       const dialog = page.getByRole('dialog', { name: 'Review changes' });
       const meanwhile: number[] = [];
@@ -22,10 +22,7 @@ export async function review(rig: Rig): Promise<void> {
         await page.getByRole('button', { name: 'Save' }).click();
         const request = await sent;
         let answered = false;
-        void request
-          .response()
-          .then((response) => response?.finished())
-          .then(() => (answered = true));
+        void request.response().finally(() => (answered = true));
         for (; !answered; await sleep(20)) meanwhile.push(await timed(() => app.ask('freeze')));
         await dialog
           .getByText(new RegExp(`${machines} machines`))
@@ -35,7 +32,8 @@ export async function review(rig: Rig): Promise<void> {
           throw new Error('The review left out the pods.');
         await page.keyboard.press('Escape');
         await dialog.waitFor({ state: 'hidden' });
-        return request.timing().responseEnd;
+        // A server action sends nothing before it has its result.
+        return request.timing().responseStart;
       });
       rig.report(
         `Review of replacing ${machines} machines`,
