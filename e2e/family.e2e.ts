@@ -11,6 +11,7 @@ import {
   save,
   test as base,
 } from './support/fixtures';
+import { accessibilityFaults } from './support/tour';
 
 const test = base.extend<{ idle: Awaited<ReturnType<typeof idleCluster>> }>({
   async idle({ sandbox, open }, provide) {
@@ -89,6 +90,7 @@ test("an imported Auto Scaling group is accepted by upstream's AWS CRD", async (
   const AutoScalingGroups = [{ ...AUTO_SCALING_GROUP, AutoScalingGroupName: 'other' }, AUTO_SCALING_GROUP];
   await dialog.getByLabel('AWS CLI output').fill(JSON.stringify({ AutoScalingGroups }));
   await choose(dialog, 'Auto Scaling group', 'Batch_Workers');
+  expect(await accessibilityFaults(page)).toEqual([]);
   await dialog.getByRole('button', { name: 'Fill in the form' }).click();
 
   const form = page.getByRole('dialog', { name: 'Add Worker Node Group' });

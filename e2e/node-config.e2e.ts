@@ -4,6 +4,7 @@ import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
 import { startConsole, type RunningConsole } from './support/console';
 import { apply, expect, reviewDialog, save, test } from './support/fixtures';
+import { expectAccessible, TOUR } from './support/tour';
 
 /** Updated, Updating and Degraded, as a pool's row has them. */
 const flags = (page: Page, pool: string) =>
@@ -65,6 +66,9 @@ test.describe('with the Machine Config Operator', () => {
     (await sandbox.workload.list('v1', 'Node', { labelSelector: 'node-role.kubernetes.io/worker' })).map(
       ({ status }) => status.allocatable.pods,
     );
+
+  test('axe finds no serious violation', ({ page, open }) =>
+    expectAccessible(page, TOUR.openshift, (path) => open(path, { app, cluster })));
 
   test('a degraded node says why, and a MachineConfig opens without its secrets', async ({ page, open }) => {
     await open('node-config', { app, cluster });

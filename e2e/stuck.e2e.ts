@@ -3,6 +3,7 @@ import { machinesOf } from '@/testing/groups';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
 import { startConsole, type RunningConsole } from './support/console';
 import { apply, expect, groupRegion, reviewDialog, test } from './support/fixtures';
+import { expectAccessible, TOUR } from './support/tour';
 
 // Each incident is cured by at most one test, and no other test looks at it.
 let sandbox: TestSandbox;
@@ -28,6 +29,9 @@ async function visit(page: Page, path: string) {
 const line = (within: Locator | Page, name: RegExp) => within.getByRole('button', { name });
 const machineNames = async (group: string) =>
   (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
+
+test('axe finds no serious violation in a diagnosis', ({ page }) =>
+  expectAccessible(page, TOUR.incidents, (path) => visit(page, path)));
 
 test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({
   page,

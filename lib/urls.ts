@@ -23,12 +23,17 @@ function build(segments: string[], query: Query = {}): string {
 
 const clusterSegments = ({ namespace, name }: ClusterRef): string[] => ['clusters', namespace, name];
 
+export const groupAnchor = (group: string): string => `group-${group}`;
+
 export const pageUrl = {
   clusters: (): string => build(['clusters']),
   /** Where a cluster opens. Without a Cluster object it has no groups. */
   home: (cluster: ClusterRef): string => pageUrl.cluster(cluster, isLocal(cluster) ? 'nodes' : 'groups'),
   cluster: (cluster: ClusterRef, page: ClusterPage, query?: Query): string =>
     build([...clusterSegments(cluster), page], query),
+  /** The group's card, opened. */
+  group: (cluster: ClusterRef, group: string): string =>
+    `${pageUrl.cluster(cluster, 'groups', { open: group })}#${groupAnchor(group)}`,
   node: (cluster: ClusterRef, node: string): string => build([...clusterSegments(cluster), 'nodes', node]),
 };
 

@@ -1,10 +1,8 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
-import { PageLink } from '@/components/ui/PageLink';
-import { pageUrl } from '@/lib/urls';
+import { NodeLink } from '@/components/ui/NodeLink';
 import {
   describeLoad,
   formatShare,
@@ -20,10 +18,6 @@ import { NodeState } from './NodeState';
 
 /** A host that is used again has its old name while the old machine is still there. */
 export const nodeKey = ({ name, machine }: NodeItem): string => (machine ? `machine ${machine}` : name);
-
-export function NodeLink({ name }: { name: string }): ReactNode {
-  return <PageLink href={pageUrl.node(useCluster(), name)}>{name}</PageLink>;
-}
 
 function Requested({ load, measure }: { load: Load; measure: Measure }): ReactNode {
   const share = shareOf(load, measure);

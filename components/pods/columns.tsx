@@ -1,13 +1,11 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
 import { SubjectMenu } from '@/components/ranking/RankingMenu';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { DialogLink } from '@/components/ui/DialogLink';
-import { PageLink } from '@/components/ui/PageLink';
+import { NodeLink } from '@/components/ui/NodeLink';
 import { Status, type Tone } from '@/components/ui/Status';
-import { pageUrl } from '@/lib/urls';
 import { isPassing, type PodRow } from '@/lib/views/pod-row';
 
 export const podKey = ({ namespace, name }: PodRow): string => `${namespace}/${name}`;
@@ -51,10 +49,6 @@ function Restarts({ restarts, lastRestartAt }: PodRow): ReactNode {
       )}
     </span>
   );
-}
-
-function NodeLink({ name }: { name: string }): ReactNode {
-  return <PageLink href={pageUrl.node(useCluster(), name)}>{name}</PageLink>;
 }
 
 export const POD_COLUMNS: Column<PodRow>[] = [

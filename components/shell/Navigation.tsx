@@ -6,21 +6,21 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useOptionalCluster } from '@/components/data/url-state';
 import type { ClusterRef } from '@/lib/cluster-ref';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl, type ClusterPage } from '@/lib/urls';
+import { PAGE_TITLES } from './pages';
 
 interface Entry {
   label: string;
   href: string;
 }
 
+const OWN_ENTRIES: ClusterPage[] = ['node-config', 'placement', 'resources', 'activity'];
+
 /** The first entry is the current one on every page of the cluster that no other claims. */
 function administration(cluster: ClusterRef): Entry[] {
   return [
     { label: 'Node Management', href: pageUrl.home(cluster) },
-    { label: 'Node Configuration', href: pageUrl.cluster(cluster, 'node-config') },
-    { label: 'Placement', href: pageUrl.cluster(cluster, 'placement') },
-    { label: 'Custom Resources', href: pageUrl.cluster(cluster, 'resources') },
-    { label: 'Activity', href: pageUrl.cluster(cluster, 'activity') },
+    ...OWN_ENTRIES.map((page) => ({ label: PAGE_TITLES[page], href: pageUrl.cluster(cluster, page) })),
   ];
 }
 

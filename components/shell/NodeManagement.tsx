@@ -12,6 +12,7 @@ import { PageHeader } from '@/components/ui/PageHeader';
 import { isLocal } from '@/lib/cluster-ref';
 import type { Listing } from '@/lib/listing';
 import { apiUrl, pageUrl, type ClusterPage } from '@/lib/urls';
+import { PAGE_TITLES, pagesOf } from './pages';
 
 interface Props {
   page: ClusterPage;
@@ -19,12 +20,7 @@ interface Props {
   children: ReactNode;
 }
 
-const TABS: { page: ClusterPage; label: ReactNode; needsClusterApi?: boolean }[] = [
-  { page: 'groups', label: 'Node Groups', needsClusterApi: true },
-  { page: 'nodes', label: 'Nodes' },
-  { page: 'pods', label: <PodsTabLabel /> },
-  { page: 'templates', label: 'InfraMachineTemplates', needsClusterApi: true },
-];
+const TABS: ClusterPage[] = ['groups', 'nodes', 'pods', 'templates', 'unidentified'];
 
 /** The heading and tabs that the pages of Node Management share. */
 export function NodeManagement({ page, actions, children }: Props): ReactNode {
@@ -32,9 +28,9 @@ export function NodeManagement({ page, actions, children }: Props): ReactNode {
   const unidentified = useLive<Listing<unknown>>(
     isLocal(cluster) ? undefined : apiUrl.cluster(cluster, ['unidentified'], { limit: 1 }),
   ).data?.total;
-  const tabs = TABS.filter((tab) => tab.page === page || !(tab.needsClusterApi && isLocal(cluster)));
-  if (unidentified || page === 'unidentified')
-    tabs.push({ page: 'unidentified', label: 'Unidentified Nodes' });
+  const isOffered = (tab: ClusterPage): boolean =>
+    tab === 'unidentified' ? !!unidentified : pagesOf(cluster).includes(tab);
+  const tabs = TABS.filter((tab) => tab === page || isOffered(tab));
   return (
     <>
       <PageHeader title="Node Management" actions={actions} />
@@ -45,11 +41,11 @@ export function NodeManagement({ page, actions, children }: Props): ReactNode {
       >
         {tabs.map((tab) => (
           <Tab
-            key={tab.page}
-            value={tab.page}
-            label={tab.label}
+            key={tab}
+            value={tab}
+            label={tab === 'pods' ? <PodsTabLabel /> : PAGE_TITLES[tab]}
             component={NextLink}
-            href={pageUrl.cluster(cluster, tab.page)}
+            href={pageUrl.cluster(cluster, tab)}
           />
         ))}
       </Tabs>

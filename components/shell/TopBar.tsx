@@ -12,6 +12,7 @@ import { PageLink } from '@/components/ui/PageLink';
 import { pageUrl, SIGN_OUT_URL } from '@/lib/urls';
 import { READ_ONLY } from '@/lib/views/console';
 import { ClusterSwitcher } from './ClusterSwitcher';
+import { JumpButton } from './JumpButton';
 import { LiveIndicator } from './LiveIndicator';
 
 function ThemeSwitch(): ReactNode {
@@ -51,6 +52,7 @@ export function TopBar(): ReactNode {
       <ClusterSwitcher />
       <Box sx={{ flex: 1 }} />
       {info?.readOnly && <Chip label="Read-only" title={READ_ONLY} />}
+      <JumpButton />
       <LiveIndicator />
       <ThemeSwitch />
       <Typography

@@ -63,18 +63,21 @@ export const theme = createTheme({
       styleOverrides: {
         root: {
           height: 36,
-          padding: '2px 12px',
+          padding: '2px 8px',
+          '&:first-of-type': { paddingLeft: 12 },
           fontVariantNumeric: 'tabular-nums',
           borderColor: 'var(--mui-palette-divider)',
         },
         head: {
           fontWeight: 600,
-          whiteSpace: 'nowrap',
+          lineHeight: 1.25,
           color: 'var(--mui-palette-text-secondary)',
           backgroundColor: 'var(--mui-palette-background-paper)',
         },
       },
     },
+    // An arrow that is not shown must not take the room that names need.
+    MuiTableSortLabel: { styleOverrides: { root: { '&:not(.Mui-active) > svg': { display: 'none' } } } },
     MuiTabs: { defaultProps: { variant: 'scrollable' }, styleOverrides: { root: { minHeight: 40 } } },
     MuiTextField: { defaultProps: { size: 'small', fullWidth: true } },
   },

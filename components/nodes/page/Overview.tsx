@@ -21,12 +21,7 @@ export function Overview({
   const addresses = (node ?? machine)?.addresses ?? [];
   const infrastructure = machine?.infrastructure;
   const facts: [string, ReactNode][] = [
-    [
-      'Group',
-      row.group && (
-        <PageLink href={pageUrl.cluster(cluster, 'groups', { open: row.group })}>{row.group}</PageLink>
-      ),
-    ],
+    ['Group', row.group && <PageLink href={pageUrl.group(cluster, row.group)}>{row.group}</PageLink>],
     [
       'Machine',
       machine && (

@@ -1,0 +1,21 @@
+import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import type { ClusterPage } from '@/lib/urls';
+
+export const PAGE_TITLES: Record<ClusterPage, string> = {
+  groups: 'Node Groups',
+  nodes: 'Nodes',
+  pods: 'Pods',
+  templates: 'InfraMachineTemplates',
+  unidentified: 'Unidentified Nodes',
+  'node-config': 'Node Configuration',
+  placement: 'Placement',
+  resources: 'Custom Resources',
+  activity: 'Activity',
+};
+
+const NEED_CLUSTER_API: ClusterPage[] = ['groups', 'templates', 'unidentified'];
+
+export function pagesOf(cluster: ClusterRef): ClusterPage[] {
+  const pages = Object.keys(PAGE_TITLES) as ClusterPage[];
+  return isLocal(cluster) ? pages.filter((page) => !NEED_CLUSTER_API.includes(page)) : pages;
+}

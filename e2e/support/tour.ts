@@ -1,0 +1,116 @@
+// Every page and dialog, and the way there. The accessibility tests and the screenshots both take this tour.
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { configure, save } from './fixtures';
+
+type Step = (page: Page) => Promise<unknown>;
+
+/** A stop without a path goes on from the one before. */
+export type Stop = [name: string, path: string | undefined, ...steps: Step[]];
+
+const click =
+  (name: string | RegExp, role: Parameters<Page['getByRole']>[0] = 'button'): Step =>
+  (page) =>
+    page.getByRole(role, { name, exact: true }).last().click();
+const tab =
+  (name: string): Step =>
+  async (page) => {
+    await click(name, 'tab')(page);
+    await page.getByRole('tab', { name, exact: true, selected: true }).waitFor();
+  };
+const escape: Step = (page) => page.keyboard.press('Escape');
+
+export const TOUR = {
+  default: [
+    ['clusters', '/clusters'],
+    ['groups', 'groups?open=default'],
+    ['jump', undefined, click('Jump to'), (page) => page.getByRole('option').first().waitFor()],
+    ['group-settings', undefined, escape, (page) => configure(page, 'default')],
+    ['group-taints', undefined, tab('Taints')],
+    ['add-taint', undefined, click('Add taint')],
+    ['health-check', undefined, escape, tab('MachineHealthCheck')],
+    ['history', undefined, tab('History')],
+    ['machine-template', undefined, tab('InfraMachineTemplate')],
+    ['review', undefined, (page) => page.getByLabel(/^CPU/).first().fill('2'), save],
+    ['control-plane', 'groups', (page) => configure(page, 'production-control-plane')],
+    ['add-group', undefined, escape, click('Add Worker Node Group')],
+    ['nodes', 'nodes'],
+    ['node', undefined, click(/default-/, 'link'), (page) => page.waitForURL(/nodes\/.+/)],
+    ['node-labels', undefined, click('Edit labels')],
+    ['maintenance', undefined, escape, click('Start maintenance')],
+    ['drain', undefined, escape, click('Drain')],
+    ['pods', 'pods'],
+    ['pod-cause', undefined, click(/In trouble/), click('CrashLoopBackOff')],
+    ['ranking', 'pods?serve=analytics/Deployment/train-model'],
+    ['templates', 'templates'],
+    ['unidentified', 'unidentified'],
+    ['pools', 'node-config'],
+    ['pool', undefined, click('default', 'link')],
+    ['kubelet-settings', undefined, click('Edit configuration')],
+    ['namespaces', 'placement'],
+    ['placement', 'placement?namespace=shop'],
+    ['terms', 'placement?namespace=shop&edit=shop', click('Add required term')],
+    ['resources', 'resources'],
+    [
+      'yaml-editor',
+      undefined,
+      click('default'),
+      (page) => page.getByRole('dialog').getByRole('textbox').waitFor(),
+    ],
+    ['activity', 'activity'],
+  ],
+  incidents: [
+    ['incidents', 'groups'],
+    ['stuck', undefined, click(/Drain of .* budget/)],
+  ],
+  openshift: [
+    ['machine-config-pools', 'node-config'],
+    ['machine-config-pool', undefined, click('infra', 'link')],
+    ['machine-configs', 'node-config', tab('MachineConfigs')],
+    ['kubelet-configs', undefined, tab('KubeletConfigs')],
+    ['kubelet-config', undefined, click('Create KubeletConfig')],
+  ],
+} satisfies Record<string, Stop[]>;
+
+/** Calls `look` at each stop, once it has loaded. */
+export async function takeTour(
+  page: Page,
+  stops: Stop[],
+  open: (path: string) => Promise<void>,
+  look: (name: string) => Promise<unknown>,
+) {
+  for (const [name, path, ...steps] of stops) {
+    if (path) await open(path);
+    await page.getByRole('main', { includeHidden: true }).waitFor();
+    for (const step of steps) await step(page);
+    await page.mouse.move(0, 0);
+    await expect(page.locator('[aria-busy=true]:visible, .MuiSkeleton-root:visible'), name).toHaveCount(0);
+    await look(name);
+  }
+}
+
+/** What axe finds serious on the screen as it is. Only colours differ in the dark. */
+export async function accessibilityFaults(page: Page) {
+  const faults: string[] = [];
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator('html')).toContainClass(colorScheme);
+    // Colours half-way through a transition would be judged.
+    await page.evaluate(() => document.getAnimations().forEach((each) => each.cancel()));
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    if (colorScheme === 'dark') axe.withRules('color-contrast');
+    // What lies behind a dialog has a stop of its own.
+    if (await page.getByRole('dialog').count()) axe.include('.MuiModal-root:not([aria-hidden])');
+    for (const { id, impact, nodes } of (await axe.analyze()).violations) {
+      if (impact === 'serious' || impact === 'critical')
+        faults.push(`${colorScheme}: ${id} at ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
+    }
+  }
+  return faults;
+}
+
+export function expectAccessible(page: Page, stops: Stop[], open: (path: string) => Promise<void>) {
+  return takeTour(page, stops, open, async (name) =>
+    expect.soft(await accessibilityFaults(page), name).toEqual([]),
+  );
+}
