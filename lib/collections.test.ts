@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { firstInOrder } from './collections';
+import { firstInOrder, keeper } from './collections';
 
 test('the first in order are those of a stable sort', () => {
   const property = fc.property(
@@ -13,4 +13,13 @@ test('the first in order are those of a stable sort', () => {
     },
   );
   fc.assert(property, { seed: 1 });
+});
+
+test('a kept list is handed back only while it has the very same items', () => {
+  const [keep, key, a, b] = [keeper<object>(), {}, {}, {}];
+  const first = keep(key, [a, b]);
+  expect(keep(key, [a, b])).toBe(first);
+  expect(keep({}, [a, b])).not.toBe(first);
+  expect(keep(key, [a, {}])).not.toBe(first);
+  expect(keep(key, [a])).toEqual([a]);
 });

@@ -19,6 +19,18 @@ export function oncePer<Key extends object, Value>(make: (key: Key) => Value): (
   };
 }
 
+/** Hands back the list that a key had before for as long as it has the same items, so that `oncePer` knows it again. */
+export function keeper<Item>(): (key: object, items: Item[]) => Item[] {
+  const kept = new WeakMap<object, Item[]>();
+  return (key, items) => {
+    const before = kept.get(key);
+    if (before?.length === items.length && items.every((item, index) => item === before[index]))
+      return before;
+    kept.set(key, items);
+    return items;
+  };
+}
+
 export function distinct<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }

@@ -42,8 +42,8 @@ type SortValue = string | number | boolean | null | undefined;
 type Order<Item> = (a: Item, b: Item) => number;
 
 export interface ListShape<Item> {
-  /** The texts that `q` looks in. */
-  search: (item: Item) => (string | null | undefined)[];
+  /** The texts that `q` looks in. A long list can answer for itself whether the needle, in lower case, is there. */
+  search: (item: Item, needle: string) => (string | null | undefined)[] | boolean;
   /** The fields that `sort` may name. */
   sorts: Record<string, (item: Item) => SortValue>;
   /** Without `sort`, and among equals. By default items stay as they are given. */
@@ -93,8 +93,10 @@ export function toListing<Item>(
   shape: ListShape<Item>,
 ): Listing<Item> {
   const needle = cleanInput(q).toLowerCase();
-  const found = (item: Item): boolean =>
-    shape.search(item).some((text) => text?.toLowerCase().includes(needle));
+  const found = (item: Item): boolean => {
+    const texts = shape.search(item, needle);
+    return typeof texts === 'boolean' ? texts : texts.some((text) => text?.toLowerCase().includes(needle));
+  };
   const matching = needle ? (items ?? []).filter(found) : (items ?? []);
   const order = orderFor(sort, shape);
   const ordered = order ? firstInOrder(matching, offset + limit, order) : matching;

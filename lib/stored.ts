@@ -11,8 +11,10 @@ export interface StoredFormat<T> {
 
 /** The record, or `undefined` when it is missing, damaged or of another format version. */
 export function readStored<T>(format: StoredFormat<T>, annotations: StringMap | undefined): T | undefined {
+  const text = annotations?.[format.key];
+  if (text === undefined) return undefined;
   try {
-    const record: unknown = JSON.parse(annotations?.[format.key] ?? 'null');
+    const record: unknown = JSON.parse(text);
     const { version, ...fields } = z.looseObject({ version: z.literal(format.version) }).parse(record);
     return format.schema.parse(fields);
   } catch {

@@ -3,8 +3,9 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import ButtonBase from '@mui/material/ButtonBase';
 import Paper from '@mui/material/Paper';
+import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
-import { useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { GroupDiagnoses } from '@/components/diagnosis/GroupDiagnoses';
@@ -15,12 +16,14 @@ import { useRollout } from '@/components/rollouts/useRollout';
 import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
 import { groupNeed } from '@/lib/kube/rights';
 import type { WellKnownGroup } from '@/lib/capi/group';
+import { groupAnchor } from '@/lib/urls';
 import type { GroupRow } from '@/lib/views/group-row';
-import type { Segment } from '@/lib/views/node-row';
+import type { Segment } from '@/lib/views/segment';
 import { FamilyLine } from './family/FamilyLine';
 import { GroupBadges, GroupFacts, ReadyCount } from './GroupFacts';
-import { GroupNodes } from './GroupNodes';
 import { StatusBar } from './StatusBar';
+
+const GroupNodes = lazy(() => import('./GroupNodes'));
 
 export const PURPOSES: Record<WellKnownGroup, string> = {
   infra: 'The preferred home of ingress and monitoring, which may spill over to other groups.',
@@ -65,6 +68,11 @@ function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
   );
 }
 
+/** The browser looks for a link's anchor before the cards are there. */
+function scrollIfLinked(card: HTMLElement | null): void {
+  if (card && window.location.hash === `#${card.id}`) card.scrollIntoView({ block: 'center' });
+}
+
 export function GroupCard({ group }: { group: GroupRow }): ReactNode {
   const { name, kind, wellKnown, notices } = group;
   const { params, update } = useUrlState();
@@ -76,7 +84,14 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
     update({ open: [...opened.filter((other) => other !== name), ...(on ? [name] : [])].join(',') });
 
   return (
-    <Paper component="section" aria-label={name} variant="outlined" sx={{ overflow: 'clip' }}>
+    <Paper
+      component="section"
+      id={groupAnchor(name)}
+      ref={scrollIfLinked}
+      aria-label={name}
+      variant="outlined"
+      sx={{ overflow: 'clip' }}
+    >
       <Box
         sx={{
           display: 'flex',
@@ -139,12 +154,14 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
         <GroupDiagnoses group={name} kind={kind} notices={notices} />
       </Box>
       {open && (
-        <GroupNodes
-          key={segment}
-          group={name}
-          segment={segment}
-          onClearSegment={() => setSegment(undefined)}
-        />
+        <Suspense fallback={<Skeleton variant="rectangular" height={144} />}>
+          <GroupNodes
+            key={segment}
+            group={name}
+            segment={segment}
+            onClearSegment={() => setSegment(undefined)}
+          />
+        </Suspense>
       )}
     </Paper>
   );

@@ -7,7 +7,8 @@ import { NODE_COLUMNS, nodeKey } from '@/components/nodes/columns';
 import { DataTable } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { apiUrl, type Query } from '@/lib/urls';
-import type { NodeItem, Segment } from '@/lib/views/node-row';
+import type { NodeItem } from '@/lib/views/node-row';
+import type { Segment } from '@/lib/views/segment';
 
 interface Props {
   group: string;
@@ -18,7 +19,7 @@ interface Props {
 const COLUMNS = NODE_COLUMNS.filter(({ sort }) => sort !== 'group');
 
 /** A group's nodes, and its machines that have none yet. */
-export function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode {
+export default function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode {
   const [view, setView] = useState<Query>({});
   const list: ListState<NodeItem> = {
     query: useLive(

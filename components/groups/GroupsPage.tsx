@@ -5,7 +5,7 @@ import Alert from '@mui/material/Alert';
 import Skeleton from '@mui/material/Skeleton';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
-import { lazy, Suspense, useId, type ReactNode } from 'react';
+import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
@@ -23,6 +23,9 @@ import { GroupCard, PURPOSES } from './GroupCard';
 const ConfigureDialog = lazy(() => import('./dialog/ConfigureDialog'));
 const AddDialog = lazy(() => import('./dialog/AddDialog'));
 
+/** A row keeps its identity until it changes, so one node's trouble redraws one card. */
+const Card = memo(GroupCard);
+
 interface SectionProps {
   title: string;
   /** `undefined` while they load. */
@@ -38,7 +41,7 @@ function GroupSection({ title, groups, empty, children }: SectionProps): ReactNo
       <Typography id={id} variant="h2">
         {title}
       </Typography>
-      {groups?.map((group) => <GroupCard key={`${group.kind}/${group.name}`} group={group} />) ?? (
+      {groups?.map((group) => <Card key={`${group.kind}/${group.name}`} group={group} />) ?? (
         <Skeleton variant="rounded" height={68} />
       )}
       {groups?.length === 0 && <EmptyState title={empty} />}

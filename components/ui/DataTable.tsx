@@ -8,7 +8,7 @@ import TableCell from '@mui/material/TableCell';
 import TableHead from '@mui/material/TableHead';
 import TableRow from '@mui/material/TableRow';
 import TableSortLabel from '@mui/material/TableSortLabel';
-import type { ReactNode } from 'react';
+import { useDeferredValue, type ReactNode } from 'react';
 import type { ListState } from '@/components/data/listing';
 import { EmptyState } from './EmptyState';
 import { Pager } from './Pager';
@@ -90,6 +90,42 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
   const loading = rows.length === 0 && !error && (!data || data.state === 'loading');
   const ticked = selectedRows(list, selection?.keys ?? [], keyOf).map(keyOf);
   const width = columns.length + (selection ? 1 : 0);
+  const body = (
+    <TableBody>
+      {rows.map((row) => {
+        const key = keyOf(row);
+        return (
+          <TableRow key={key} hover selected={ticked.includes(key)}>
+            {selection && (
+              <TableCell padding="checkbox">
+                <Checkbox
+                  checked={ticked.includes(key)}
+                  onChange={(_, on) =>
+                    selection.onChange(on ? [...ticked, key] : ticked.filter((other) => other !== key))
+                  }
+                  slotProps={{ input: { 'aria-label': `Select ${selection.nameOf(row)}` } }}
+                />
+              </TableCell>
+            )}
+            {columns.map((column) => (
+              <TableCell key={column.label} align={column.align}>
+                {column.cell(row) ?? '–'}
+              </TableCell>
+            ))}
+          </TableRow>
+        );
+      })}
+      {rows.length === 0 &&
+        (loading ? [0, 1, 2] : [0]).map((line) => (
+          <TableRow key={line}>
+            <TableCell colSpan={width}>{loading ? <Skeleton /> : <Nothing {...props} />}</TableCell>
+          </TableRow>
+        ))}
+    </TableBody>
+  );
+  // New rows are drawn in the background, so that typing a search never waits for them.
+  const lastBody = useDeferredValue(body);
+  const isNewAnswer = useDeferredValue(data) !== data;
   return (
     <>
       <QueryError query={list.query} />
@@ -97,7 +133,8 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
       <Paper
         variant="outlined"
         square={embedded}
-        sx={{ overflowX: { xs: 'auto', lg: 'clip' }, ...(embedded && { borderWidth: '1px 0 0' }) }}
+        // A frame that scrolls would take the sticky header along, so only narrow screens get one.
+        sx={{ overflowX: { xs: 'auto', xl: 'clip' }, ...(embedded && { borderWidth: '1px 0 0' }) }}
       >
         <Table
           stickyHeader
@@ -122,37 +159,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               ))}
             </TableRow>
           </TableHead>
-          <TableBody>
-            {rows.map((row) => {
-              const key = keyOf(row);
-              return (
-                <TableRow key={key} hover selected={ticked.includes(key)}>
-                  {selection && (
-                    <TableCell padding="checkbox">
-                      <Checkbox
-                        checked={ticked.includes(key)}
-                        onChange={(_, on) =>
-                          selection.onChange(on ? [...ticked, key] : ticked.filter((other) => other !== key))
-                        }
-                        slotProps={{ input: { 'aria-label': `Select ${selection.nameOf(row)}` } }}
-                      />
-                    </TableCell>
-                  )}
-                  {columns.map((column) => (
-                    <TableCell key={column.label} align={column.align}>
-                      {column.cell(row) ?? '–'}
-                    </TableCell>
-                  ))}
-                </TableRow>
-              );
-            })}
-            {rows.length === 0 &&
-              (loading ? [0, 1, 2] : [0]).map((line) => (
-                <TableRow key={line}>
-                  <TableCell colSpan={width}>{loading ? <Skeleton /> : <Nothing {...props} />}</TableCell>
-                </TableRow>
-              ))}
-          </TableBody>
+          {isNewAnswer ? lastBody : body}
         </Table>
         <Pager list={list} />
       </Paper>

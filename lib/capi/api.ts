@@ -50,12 +50,10 @@ export function isKind(object: KubeObject, { group, kind }: GroupKind): boolean 
 }
 
 export function findObject(objects: KubeObject[], ref: ObjectRef | undefined): KubeObject | undefined {
+  if (!ref) return undefined;
   return objects.find(
     (object) =>
-      ref &&
-      object.metadata.name === ref.name &&
-      object.metadata.namespace === ref.namespace &&
-      isKind(object, ref),
+      object.metadata.name === ref.name && object.metadata.namespace === ref.namespace && isKind(object, ref),
   );
 }
 

@@ -78,16 +78,12 @@ const WORKERS = [
   },
 ] as const;
 
-function controlPlaneOf(
-  cluster: KubeObject,
-  objects: KubeObject[],
-  clusterClass?: KubeObject,
-): Group | undefined {
+export function controlPlaneOf(cluster: KubeObject, objects: KubeObject[]): Group | undefined {
   const ref = controlPlaneRefOf(cluster);
   const object = findObject(objects, ref);
   const common = { role: 'control-plane', cluster, object } as const;
   if (classRefOf(cluster)) {
-    const classPart = valueAt(clusterClass, ['spec', 'controlPlane']);
+    const classPart = valueAt(findObject(objects, classRefOf(cluster)), ['spec', 'controlPlane']);
     const templateKind = stringAt(classPart, ['templateRef', 'kind']) ?? stringAt(classPart, ['ref', 'kind']);
     return {
       ...common,
@@ -160,7 +156,7 @@ export function isDefaultGroup({ name, role, cluster }: Group): boolean {
 /** The cluster's groups among `objects`: the control plane, `infra`, `default`, then the rest by name. */
 export function groupsOf(cluster: KubeObject, objects: KubeObject[]): Group[] {
   const clusterClass = findObject(objects, classRefOf(cluster));
-  const controlPlane = controlPlaneOf(cluster, objects, clusterClass);
+  const controlPlane = controlPlaneOf(cluster, objects);
   const rank = ({ name }: Group): number => {
     const known = wellKnownName(name, cluster.metadata.name);
     return known ? WELL_KNOWN_GROUPS.indexOf(known) : WELL_KNOWN_GROUPS.length;

@@ -23,7 +23,14 @@ import {
   referenceTo,
 } from './api';
 import { copyTemplate, newMetadata, withoutProvenance, type Birth } from './copy';
-import { BOOTSTRAP_PATH, bootstrapRefOf, groupsOf, isDefaultGroup, type Group } from './group';
+import {
+  BOOTSTRAP_PATH,
+  bootstrapRefOf,
+  controlPlaneOf,
+  groupsOf,
+  isDefaultGroup,
+  type Group,
+} from './group';
 import { withOwnFamily } from './settings/family';
 import { EMPTY_CONFIG, kubeadmConfigOf } from './settings/kubeadm';
 import { TEMPLATE_SPEC, templateOf } from './settings/template';
@@ -110,7 +117,7 @@ function lastingAnnotations(annotations: StringMap = {}): StringMap {
 function addDeployment(draft: Draft, group: NewGroup): string | undefined {
   const { name, source, cluster } = group;
   const { objects } = draft;
-  const controlPlane = groupsOf(cluster, objects).find(({ role }) => role === 'control-plane');
+  const controlPlane = controlPlaneOf(cluster, objects);
   const model = source ?? controlPlane;
   const template = group.template ?? (model && templateOf({ group: model, objects }));
   const bootstrap = source

@@ -2,7 +2,7 @@
 import { stringAt } from '@/lib/kube/path';
 import { nameList } from '@/lib/text';
 import { KUBEADM_CONFIG_TEMPLATE } from './api';
-import { bootstrapRefOf, groupsOf, isTopology } from './group';
+import { bootstrapRefOf, controlPlaneOf, isTopology } from './group';
 import type { Machine } from './machine';
 import { SETTINGS } from './settings';
 import { GROUP_ANNOTATIONS, readMetadata } from './settings/home';
@@ -15,7 +15,7 @@ const MAX_MINORS_BEHIND = 3;
 /** Why a MachineDeployment will make no machine, as a clause for each check that fails. */
 export function workerPreflight(scope: Scope): string[] {
   const { group, objects } = scope;
-  const plane = groupsOf(group.cluster, objects).find(({ role }) => role === 'control-plane');
+  const plane = controlPlaneOf(group.cluster, objects);
   const theirs = plane && parseVersion(SETTINGS.version.read({ group: plane, objects }));
   if (!theirs || !plane.object) return [];
   const ours = parseVersion(SETTINGS.version.read(scope)) ?? theirs;

@@ -1,5 +1,5 @@
 /** What is wrong with a group, or about to be, in one line each. */
-import { groupsOf, isTopology } from '@/lib/capi/group';
+import { controlPlaneOf, isTopology } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { stalledFor, type Activity } from '@/lib/capi/progress';
 import { SETTINGS } from '@/lib/capi/settings';
@@ -22,7 +22,6 @@ interface Facts {
   machines: Machine[];
   activity?: Activity;
   health: HealthRow[];
-  image?: string;
   certificatesExpireAt?: string;
   now: number;
 }
@@ -39,8 +38,8 @@ function brokenRange({ group }: Scope): string | undefined {
 
 function versionLag(scope: Scope): string | undefined {
   const { group, objects } = scope;
-  const [controlPlane] = groupsOf(group.cluster, objects);
-  if (controlPlane?.role !== 'control-plane' || isTopology(group)) return undefined;
+  const controlPlane = controlPlaneOf(group.cluster, objects);
+  if (!controlPlane || isTopology(group)) return undefined;
   const [own, target] = [scope, { group: controlPlane, objects }].map((each) =>
     parseVersion(SETTINGS.version.read(each)),
   );
@@ -55,12 +54,16 @@ function certificates({ certificatesExpireAt, now }: Facts): string | undefined 
   return `Certificates ${left > 0 ? `expire in ${formatAge(left)}` : 'have expired'}. Replacing the machines renews them.`;
 }
 
-export function noticesOf(scope: Scope, facts: Facts): Notice[] {
-  const { group } = scope;
+type Candidate = [kind: string, severity: Notice['severity'], message: string | undefined];
+
+function present(candidates: Candidate[]): Notice[] {
+  return candidates.flatMap(([kind, severity, message]) => (message ? { kind, severity, message } : []));
+}
+
+/** Those that change with the machines and the clock. */
+export function machineNotices(scope: Scope, facts: Facts): Notice[] {
   const stalled = stalledFor(scope, facts.machines, facts.activity, facts.now);
-  const version = SETTINGS.version.read(scope) ?? undefined;
-  const [oldImage] = facts.image ? imageWarnings(facts.image, { version, otherImages: [] }) : [];
-  const candidates: [string, Notice['severity'], string | undefined][] = [
+  return present([
     [
       'ProgressDeadlineExceeded',
       'error',
@@ -68,16 +71,23 @@ export function noticesOf(scope: Scope, facts: Facts): Notice[] {
         ? `ProgressDeadlineExceeded: no machine has made progress for ${formatAge(stalled)}.`
         : undefined,
     ],
-    ...facts.health.map(({ suspended, unhealthy }): [string, 'error', string | undefined] => [
+    ...facts.health.map(({ suspended, unhealthy }): Candidate => [
       'RepairSuspended',
       'error',
       suspended && `${suspended}${unhealthy.length > 0 ? `: ${nameList(unhealthy, 10)}` : ''}.`,
     ]),
-    ['InvalidRange', 'error', brokenRange(scope)],
     ['CertificatesExpiring', 'warning', certificates(facts)],
+  ]);
+}
+
+export function settingNotices(scope: Scope, image: string | undefined): Notice[] {
+  const { group } = scope;
+  const version = SETTINGS.version.read(scope) ?? undefined;
+  const [oldImage] = image ? imageWarnings(image, { version, otherImages: [] }) : [];
+  return present([
+    ['InvalidRange', 'error', brokenRange(scope)],
     ['BehindControlPlane', 'warning', versionLag(scope)],
     ['ImageVersion', 'warning', oldImage && `${oldImage} Next step: choose the VM template for ${version}.`],
     ['OutsideRange', 'info', outsideRange(desiredOf(group), autoscalingOf(group), false)],
-  ];
-  return candidates.flatMap(([kind, severity, message]) => (message ? { kind, severity, message } : []));
+  ]);
 }

@@ -4,6 +4,7 @@ import {
   machinesOf,
   pauseOf,
   wellKnownName,
+  type Group,
   type GroupRole,
   type WellKnownGroup,
 } from '@/lib/capi/group';
@@ -17,14 +18,17 @@ import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import type { GroupSettings } from '@/lib/capi/settings/values';
+import { oncePer } from '@/lib/collections';
 import { familyStandingOf, type FamilyStanding } from '@/lib/family/standing';
 import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
+import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
 import { formatTaint } from '@/lib/kube/taints';
 import { describeSize, summariseTemplate } from '@/lib/providers';
 import type { Freshness, Listing } from '@/lib/listing';
-import { noticesOf, type Notice } from './group-notices';
-import { segmentOf, SEGMENTS, type Segment } from './node-row';
+import { machineNotices, settingNotices, type Notice } from './group-notices';
+import { segmentOf } from './node-row';
+import { SEGMENTS, type Segment } from './segment';
 
 export interface HealthRow extends HealthStanding {
   name: string;
@@ -91,36 +95,21 @@ function segmentsOf(
   return segments;
 }
 
-function healthOf(scope: Scope, machines: Machine[]): HealthRow[] {
-  const unhealthy = machines
-    .filter(({ failedHealthCheck }) => failedHealthCheck)
-    .map(({ name, nodeName }) => nodeName ?? name);
-  return healthChecksOf(scope).map((object) => ({
-    name: isTopologyOwned(object) ? TOPOLOGY_CHECK : object.metadata.name,
-    unhealthy,
-    ...standingOf(object, readCheck(object, scope.group)),
-  }));
-}
+type CountedField =
+  | 'nodes'
+  | 'ready'
+  | 'machines'
+  | 'upToDate'
+  | 'segments'
+  | 'activity'
+  | 'nodeTaints'
+  | 'certificatesExpireAt';
 
-export function toGroupRow(scope: Scope, population: Population, now: number): GroupRow {
+/** The part of a row that no machine or node has a say in. */
+function describeGroup(scope: Scope): Omit<GroupRow, CountedField> {
   const { group } = scope;
-  const machines = machinesOf(group, population.machines ?? []);
-  const members = membersOf(group, population.machines ?? [], population.nodes);
-  const nodes = members.map(({ node }) => node).filter((node) => node !== undefined);
-  const tainted = nodes.filter(({ taints }) => taints.length > 0);
-  const desired = desiredOf(group);
-  const hosted = group.home.layout === 'otherControlPlane' && members.length === 0;
-  const countable = !hosted && !!population.machines && (group.role !== 'pool' || !!population.nodes);
-  const nodesKnown = countable && !!population.nodes;
-
   const template = templateOf(scope);
   const { image, ...size } = template ? summariseTemplate(template) : {};
-  const activity = countable ? activityOf(scope, machines, members.length) : undefined;
-  const health = healthOf(scope, machines);
-  const [certificatesExpireAt] = machines
-    .map((machine) => machine.certificatesExpireAt)
-    .filter(Boolean)
-    .sort();
   return {
     name: group.name,
     kind: group.kind,
@@ -129,16 +118,8 @@ export function toGroupRow(scope: Scope, population: Population, now: number): G
     wellKnown:
       (group.role !== 'control-plane' && wellKnownName(group.name, group.cluster.metadata.name)) || null,
     topology: isTopology(group),
-    desired,
-    nodes: hosted ? 0 : nodesKnown ? nodes.length : null,
-    ready: hosted ? 0 : nodesKnown ? nodes.filter(({ ready }) => ready).length : null,
-    machines: population.machines ? machines.length : null,
-    upToDate: population.machines
-      ? machines.filter(({ outdated, ready }) => ready && !outdated).length
-      : null,
+    desired: desiredOf(group),
     reportedReady: (group.object && counterOf(group.object, 'readyReplicas')) ?? null,
-    segments: segmentsOf(members, hosted ? 0 : (desired ?? 0), countable, !!population.nodes),
-    activity: activity ?? null,
     paused: pauseOf(group) ?? null,
     // A topology's workers follow its version one group at a time.
     version: stringAt(group.object, ['spec', 'template', 'spec', 'version']) ?? SETTINGS.version.read(scope),
@@ -148,12 +129,56 @@ export function toGroupRow(scope: Scope, population: Population, now: number): G
     taints: [
       ...new Set([...SETTINGS.taints.read(scope), ...SETTINGS.joinTaints.read(scope)].map(formatTaint)),
     ],
+    health: healthChecksOf(scope).map((object) => ({
+      name: isTopologyOwned(object) ? TOPOLOGY_CHECK : object.metadata.name,
+      unhealthy: [],
+      ...standingOf(object, readCheck(object, group)),
+    })),
+    owner: gitOpsOwner(group.home.object) ?? null,
+    ...familyStandingOf(scope),
+    notices: settingNotices(scope, image),
+  };
+}
+
+const described = oncePer((objects: KubeObject[]) =>
+  oncePer((group: Group) => describeGroup({ group, objects })),
+);
+
+export function toGroupRow(scope: Scope, population: Population, now: number): GroupRow {
+  const { group } = scope;
+  const description = described(scope.objects)(group);
+  const machines = machinesOf(group, population.machines ?? []);
+  const members = membersOf(group, population.machines ?? [], population.nodes);
+  const nodes = members.map(({ node }) => node).filter((node) => node !== undefined);
+  const tainted = nodes.filter(({ taints }) => taints.length > 0);
+  const hosted = group.home.layout === 'otherControlPlane' && members.length === 0;
+  const countable = !hosted && !!population.machines && (group.role !== 'pool' || !!population.nodes);
+  const nodesKnown = countable && !!population.nodes;
+
+  const activity = countable ? activityOf(scope, machines, members.length) : undefined;
+  const unhealthy = machines
+    .filter(({ failedHealthCheck }) => failedHealthCheck)
+    .map(({ name, nodeName }) => nodeName ?? name);
+  const health = description.health.map((check) => ({ ...check, unhealthy }));
+  const [certificatesExpireAt] = machines
+    .map((machine) => machine.certificatesExpireAt)
+    .filter(Boolean)
+    .sort();
+  const notices = machineNotices(scope, { machines, activity, health, certificatesExpireAt, now });
+  return {
+    ...description,
+    nodes: hosted ? 0 : nodesKnown ? nodes.length : null,
+    ready: hosted ? 0 : nodesKnown ? nodes.filter(({ ready }) => ready).length : null,
+    machines: population.machines ? machines.length : null,
+    upToDate: population.machines
+      ? machines.filter(({ outdated, ready }) => ready && !outdated).length
+      : null,
+    segments: segmentsOf(members, hosted ? 0 : (description.desired ?? 0), countable, !!population.nodes),
+    activity: activity ?? null,
     nodeTaints: nodesKnown ? tally(tainted.flatMap(({ taints }) => taints.map(formatTaint))) : null,
     health,
     certificatesExpireAt: certificatesExpireAt ?? null,
-    owner: gitOpsOwner(group.home.object) ?? null,
-    ...familyStandingOf(scope),
-    notices: noticesOf(scope, { machines, activity, health, image, certificatesExpireAt, now }),
+    notices: [...notices, ...description.notices],
   };
 }
 

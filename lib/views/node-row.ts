@@ -4,9 +4,7 @@ import type { DrainView } from '@/lib/drain/progress';
 import type { Listing } from '@/lib/listing';
 import type { Load } from './node-load';
 import { nameOf } from './node-roster';
-
-export const SEGMENTS = ['ready', 'updating', 'pending', 'failed', 'unknown'] as const;
-export type Segment = (typeof SEGMENTS)[number];
+import type { Segment } from './segment';
 
 export type NodeStatus = 'Ready' | 'NotReady' | 'Provisioning' | 'Deleting' | 'Node missing' | 'Unknown';
 

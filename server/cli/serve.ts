@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
+import { setFlagsFromString } from 'node:v8';
 import open from 'open';
 import { BASE_PATH } from '@/lib/urls';
 import { activateSettings } from '@/server/active-settings';
@@ -65,6 +66,8 @@ async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups:
     checkKubeconfig(settings);
   }
 
+  // V8 would let the garbage of a long list grow to four times the heap that is in use.
+  setFlagsFromString('--heap-growing-percent=30');
   activateSettings(settings);
   cleanups.push(closeRuntime, listener.close);
   const address = new URL(`http://${reachableHost(flags.host)}:${listener.port}`);

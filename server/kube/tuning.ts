@@ -22,6 +22,7 @@ export interface Tuning {
   rightsMs: number;
   /** How many workload clusters may have a store at once. */
   openClusters: number;
+  /** Larger pages outlive V8's young generation, and then cost more in collection than they save in requests. */
   pageSize: number;
   serviceAccountDirectory: string;
 }
@@ -40,6 +41,6 @@ export const DEFAULT_TUNING: Tuning = {
   signalMs: 150,
   rightsMs: 16_000,
   openClusters: 32,
-  pageSize: 500,
+  pageSize: 200,
   serviceAccountDirectory: '/var/run/secrets/kubernetes.io/serviceaccount',
 };

@@ -11,6 +11,7 @@ import {
 import { groupsOf, infrastructureRefOf, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { clusterKey, isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { keeper, oncePer } from '@/lib/collections';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import { RequestError } from '@/lib/listing';
@@ -38,9 +39,24 @@ export interface Management {
 /** Extras, without which a group still shows. */
 const DETAILS = [CLUSTER_CLASS, MACHINE_POOL, MACHINE_HEALTH_CHECK, KUBEADM_CONFIG_TEMPLATE];
 
+type Objects = Collection<KubeObject, 'namespace'>;
+
+const keptOwners = keeper<KubeObject>();
+const keptObjects = keeper<KubeObject>();
+
+/** Nearly every request asks for this. The Cluster comes first. */
+const arrangementOf = oncePer(([cluster, ...owners]: KubeObject[]) => {
+  const groups = cluster ? groupsOf(cluster, owners) : [];
+  const refs = groups.flatMap((group) => infrastructureRefOf(group) ?? []);
+  return {
+    groups,
+    templateKinds: [...new Map(refs.map((ref) => [`${ref.group}/${ref.kind}`, ref])).values()],
+  };
+});
+
 export async function readManagement({ fleet, caller }: Session, only?: ClusterRef): Promise<Management> {
   const { store } = fleet.management;
-  const read = (kinds: (GroupKind | undefined)[]): Promise<Collection<KubeObject>[]> => {
+  const read = (kinds: (GroupKind | undefined)[]): Promise<Objects[]> => {
     const watches = new Map(
       kinds.flatMap((kind) => (kind ? wholeObjects(kind) : [])).map((watch) => [watch.id, watch]),
     );
@@ -54,25 +70,34 @@ export async function readManagement({ fleet, caller }: Session, only?: ClusterR
   ]);
   const clusters = only ? [clusterList.get(only.name, only.namespace) ?? []].flat() : clusterList.all();
   const controlPlanes = await read(clusters.map(controlPlaneRefOf));
-  const owners = [deployments, ...details, ...controlPlanes].flatMap((collection) => collection.all());
-  const around = (cluster: KubeObject, objects: KubeObject[]): KubeObject[] =>
-    objects.filter(
-      ({ kind, metadata }) =>
-        metadata.namespace === cluster.metadata.namespace || kind === CLUSTER_CLASS.kind,
+  const [classes, ...others] = details;
+  const allClasses = classes?.all() ?? [];
+  const around = (cluster: KubeObject, collections: Objects[]): KubeObject[] =>
+    ([] as KubeObject[]).concat(
+      ...collections.map((each) => each.by('namespace', cluster.metadata.namespace ?? '')),
     );
-  const grouped = clusters.map((cluster) => ({
-    cluster,
-    groups: groupsOf(cluster, around(cluster, owners)),
-  }));
-  const templates = await read(grouped.flatMap(({ groups }) => groups.map(infrastructureRefOf)));
-  const all = [...owners, ...templates.flatMap((collection) => collection.all())];
+  const grouped = clusters.map((cluster) => {
+    const owners = keptOwners(cluster, [
+      cluster,
+      ...allClasses,
+      ...around(cluster, [deployments, ...others, ...controlPlanes]),
+    ]);
+    return { cluster, owners, ...arrangementOf(owners) };
+  });
+  const templates = await read(grouped.flatMap(({ templateKinds }) => templateKinds));
 
   const served = controlPlanes.map(({ state }) => state).filter(({ status }) => status !== 'absent');
   return {
-    clusters: grouped.map(({ cluster, groups }) => {
+    clusters: grouped.map(({ cluster, owners, groups }) => {
       const ref = { namespace: cluster.metadata.namespace ?? '', name: cluster.metadata.name };
       const own = hasData(machines.state) ? machines.by('cluster', clusterKey(ref)) : undefined;
-      return { ref, cluster, groups, objects: [cluster, ...around(cluster, all)], machines: own };
+      return {
+        ref,
+        cluster,
+        groups,
+        objects: keptObjects(cluster, [...owners, ...around(cluster, templates)]),
+        machines: own,
+      };
     }),
     known: hasData(clusterList.state) && hasData(deployments.state),
     state: worstState(clusterList.state, deployments.state, machines.state, ...served),

@@ -13,7 +13,15 @@ export const podQuerySchema = listQuerySchema.extend(podFilterSchema.shape);
 
 function shapeWith(parentOf: (pod: Pod) => Pod['owner']): ListShape<Pod> {
   return {
-    search: (pod) => [`${pod.namespace}/${pod.name}`, pod.node, pod.status, parentOf(pod)?.name],
+    // Kubernetes keeps names in lower case.
+    search: (pod, needle) =>
+      needle.includes('/')
+        ? [`${pod.namespace}/${pod.name}`, pod.status]
+        : pod.name.includes(needle) ||
+          pod.namespace.includes(needle) ||
+          !!pod.node?.includes(needle) ||
+          pod.status.toLowerCase().includes(needle) ||
+          !!parentOf(pod)?.name.includes(needle),
     sorts: {
       name: ({ name }) => name,
       namespace: ({ namespace }) => namespace,

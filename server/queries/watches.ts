@@ -22,7 +22,7 @@ export const MACHINES: Watch<Machine, 'cluster'> = {
 };
 
 /** For kinds of which a cluster has a handful: the whole object, less the bulk of its field ownership. */
-export function wholeObjects({ group, kind }: GroupKind): Watch<KubeObject> {
+export function wholeObjects({ group, kind }: GroupKind): Watch<KubeObject, 'namespace'> {
   return {
     id: `objects ${group}/${kind}`,
     kind: { group, kind },
@@ -30,6 +30,7 @@ export function wholeObjects({ group, kind }: GroupKind): Watch<KubeObject> {
       ...object,
       metadata: { ...metadata, managedFields: managedFields?.map(({ manager }) => ({ manager })) },
     }),
+    indexes: { namespace: ({ metadata }) => metadata.namespace },
   };
 }
 

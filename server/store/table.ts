@@ -8,10 +8,10 @@ type Unreadable = Collection<unknown>['unreadable'][number];
 type View<Item, Index extends string> = Omit<Collection<Item, Index>, 'state' | 'isCurrent'>;
 
 export function keyOf({ name, namespace = '' }: { name: string; namespace?: string }): string {
-  return `${namespace}/${name}`;
+  return namespace ? `${namespace}/${name}` : name;
 }
 
-const namespaceIn = (key: string): string => key.slice(0, key.indexOf('/'));
+const namespaceIn = (key: string): string => key.slice(0, Math.max(key.indexOf('/'), 0));
 
 /** A list has a workload's pods in a row, and most of what they hold is the same. One copy serves them all. */
 function shareEqualFields(item: unknown, neighbour: unknown): void {
