@@ -1,6 +1,6 @@
 /** The files of a kubeadm configuration, but for those that other settings stand for. */
 import equal from 'fast-deep-equal';
-import { fileContent, isJinja, storedContent } from '@/lib/capi/settings/boot-file';
+import { filePath, fileContent, isJinja, storedContent } from '@/lib/capi/settings/boot-file';
 import { kubeadmConfigOf, kubeadmUnsupported, setListItem } from '@/lib/capi/settings/kubeadm';
 import type { Editor, Scope, Setting } from '@/lib/capi/settings/setting';
 import { fieldsAt, listAt, stringAt, withValue, type Fields } from '@/lib/kube/path';
@@ -9,9 +9,6 @@ import type { NodeConfig, NodeFile } from './values';
 
 export const isOwnFile = (path: string): boolean =>
   path.startsWith('/etc/nodedeck/') || path.endsWith(`/${OWN_PATCH}`);
-
-const pathOf = (file: unknown): string => stringAt(file, ['path']) ?? '';
-const listed = (scope: Scope): unknown[] => listAt(kubeadmConfigOf(scope), ['files']);
 
 /** cloud-init writes files after systemd has read its units and sysctls, so on the first boot they need a push. */
 function activation(path: string, content: string | null): string | undefined {
@@ -42,7 +39,7 @@ function writeFile(
   old: NodeFile | undefined,
   next: NodeFile | undefined,
 ): void {
-  const isIt = (file: unknown): boolean => pathOf(file) === path;
+  const isIt = (file: unknown): boolean => filePath(file) === path;
   const stored = fieldsAt(listed(editor).find(isIt), []) ?? { path };
   setListItem(editor, ['files'], isIt, next && revised(stored, old, next));
   const [was, is] = [old && activation(path, old.content), next && activation(path, next.content)];
@@ -55,9 +52,9 @@ export const files: Setting<NodeConfig['files']> = {
   read: (scope) =>
     Object.fromEntries(
       listed(scope)
-        .filter((file) => !isOwnFile(pathOf(file)))
+        .filter((file) => !isOwnFile(filePath(file)))
         .map((file) => [
-          pathOf(file),
+          filePath(file),
           {
             content: fileContent(file) ?? null,
             permissions: stringAt(file, ['permissions']) ?? '',

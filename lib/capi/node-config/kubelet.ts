@@ -1,7 +1,7 @@
 /** A kubeadm group's kubelet settings: patches to its configuration file, and flags, which beat the file. */
 import equal from 'fast-deep-equal';
 import { applyMergePatch, mergePatch } from '@/lib/kube/patch';
-import { fileContent } from '@/lib/capi/settings/boot-file';
+import { filePath, fileContent } from '@/lib/capi/settings/boot-file';
 import {
   kubeadmConfigOf,
   kubeadmUnsupported,
@@ -50,8 +50,6 @@ function formatFlag(value: unknown, separator?: string): string | undefined {
   return value === undefined ? undefined : String(value);
 }
 
-const pathOf = (file: unknown): string => stringAt(file, ['path']) ?? '';
-
 function directoryOf(scope: Scope, phase = 'joinConfiguration'): string | undefined {
   return stringAt(kubeadmConfigOf(scope), [phase, 'patches', 'directory'])?.replace(/\/+$/, '');
 }
@@ -59,8 +57,11 @@ function directoryOf(scope: Scope, phase = 'joinConfiguration'): string | undefi
 function patched(scope: Scope, counts: (name: string) => boolean): Fields {
   const prefix = `${directoryOf(scope)}/`;
   return listAt(kubeadmConfigOf(scope), ['files'])
-    .filter((file) => pathOf(file).startsWith(prefix))
-    .map((file) => ({ name: pathOf(file).slice(prefix.length), parsed: parseYaml(fileContent(file) ?? '') }))
+    .filter((file) => filePath(file).startsWith(prefix))
+    .map((file) => ({
+      name: filePath(file).slice(prefix.length),
+      parsed: parseYaml(fileContent(file) ?? ''),
+    }))
     .filter(({ name }) => PATCH_NAME.test(name) && counts(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .reduce<Fields>((config, { parsed }) => {
@@ -84,9 +85,9 @@ function writePatch(editor: Editor, patch: Fields): void {
     const directory = directoryOf(editor, phase) ?? directoryOf(editor) ?? OWN_DIRECTORY;
     const path = `${directory}/${OWN_PATCH}`;
     const file = content ? { path, owner: 'root:root', permissions: '0644', content } : undefined;
-    setListItem(editor, ['files'], (item) => pathOf(item) === path, file);
+    setListItem(editor, ['files'], (item) => filePath(item) === path, file);
     const inUse = listAt(kubeadmConfigOf(editor), ['files']).some((item) =>
-      pathOf(item).startsWith(`${directory}/`),
+      filePath(item).startsWith(`${directory}/`),
     );
     if (content ? !directoryOf(editor, phase) : directory === OWN_DIRECTORY && !inUse)
       setKubeadm(editor, [phase, 'patches', 'directory'], content ? directory : undefined);

@@ -27,11 +27,7 @@ export function storedContent(text: string): { encoding?: string; content: strin
 }
 
 export function readBootFile(scope: Scope, { path }: BootFile): string {
-  return (
-    fileContent(
-      listAt(kubeadmConfigOf(scope), ['files']).find((item) => stringAt(item, ['path']) === path),
-    ) ?? ''
-  );
+  return fileContent(listAt(kubeadmConfigOf(scope), ['files']).find((item) => filePath(item) === path)) ?? '';
 }
 
 export function writeBootFile(
@@ -40,7 +36,7 @@ export function writeBootFile(
   text: string,
 ): void {
   const file = { path, owner: 'root:root', permissions, ...storedContent(text) };
-  setListItem(editor, ['files'], (item) => stringAt(item, ['path']) === path, text ? file : undefined);
+  setListItem(editor, ['files'], (item) => filePath(item) === path, text ? file : undefined);
   setListItem(editor, [commands], (item) => item === command, text ? command : undefined);
 }
 
@@ -55,3 +51,5 @@ function script(path: string, commands: BootFile['commands']): Setting<string> {
 
 export const startupScript = script('/etc/nodedeck/startup.sh', 'preKubeadmCommands');
 export const afterJoinScript = script('/etc/nodedeck/after-join.sh', 'postKubeadmCommands');
+
+export const filePath = (file: unknown): string => stringAt(file, ['path']) ?? '';
