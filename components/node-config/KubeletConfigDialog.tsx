@@ -1,7 +1,7 @@
 import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import Stack from '@mui/material/Stack';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useState, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';

@@ -1,5 +1,5 @@
 import { zodResolver } from '@hookform/resolvers/zod';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useState } from 'react';
 import { useForm, useWatch, type UseFormReturn } from 'react-hook-form';
 import { z } from 'zod';

@@ -1,7 +1,7 @@
 import MenuItem from '@mui/material/MenuItem';
 import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useState, type ReactNode } from 'react';
 import { childrenOf, isInline, switchedUnion } from '@/lib/providers/form/control';
 import type { FormNode } from '@/lib/providers/form/node';

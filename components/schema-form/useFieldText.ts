@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useState } from 'react';
 import type { Codec } from '@/lib/providers/form/codec';
 import { readField, type FormNode } from '@/lib/providers/form/node';

@@ -1,5 +1,5 @@
 /** From an Auto Scaling group to the values of Add Worker Node Group. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { FormValues } from '@/lib/changes/group/form-values';
 import { listAt, numberAt, withValue, type Fields } from '@/lib/kube/path';
 import type { Taint } from '@/lib/kube/taints';

@@ -1,5 +1,5 @@
 /** What a group's nodes get from the group: labels, taints and a size. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { listAt, stringAt, valueAt, withValue } from '@/lib/kube/path';
 import { parseTaint, taintSchema, type Taint } from '@/lib/kube/taints';

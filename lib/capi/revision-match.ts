@@ -1,5 +1,5 @@
 /** Whether a machine is what its group would make now. Conditions cannot say: they lag, and stop while paused. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
 import { findObject, MACHINE_SET, referenceAt } from './api';

@@ -1,5 +1,5 @@
 /** The three-way merge behind "no lost update". */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isFields, type Fields, type Path } from '@/lib/kube/path';
 
 /** One value as it was when the form opened, as the operator wants it, and as it is now. */

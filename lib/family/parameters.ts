@@ -1,5 +1,5 @@
 /** What `default` can hand down, cut into the pieces that a group inherits or overrides one by one. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { DEFAULTS, type GroupSettings } from '@/lib/capi/settings/values';
 import { fromPointer, isFields, toPointer, withValue, type Fields, type Path } from '@/lib/kube/path';
 import { taintId, type Taint } from '@/lib/kube/taints';

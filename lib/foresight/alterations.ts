@@ -1,5 +1,5 @@
 /** What a plan changes on nodes that stay. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isKind } from '@/lib/capi/api';
 import { keptTraits, type Traits } from '@/lib/capi/node-traits';
 import type { Write } from '@/lib/changes/plan';

@@ -1,5 +1,5 @@
 /** A node that a group is yet to make, imagined from its templates and from the nodes that it has. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { annotatedCapacity } from '@/lib/capi/capacity';
 import { isTopology } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';

@@ -1,5 +1,5 @@
 /** Which revisions a change ends, worked out from the objects before and after, whichever form made it. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { blueprintOf, inlineConfigOf } from '@/lib/capi/blueprint';
 import { annotatedCapacity } from '@/lib/capi/capacity';
 import { findGroup, type Group } from '@/lib/capi/group';

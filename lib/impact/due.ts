@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { pauseOf } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { matchesGroup } from '@/lib/capi/revision-match';

@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from './object';
 import { withValue, type Path } from './path';
 

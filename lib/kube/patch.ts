@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isFields, stringAt, toPointer, type Fields, type Path } from './path';
 
 function changedKeys(before: Fields, after: Fields): string[] {

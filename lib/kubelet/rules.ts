@@ -1,5 +1,5 @@
 /** What a kubelet configuration must satisfy. A dry run lets all of it through, and a kubelet then fails to start. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { fieldsAt, valueAt, withValue, type Fields, type Path } from '@/lib/kube/path';
 import { parseQuantity } from '@/lib/kube/quantity';
 import type { FieldProblem } from '@/lib/providers/provider';

@@ -1,6 +1,6 @@
 /** A MachineConfig as people read it. What could be a credential is taken out before it leaves the server. */
 import { structuredPatch } from 'diff';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
 import { listAt, numberAt, stringAt, valueAt } from '@/lib/kube/path';
 import { count } from '@/lib/text';

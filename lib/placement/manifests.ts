@@ -1,5 +1,5 @@
 /** A stream of rendered manifests, in which only the workloads are rewritten. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { LineCounter, parseAllDocuments, parseDocument, type Document, type Tags } from 'yaml';
 import type { KubeObject } from '@/lib/kube/object';
 import { fieldsAt, isFields, listAt, stringAt } from '@/lib/kube/path';

@@ -1,5 +1,5 @@
 /** What a workload's template should hold, and writing that into it. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { fieldsAt, listAt, withValue, type Fields } from '@/lib/kube/path';
 import type { Toleration } from '@/lib/scheduling/tolerations';

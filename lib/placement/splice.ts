@@ -1,5 +1,5 @@
 /** Changes some values of a YAML document in its text, so that every other byte stays. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isCollection, isMap, isNode, isPair, isScalar, isSeq, type Pair, type YAMLMap } from 'yaml';
 import { isFields, type Fields } from '@/lib/kube/path';
 import { formatYaml } from '@/lib/yaml';

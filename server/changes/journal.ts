@@ -1,6 +1,6 @@
 /** Carries out writes, and remembers them well enough to take them back. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { toReferrer } from '@/lib/capi/template-use';
 import { differences, merge } from '@/lib/changes/merge';
 import { describeWrite, subjectOf, type Write } from '@/lib/changes/plan';

@@ -1,5 +1,5 @@
 /** From edited objects to a guarded plan. The editor and `nodedeck preview` share it. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { claimOf, clustersOf, isClusterApi } from '@/lib/capi/ownership';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Referrer } from '@/lib/capi/template-use';

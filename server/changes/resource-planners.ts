@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { emptyPlan, refusedPlan } from '@/lib/changes/plan';
 import { fieldOf, nameOf } from '@/lib/changes/resource/describe';
 import { documentOf, readDocument } from '@/lib/changes/resource/document';

@@ -369,7 +369,9 @@ describe('6. guards run on the server', () => {
       message: expect.stringContaining('--read-only'),
     });
     expect((await preview(change)).blockers).toMatchObject([{ kind: 'read-only' }]);
-    expect(proxy.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+    // The audit line of the refusal asks who the caller is.
+    const sent = proxy.requests.filter(({ path }) => !path.endsWith('/selfsubjectreviews'));
+    expect(sent.filter(({ method }) => method !== 'GET')).toEqual([]);
   });
 
   test('a malformed request gets an error that names the field', async () => {

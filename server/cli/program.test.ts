@@ -19,6 +19,11 @@ const DEFAULTS = {
   providerCatalogs: false,
   allowedHosts: [],
   workloadContexts: {},
+  oidcScopes: [],
+  oidcUsernameClaim: 'sub',
+  oidcUsernamePrefix: 'oidc:',
+  oidcGroupsClaim: 'groups',
+  oidcGroupsPrefix: 'oidc:',
 };
 
 describe.each([

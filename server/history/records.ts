@@ -1,6 +1,6 @@
 /** Reading and updating the ConfigMaps that hold revisions. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { Group } from '@/lib/capi/group';
 import { emptyHistory, historyIn, isLeftOver, recordRef, toRecord, type History } from '@/lib/history/record';
 import type { KubeObject } from '@/lib/kube/object';

@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
 import { isFields } from '@/lib/kube/path';
 import { errorMessage } from '@/server/kube/error';

@@ -1,7 +1,7 @@
 import Box from '@mui/material/Box';
 import MenuItem from '@mui/material/MenuItem';
 import TextField from '@mui/material/TextField';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useReducer, useState, type ReactNode } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';

@@ -1,5 +1,5 @@
 import TextField from '@mui/material/TextField';
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { useGroupDraft } from '@/components/groups/dialog/context';

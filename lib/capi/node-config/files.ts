@@ -1,5 +1,5 @@
 /** The files of a kubeadm configuration, but for those that other settings stand for. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { filePath, fileContent, isJinja, storedContent } from '@/lib/capi/settings/boot-file';
 import { kubeadmConfigOf, kubeadmUnsupported, setListItem } from '@/lib/capi/settings/kubeadm';
 import type { Editor, Scope, Setting } from '@/lib/capi/settings/setting';
@@ -9,6 +9,8 @@ import type { NodeConfig, NodeFile } from './values';
 
 export const isOwnFile = (path: string): boolean =>
   path.startsWith('/etc/nodedeck/') || path.endsWith(`/${OWN_PATCH}`);
+
+const listed = (scope: Scope): unknown[] => listAt(kubeadmConfigOf(scope), ['files']);
 
 /** cloud-init writes files after systemd has read its units and sysctls, so on the first boot they need a push. */
 function activation(path: string, content: string | null): string | undefined {

@@ -1,5 +1,5 @@
 /** Every part of a group's bootstrap configuration, behind one way to read and write it. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { findObject, KUBEADM_CONFIG_TEMPLATE } from '@/lib/capi/api';
 import { BOOTSTRAP_PATH, bootstrapRefOf, isTopology } from '@/lib/capi/group';
 import { afterJoinScript, startupScript } from '@/lib/capi/settings/boot-file';

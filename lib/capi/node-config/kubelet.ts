@@ -1,5 +1,5 @@
 /** A kubeadm group's kubelet settings: patches to its configuration file, and flags, which beat the file. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { applyMergePatch, mergePatch } from '@/lib/kube/patch';
 import { filePath, fileContent } from '@/lib/capi/settings/boot-file';
 import {

@@ -1,4 +1,4 @@
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isKind, isTopologyOwned, MACHINE_HEALTH_CHECK, type ApiVersion } from '@/lib/capi/api';
 import { newMetadata } from '@/lib/capi/copy';
 import { isTopology, type Group } from '@/lib/capi/group';

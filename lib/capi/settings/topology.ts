@@ -1,5 +1,5 @@
 /** What a ClusterClass cluster sets differently: variables instead of templates, and one version for all. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { classRefOf, findObject } from '@/lib/capi/api';
 import { isTopology } from '@/lib/capi/group';
 import type { KubeObject } from '@/lib/kube/object';

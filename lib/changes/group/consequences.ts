@@ -1,5 +1,5 @@
 /** What follows from an edit, beyond machines coming and going. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isTopology, ownsMachine } from '@/lib/capi/group';
 import { healthChecksOf, sharedWith } from '@/lib/capi/health-check';
 import type { Machine } from '@/lib/capi/machine';

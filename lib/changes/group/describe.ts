@@ -1,5 +1,5 @@
 /** Settings in the words of the form, for a review. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import {
   DEFAULT_STARTUP_TIMEOUT,
   DEFAULTS,

@@ -1,5 +1,5 @@
 /** Keeps the autoscaler's picture of a group's nodes true, so that it can scale the group up from zero. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import {
   annotatedCapacity,
   capacitySchema,

@@ -1,5 +1,5 @@
 /** From the form's values back to settings, with every problem at its field. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { GroupSettings, HealthCheck, SettingName } from '@/lib/capi/settings/values';
 import type { Finding } from '@/lib/changes/plan';
 import type { StringMap } from '@/lib/kube/object';

@@ -1,5 +1,5 @@
 /** What an edit must satisfy. The form runs these for quick feedback, and the server runs them again. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { parseUnhealthyRange } from '@/lib/capi/health-check';
 import { propagates, ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import {

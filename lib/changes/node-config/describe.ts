@@ -1,5 +1,5 @@
 /** A bootstrap configuration in the words of its form. Contents stay out: they are in the diff. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { NodeConfig, NodeConfigName, NodeFile } from '@/lib/capi/node-config/values';
 import { differences, type Merged } from '@/lib/changes/merge';
 import type { Conflict, FieldChange } from '@/lib/changes/plan';

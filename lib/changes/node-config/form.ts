@@ -1,5 +1,5 @@
 /** A bootstrap configuration as the values of its form, and back. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { NodeConfig, NodeFile } from '@/lib/capi/node-config/values';
 import { readScript } from '@/lib/changes/group/form-text';
 import type { Finding } from '@/lib/changes/plan';

@@ -1,5 +1,5 @@
 /** Creating, editing and deleting a KubeletConfig, with the checks that the operator makes only afterwards. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { formatLabelList } from '@/lib/capi/settings/node-metadata';
 import { differences, merge } from '@/lib/changes/merge';
 import { emptyPlan, refusedPlan, subjectOf, type Finding, type Plan } from '@/lib/changes/plan';

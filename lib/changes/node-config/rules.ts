@@ -1,5 +1,5 @@
 /** What an edit of a bootstrap configuration must satisfy. The form runs these, and the server runs them again. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { isOwnFile } from '@/lib/capi/node-config/files';
 import { SETTING_FLAGS } from '@/lib/capi/node-config/kubelet';
 import {

@@ -1,5 +1,5 @@
 /** The two ways out when a namespace's terms and a workload's leave no node between them. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { Choice } from '@/lib/changes/plan';
 import { formatRequired } from '@/lib/placement/describe';
 import { targetOf, type Own } from '@/lib/placement/place';

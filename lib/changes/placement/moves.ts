@@ -1,5 +1,5 @@
 /** From what is to become of each workload to writes, and to the rows of the review. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { FieldChange, Plan, Write } from '@/lib/changes/plan';
 import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';

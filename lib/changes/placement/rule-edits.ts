@@ -1,5 +1,5 @@
 /** An edit of one level's rule, part by part. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import type { Conflict, FieldChange } from '@/lib/changes/plan';
 import { formatPreference, formatRequired, formatToleration } from '@/lib/placement/describe';
 import type { Rule } from '@/lib/placement/rule';

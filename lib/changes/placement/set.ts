@@ -1,5 +1,5 @@
 /** Setting the terms of a namespace or of one workload. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { emptyPlan, type Plan, type Write } from '@/lib/changes/plan';
 import { ownOf, type Own } from '@/lib/placement/place';
 import { describeProblem, ruleProblems } from '@/lib/placement/problems';

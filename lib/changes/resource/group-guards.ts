@@ -1,5 +1,5 @@
 /** Puts what a YAML edit does to each group through the rules of the form. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { findObject } from '@/lib/capi/api';
 import { annotatedCapacity } from '@/lib/capi/capacity';
 import { bootstrapRefOf, infrastructureRefOf, isTopology, type Group } from '@/lib/capi/group';

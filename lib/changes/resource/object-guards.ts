@@ -1,5 +1,5 @@
 /** What YAML can do that no form offers, judged object by object. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import {
   CLUSTER,
   CLUSTER_CLASS,

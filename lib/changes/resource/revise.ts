@@ -1,5 +1,5 @@
 /** What becomes of an object through an edit or a manifest. */
-import equal from 'fast-deep-equal';
+import { dequal as equal } from 'dequal';
 import { differences, merge } from '@/lib/changes/merge';
 import type { Conflict } from '@/lib/changes/plan';
 import { withoutBookkeeping } from '@/lib/changes/render';
