@@ -67,8 +67,9 @@ test.describe('with the Machine Config Operator', () => {
       ({ status }) => status.allocatable.pods,
     );
 
-  test('axe finds no serious violation', ({ page, open }) =>
-    expectAccessible(page, TOUR.openshift, (path) => open(path, { app, cluster })));
+  test('axe finds no serious violation', { tag: '@axe' }, ({ page, open }) =>
+    expectAccessible(page, TOUR.openshift, (path) => open(path, { app, cluster })),
+  );
 
   test('a degraded node says why, and a MachineConfig opens without its secrets', async ({ page, open }) => {
     await open('node-config', { app, cluster });

@@ -2,10 +2,14 @@ import { machinesOf } from '@/testing/groups';
 import { expect, groupRegion, test } from './support/fixtures';
 import { expectAccessible, takeTour, TOUR } from './support/tour';
 
-test('axe finds no serious violation on any page or dialog, light or dark', async ({ page, open }) => {
-  test.setTimeout(400_000);
-  await expectAccessible(page, TOUR.default, open);
-});
+test(
+  'axe finds no serious violation on any page or dialog, light or dark',
+  { tag: '@axe' },
+  async ({ page, open }) => {
+    test.setTimeout(400_000);
+    await expectAccessible(page, TOUR.default, open);
+  },
+);
 
 test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', async ({
   page,

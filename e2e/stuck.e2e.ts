@@ -30,8 +30,9 @@ const line = (within: Locator | Page, name: RegExp) => within.getByRole('button'
 const machineNames = async (group: string) =>
   (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
 
-test('axe finds no serious violation in a diagnosis', ({ page }) =>
-  expectAccessible(page, TOUR.incidents, (path) => visit(page, path)));
+test('axe finds no serious violation in a diagnosis', { tag: '@axe' }, ({ page }) =>
+  expectAccessible(page, TOUR.incidents, (path) => visit(page, path)),
+);
 
 test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({
   page,

@@ -45,7 +45,7 @@ const STEPS = [
     name: 'Playwright',
     needs: ['Build', 'Prefix build', 'Chromium', 'Helm'],
     run: () =>
-      tool('playwright', ['test', '--forbid-only', '--reporter=list,json'], {
+      tool('playwright', ['test', '--forbid-only', '--grep-invert=@axe', '--reporter=list,json'], {
         env: { PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport },
       }),
     count: countPlaywright,

@@ -123,9 +123,10 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
         ))}
     </TableBody>
   );
-  // New rows are drawn in the background, so that typing a search never waits for them.
+  // New rows are drawn in the background, so that typing a search never waits for them. A tick shows at once.
   const lastBody = useDeferredValue(body);
   const isNewAnswer = useDeferredValue(data) !== data;
+  const isNewTick = useDeferredValue(selection?.keys) !== selection?.keys;
   return (
     <>
       <QueryError query={list.query} />
@@ -159,7 +160,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               ))}
             </TableRow>
           </TableHead>
-          {isNewAnswer ? lastBody : body}
+          {isNewAnswer && !isNewTick ? lastBody : body}
         </Table>
         <Pager list={list} />
       </Paper>

@@ -44,7 +44,7 @@ test('lists again after a 410 event, and is live throughout', async () => {
   await proxy.up();
   expect(proxy.expireWatches()).toBe(1);
   await caughtUp();
-  expect(statuses).toEqual(new Set(['live']));
+  await expect.poll(() => statuses).toEqual(new Set(['live']));
 });
 
 test('lists again after a 410 status, and when a page has expired', async () => {
@@ -62,7 +62,7 @@ test('resumes a quiet watch that the server ends, without a list', async () => {
   await expect.poll(() => proxy.requests.filter(({ watch }) => watch).length).toBeGreaterThan(1);
   await replace();
   await caughtUp();
-  expect([lists(), statuses]).toEqual([1, new Set(['live'])]);
+  await expect.poll(() => [lists(), statuses]).toEqual([1, new Set(['live'])]);
 });
 
 test('is stale while it is throttled, and then resumes without a list', async () => {

@@ -54,10 +54,11 @@ test('shows nothing of half a list, and spends its patience only once', async ()
   await Promise.all([add('one'), add('two')]);
   const held = proxy.once(({ query }) => Boolean(query.continue), { type: 'hold' });
   const read = () => store.read(CALLER, CONFIG_MAPS, { patienceMs: 300 });
-  expect((await read()).state).toEqual({ status: 'loading' });
+  expect((await read()).state.status).toBe('loading');
   await held.hit;
+  await expect.poll(async () => (await read()).state).toEqual({ status: 'loading', listed: 1 });
   const second = await Promise.race([read(), new Promise(setImmediate)]);
-  expect([second?.state, second?.all()]).toEqual([{ status: 'loading' }, []]);
+  expect([second?.state.status, second?.all()]).toEqual(['loading', []]);
   held.clear();
   await expect.poll(async () => (await read()).all()).toHaveLength(2);
 });
