@@ -30,6 +30,8 @@ const TOO_DEEP = `Nested more than ${MAX_DEPTH} levels deep.`;
 const PLAIN_WORDS: Record<string, string> = {
   MULTIPLE_DOCS: 'A second document starts here. Edit one at a time.',
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
+  MULTILINE_IMPLICIT_KEY:
+    'This is not "key: value". Remove the line, or put a colon and a plain space after its key.',
   RESOURCE_EXHAUSTION: TOO_DEEP,
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here and on the next line, and quote text that holds ": ".',
 };

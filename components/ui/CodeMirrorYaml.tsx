@@ -62,7 +62,7 @@ export default function CodeMirrorYaml({
     editor.current?.dispatch({
       effects: settings.reconfigure([
         EditorState.readOnly.of(readOnly),
-        EditorView.contentAttributes.of(attributes),
+        EditorView.contentAttributes.of({ ...attributes, tabindex: '0' }),
       ]),
     });
   }, [label, readOnly, invalid, problemsId]);

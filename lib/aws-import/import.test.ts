@@ -130,3 +130,8 @@ test.runIf(hasUpstream)("the AWS CLI's own examples import, and do not belong to
     notCarried: [expect.stringContaining('desired capacity'), expect.stringContaining('us-west-2a')],
   });
 });
+
+test('sizes in quotes are read as numbers', () => {
+  const { values } = importGroup({ AutoScalingGroupName: 'web', MinSize: '2', MaxSize: '9' }, []);
+  expect(values.autoscaling).toEqual({ min: '2', max: '9' });
+});

@@ -1,7 +1,7 @@
 /** From an Auto Scaling group to the values of Add Worker Node Group. */
 import { dequal as equal } from 'dequal';
 import type { FormValues } from '@/lib/changes/group/form-values';
-import { listAt, numberAt, withValue, type Fields } from '@/lib/kube/path';
+import { listAt, withValue, type Fields } from '@/lib/kube/path';
 import type { Taint } from '@/lib/kube/taints';
 import { nameList } from '@/lib/text';
 import type { GroupForm } from '@/lib/views/group-form';
@@ -76,7 +76,8 @@ function groupName(name: string): string {
 
 function sizes(group: Fields, skip: Skip): Partial<FormValues> {
   const [min = 0, max = min, desired = min] = ['MinSize', 'MaxSize', 'DesiredCapacity'].map((key) =>
-    numberAt(group, [key]),
+    // Scripts that pass the output on often quote its numbers.
+    /^\d+$/.test(String(group[key])) ? Number(group[key]) : undefined,
   );
   if (min === max) return { method: 'Manual', replicas: String(desired) };
   if (desired !== min)

@@ -106,7 +106,7 @@ test('keeps its data through a restart of the API server', async () => {
   });
   await replace();
   await caughtUp();
-  expect(statuses).toEqual(new Set(['stale', 'live']));
+  await expect.poll(() => statuses).toEqual(new Set(['stale', 'live']));
 });
 
 test('does not believe the first 403 of a server that has just come back', async () => {
@@ -119,5 +119,5 @@ test('does not believe the first 403 of a server that has just come back', async
   await expect.poll(() => proxy.requests.some(({ path }) => path.endsWith('/default/configmaps'))).toBe(true);
   refusal.clear();
   await caughtUp();
-  expect(statuses).toEqual(new Set(['stale', 'live']));
+  await expect.poll(() => statuses).toEqual(new Set(['stale', 'live']));
 });
