@@ -17,7 +17,7 @@ for (const scenario of Object.keys(TOUR) as (keyof typeof TOUR)[]) {
   if (stops.length === 0) continue;
   const sandbox = await startTestSandbox({ scenario });
   const app = await startConsole({ kubeconfig: sandbox.kubeconfigs.management });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 780 }, reducedMotion: 'reduce' });
   await page.goto(app.link);
   const open = async (to: string) =>
     void (await page.goto(new URL(to, `${app.url}/clusters/fleet/production/`).href));

@@ -15,7 +15,7 @@ export interface Warning {
 
 export interface Verdict {
   machineErrors: string[];
-  /** The review said that it cannot know which machines go. */
+  /** The review named only the machines among which Cluster API chooses. */
   unnamed: boolean;
   stalled: boolean;
   stranded: boolean;
@@ -33,8 +33,7 @@ function without<T extends { metadata: { uid?: string } }>(items: T[], others: T
   return items.filter((item) => !others.some(({ metadata }) => metadata.uid === item.metadata.uid));
 }
 
-const isUnnamed = (effect: Review['effects'][number] | undefined): boolean =>
-  !!effect?.removed && effect.going.length === 0;
+const isUnnamed = (effect: Review['effects'][number] | undefined): boolean => effect?.certain === false;
 
 function machineErrors(
   { effects: [effect] }: Review,
@@ -43,20 +42,12 @@ function machineErrors(
   const [gone, born] = [without(before.machines, after.machines), without(after.machines, before.machines)];
   const replaced = Math.min(gone.length, born.length);
   const going = effect?.going.map(({ name }) => name).sort() ?? [];
+  const went = gone.map(({ metadata }) => metadata.name).sort();
   const pairs: [string, unknown, unknown][] = [
     ['added', effect?.added ?? 0, born.length - replaced],
     ['removed', effect?.removed ?? 0, gone.length - replaced],
     ['replaced', effect?.replaced ?? 0, replaced],
-    [
-      'going',
-      going.join(),
-      isUnnamed(effect)
-        ? ''
-        : gone
-            .map(({ metadata }) => metadata.name)
-            .sort()
-            .join(),
-    ],
+    ['going', (isUnnamed(effect) ? going.filter((name) => went.includes(name)) : going).join(), went.join()],
   ];
   const { pace } = effect ?? {};
   return [
