@@ -8,6 +8,9 @@ test('the Pods tab filters on the server, follows the cluster and explains a fai
   open,
   sandbox,
 }) => {
+  const node = (await machinesOf(sandbox, 'infra'))[0]?.metadata.name ?? '';
+  // The seeded Job's pod is gone if another test has removed its node.
+  const done = (await runPod(sandbox.workload, node, { [SIMULATE.pod]: 'complete' })).metadata.name;
   await open('pods');
   const rows = page.getByRole('table', { name: 'Pods' }).locator('tbody tr');
   const main = page.getByRole('main');
@@ -25,14 +28,13 @@ test('the Pods tab filters on the server, follows the cluster and explains a fai
 
   await test.step('the warning on the tab leads to the pods that are not Running', async () => {
     await page.getByRole('img', { name: /not Running/ }).click();
-    await expect(rows.filter({ hasText: 'migrate-schema' })).toContainText('Completed');
+    await expect(rows.filter({ hasText: done })).toContainText('Completed');
     await expect(rows.filter({ hasText: 'Running' })).toHaveCount(0);
     await page.getByRole('button', { name: /In trouble/ }).click();
-    await expect(rows.filter({ hasText: 'migrate-schema' })).toHaveCount(0);
+    await expect(rows.filter({ hasText: done })).toHaveCount(0);
     await expect(rows.filter({ hasText: 'train-model' })).toContainText('Pending');
   });
 
-  const node = (await machinesOf(sandbox, 'infra'))[0]?.metadata.name ?? '';
   const log = 'cannot open <b>config</b>';
   const { name } = (await runPod(sandbox.workload, node, { [SIMULATE.pod]: 'crash', [SIMULATE.log]: log }))
     .metadata;
@@ -47,7 +49,7 @@ test('the Pods tab filters on the server, follows the cluster and explains a fai
     await expect(cause.getByRole('table', { name: 'Events' })).toContainText('BackOff');
     await cause.getByRole('button', { name: 'Close' }).click();
   } finally {
-    await sandbox.workload.delete('v1', 'Pod', name);
+    for (const pod of [name, done]) await sandbox.workload.delete('v1', 'Pod', pod);
   }
   await expect(page.getByText('No pods match')).toBeVisible();
 });
