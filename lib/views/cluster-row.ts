@@ -1,5 +1,5 @@
 import { classRefOf, conditionsOf, referenceAt } from '@/lib/capi/api';
-import { ownsMachine, type Group } from '@/lib/capi/group';
+import { machinesOf, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { findCondition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
@@ -53,9 +53,7 @@ export function toClusterRow(
 ): ClusterRow {
   const rows = groups.map((group) => {
     const row = toGroupRow({ group, objects }, { machines }, now);
-    const own = machines?.filter(
-      (machine) => ownsMachine(group, machine) && machine.ready && !machine.deletedAt,
-    );
+    const own = machines && machinesOf(group, machines).filter(({ ready, deletedAt }) => ready && !deletedAt);
     const withoutMachines = row.machines === null || (row.machines === 0 && row.reportedReady !== null);
     return { ...row, ready: withoutMachines ? row.reportedReady : (own?.length ?? null) };
   });
