@@ -7,6 +7,7 @@ import { nameList } from '@/lib/text';
 import type { GroupForm } from '@/lib/views/group-form';
 import { launchOf } from './launch-template';
 import { machineFields, type Skip } from './machine';
+import { wholeNumberAt } from './numbers';
 import { nodeTraits, startupScript } from './node';
 
 export const AWS_TEMPLATE_KIND = 'AWSMachineTemplate';
@@ -76,8 +77,7 @@ function groupName(name: string): string {
 
 function sizes(group: Fields, skip: Skip): Partial<FormValues> {
   const [min = 0, max = min, desired = min] = ['MinSize', 'MaxSize', 'DesiredCapacity'].map((key) =>
-    // Scripts that pass the output on often quote its numbers.
-    /^\d+$/.test(String(group[key])) ? Number(group[key]) : undefined,
+    wholeNumberAt(group, [key]),
   );
   if (min === max) return { method: 'Manual', replicas: String(desired) };
   if (desired !== min)

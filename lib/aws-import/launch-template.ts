@@ -1,5 +1,6 @@
 /** Which of the given launch template versions a group runs. */
-import { fieldsAt, numberAt, stringMapAt, type Fields } from '@/lib/kube/path';
+import { fieldsAt, stringMapAt, type Fields } from '@/lib/kube/path';
+import { wholeNumberAt } from './numbers';
 
 export interface Launch {
   /** Its `LaunchTemplateData`. */
@@ -10,7 +11,7 @@ export interface Launch {
 const label = (template: Fields): string => String(template.LaunchTemplateName ?? template.LaunchTemplateId);
 
 function pickVersion(versions: Fields[], wanted: string): Fields | undefined {
-  const number = (version: Fields): number => numberAt(version, ['VersionNumber']) ?? 0;
+  const number = (version: Fields): number => wholeNumberAt(version, ['VersionNumber']) ?? 0;
   if (wanted === '$Default') return versions.find(({ DefaultVersion }) => DefaultVersion);
   if (wanted === '$Latest') return versions.toSorted((a, b) => number(b) - number(a))[0];
   return versions.find((version) => number(version) === Number(wanted));

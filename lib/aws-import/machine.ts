@@ -1,6 +1,7 @@
 /** The fields of an AWSMachineTemplate that a group and its launch template call for. */
-import { fieldsAt, listAt, numberAt, stringAt, valueAt, type Fields } from '@/lib/kube/path';
+import { fieldsAt, listAt, stringAt, valueAt, type Fields } from '@/lib/kube/path';
 import { nameList } from '@/lib/text';
+import { wholeNumberAt } from './numbers';
 
 export type Skip = (what: string) => void;
 
@@ -56,7 +57,7 @@ function volumeOf(mapping: unknown): Fields {
 function volumes(data: Fields, skip: Skip): Fields {
   const device = (mapping: unknown): string => stringAt(mapping, ['DeviceName']) ?? '';
   const mappings = listAt(data, ['BlockDeviceMappings']).filter((mapping) => {
-    const sized = !!numberAt(mapping, ['Ebs', 'VolumeSize']);
+    const sized = !!wholeNumberAt(mapping, ['Ebs', 'VolumeSize']);
     if (!sized) skip(`The disk ${device(mapping)}: it is no EBS volume with a size.`);
     else if (valueAt(mapping, ['Ebs', 'SnapshotId']) && !ROOT_DEVICES.includes(device(mapping)))
       skip(`The snapshot of ${device(mapping)}: the disk starts empty.`);
@@ -79,7 +80,7 @@ function subnet(group: Fields, data: Fields): Fields | undefined {
 
 function spot(group: Fields, data: Fields, skip: Skip): Fields | undefined {
   const mix = fieldsAt(group, ['MixedInstancesPolicy', 'InstancesDistribution']);
-  const onDemand = numberAt(mix, ['OnDemandPercentageAboveBaseCapacity']) ?? 100;
+  const onDemand = wholeNumberAt(mix, ['OnDemandPercentageAboveBaseCapacity']) ?? 100;
   if (onDemand === 0 && !mix?.OnDemandBaseCapacity)
     return defined({ maxPrice: mix?.SpotMaxPrice || undefined });
   if (onDemand < 100)
