@@ -8,6 +8,9 @@ export const SLOW = 'slow';
 const REFRESH_MS = 10_000;
 const TIMEOUT_MS = 30_000;
 
+/** The request itself was at fault, and the connection is fine. */
+export class RequestRefused extends Error {}
+
 async function fetchJson<Answer>(url: string, signal: AbortSignal): Promise<Answer> {
   const response = await fetch(url, {
     signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
@@ -16,7 +19,8 @@ async function fetchJson<Answer>(url: string, signal: AbortSignal): Promise<Answ
   });
   if (response.ok) return (await response.json()) as Answer;
   const body: unknown = await response.json().catch(() => undefined);
-  throw new Error(stringAt(body, ['error']) ?? `Nodedeck answered with status ${response.status}.`);
+  const Failure = [400, 404].includes(response.status) ? RequestRefused : Error;
+  throw new Failure(stringAt(body, ['error']) ?? `Nodedeck answered with status ${response.status}.`);
 }
 
 /** An answer that follows the cluster. While a new filter or page loads, the last one stays on screen. */

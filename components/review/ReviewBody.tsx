@@ -101,12 +101,14 @@ export function ReviewBody({
             <Disclosure label="kubectl commands">
               <CodeBlock label="the commands" text={review.commands} />
             </Disclosure>
-            <Disclosure
-              label="Patch for Git"
-              demandsAttention={review.warnings.some(({ kind }) => kind === GITOPS_WARNING)}
-            >
-              <CodeBlock label="the patch" text={review.gitPatch} />
-            </Disclosure>
+            {review.gitPatch && (
+              <Disclosure
+                label="Patch for Git"
+                demandsAttention={review.warnings.some(({ kind }) => kind === GITOPS_WARNING)}
+              >
+                <CodeBlock label="the patch" text={review.gitPatch} />
+              </Disclosure>
+            )}
           </div>
         </>
       )}

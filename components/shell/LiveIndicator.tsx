@@ -1,6 +1,6 @@
 import { notifyManager, useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
-import { LIVE, SLOW } from '@/components/data/api';
+import { LIVE, RequestRefused, SLOW } from '@/components/data/api';
 import { Status, type Tone } from '@/components/ui/Status';
 import { stringAt } from '@/lib/kube/path';
 
@@ -10,6 +10,8 @@ function connectionOf(client: QueryClient): keyof typeof TONES {
   const states = client
     .getQueryCache()
     .findAll({ predicate: ({ queryKey: [kind] }) => kind === LIVE || kind === SLOW, type: 'active' })
+    // A refusal, such as a 404, is an answer too, and its own panel shows it.
+    .filter(({ state }) => !(state.error instanceof RequestRefused))
     .map(({ state }) => (state.error ? 'stale' : state.data ? stringAt(state.data, ['state']) : 'loading'));
   if (states.includes('stale')) return 'Stale';
   return states.includes('loading') || states.length === 0 ? 'Connecting' : 'Live';

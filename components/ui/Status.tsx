@@ -29,9 +29,9 @@ export function Status({ tone, children }: { tone: Tone; children: ReactNode }):
   return (
     <Box
       component="span"
-      sx={{ display: 'inline-flex', gap: 0.5, verticalAlign: 'top', color: loud ? color : undefined }}
+      sx={{ display: 'inline-flex', gap: 0.5, alignItems: 'baseline', color: loud ? color : undefined }}
     >
-      <Icon sx={{ color, fontSize: 16, mt: '0.15em' }} />
+      <Icon sx={{ color, fontSize: 16, mt: '0.15em', alignSelf: 'start' }} />
       <span>{children}</span>
     </Box>
   );

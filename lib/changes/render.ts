@@ -81,7 +81,7 @@ const RUNTIME_KINDS = ['Node', 'Pod'];
 /** New objects whole, and the rest as merge patches, which Kustomize takes as they are. */
 export function renderGitPatch(writes: Write[]): string {
   const declared = writes.filter((write) => !RUNTIME_KINDS.includes(subjectOf(write).kind));
-  if (declared.length === 0) return '# Nothing of this change belongs in Git.\n';
+  if (declared.length === 0) return '';
   const documents = declared.map((write) => {
     const { before, after } = write;
     if (!before) return manifest(after);
