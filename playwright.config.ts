@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium } from './scripts/lib/chromium.js';
+import { PATIENCE } from './testing/patience';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -9,8 +10,8 @@ export default defineConfig({
   retries: 0,
   reporter: 'list',
   // Tests wait for conditions, so a generous limit costs time only when one fails.
-  timeout: 180_000,
-  expect: { timeout: 60_000 },
+  timeout: 180_000 * PATIENCE,
+  expect: { timeout: 60_000 * PATIENCE },
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 60_000,

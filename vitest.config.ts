@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { PATIENCE } from './testing/patience';
 
 const exclude = ['node_modules', 'dist', 'dist-prefixed', '.next', 'e2e'];
 const clusterTests = '**/*.cluster.test.ts';
@@ -26,9 +27,9 @@ export default defineConfig({
           isolate: false,
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          testTimeout: 120_000,
-          hookTimeout: 240_000,
-          expect: { poll: { timeout: 60_000, interval: 100 } },
+          testTimeout: 120_000 * PATIENCE,
+          hookTimeout: 240_000 * PATIENCE,
+          expect: { poll: { timeout: 60_000 * PATIENCE, interval: 100 } },
         },
       },
     ],

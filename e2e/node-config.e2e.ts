@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { deployApps } from '@/testing/apps';
 import { getGroup, waitForReady } from '@/testing/groups';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
@@ -58,6 +59,9 @@ test.describe('with the Machine Config Operator', () => {
 
   test.beforeAll(async () => {
     sandbox = await startTestSandbox({ scenario: 'openshift', clusters: 'management' });
+    // The seeded pods only prefer the workers, and may all be elsewhere after a drain.
+    const podSpec = { nodeSelector: { 'node-role.kubernetes.io/worker': '' } };
+    await deployApps(sandbox.workload, 'site', [{ name: 'web', podSpec }]);
     app = await startConsole({ kubeconfig: sandbox.kubeconfigs.management });
   });
   test.afterAll(() => Promise.all([app?.stop(), sandbox?.stop()]));

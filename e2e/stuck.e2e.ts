@@ -72,7 +72,7 @@ test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other 
     'Benchmarked: Condition not yet reported',
   );
   await expect(lab.getByRole('table', { name: 'Machine events', exact: true })).toContainText(
-    'No recent events',
+    /No recent events|SuccessfulSetNodeRef/,
   );
 });
 

@@ -1,4 +1,4 @@
-import { serveAdmission } from '@/sandbox/admission/server';
+import { ALL_ROUTES, PROVIDER_ROUTES, serveAdmission } from '@/sandbox/admission/server';
 import { followClusterApi, type World } from '@/sandbox/api/world';
 import { runClusterApi } from '@/sandbox/capi/controllers';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
@@ -7,6 +7,7 @@ import { runKubelets } from '@/sandbox/kubelet/kubelet';
 import { serveLogs } from '@/sandbox/kubelet/logs';
 import { runMachineConfigOperator } from '@/sandbox/openshift/operator';
 import { runProvider } from '@/sandbox/provider/provider';
+import { runKubeadmStandIns } from '@/sandbox/real/stand-ins';
 import type { Setup } from '@/sandbox/scenarios';
 import { seedIncidents } from '@/sandbox/seed/incidents/all';
 import { Stage } from '@/sandbox/seed/incidents/stage';
@@ -15,7 +16,11 @@ import { SHAPES } from '@/sandbox/seed/shapes';
 import { waitFor } from '@/sandbox/wait';
 
 /** Starts the three simulators on running control planes, the management cluster's first, and seeds them. */
-export async function simulate(planes: [ControlPlane, ...ControlPlane[]], setup: Setup): Promise<void> {
+export async function simulate(
+  planes: [ControlPlane, ...ControlPlane[]],
+  setup: Setup,
+  core: 'real' | 'simulated',
+): Promise<void> {
   const store = new Store(planes[0].client);
   followClusterApi(store);
   const world: World = { ...setup, store, workloads: new Map() };
@@ -35,8 +40,8 @@ export async function simulate(planes: [ControlPlane, ...ControlPlane[]], setup:
   await waitFor('the first lists', () => [store, ...world.workloads.values()].every(({ synced }) => synced));
 
   runProvider(world);
-  await serveAdmission(world, planes[0]);
-  runClusterApi(world);
+  await serveAdmission(world, planes[0], core === 'real' ? PROVIDER_ROUTES : ALL_ROUTES);
+  (core === 'real' ? runKubeadmStandIns : runClusterApi)(world);
   await Promise.all(clusters.map(seedCluster));
   if (setup.openshift) await Promise.all(clusters.map(({ workload }) => runMachineConfigOperator(workload)));
   const main = clusters.at(-1);

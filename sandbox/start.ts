@@ -6,8 +6,22 @@ import { installCrds } from '@/sandbox/crds/install';
 import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-plane';
 import type { Workspace } from '@/sandbox/host/workspace';
 import { openshiftCrds } from '@/sandbox/openshift/crds';
+import { findBubblewrap } from '@/sandbox/real/confine';
+import { FOLDER_VARIABLE, type Part, readFolder } from '@/sandbox/real/folder';
+import { prepareManagers } from '@/sandbox/real/managers';
 import type { Setup } from '@/sandbox/scenarios';
 import { simulate } from '@/sandbox/simulate';
+
+/** Cluster API's own programs, if the user has brought them. */
+function realClusterApi({ apiVersion }: Setup): Part[] | undefined {
+  const folder = process.env[FOLDER_VARIABLE];
+  if (!folder) return undefined;
+  if (apiVersion !== 'v1beta2')
+    throw new Error(`The scenario ${apiVersion} is only simulated. Unset ${FOLDER_VARIABLE}.`);
+  const parts = readFolder(folder);
+  findBubblewrap();
+  return parts;
+}
 
 export async function startSandbox(
   workspace: Workspace,
@@ -16,6 +30,7 @@ export async function startSandbox(
   onProgress: (line: string) => void,
 ): Promise<ControlPlane[]> {
   const { env, platform, arch } = process;
+  const parts = realClusterApi(setup);
   const run = workspace.run.bind(workspace);
   const binaries = await locateBinaries({ env, platform, arch, sites: OFFICIAL_SITES, run, onProgress });
 
@@ -26,20 +41,21 @@ export async function startSandbox(
   ]);
   const [management] = planes;
 
-  onProgress(`Installing Cluster API ${setup.apiVersion}`);
+  onProgress(`Installing Cluster API ${setup.apiVersion}${parts ? ', with its own managers' : ''}`);
+  const managers = parts && (await prepareManagers(parts, { workspace, planes, taintGate: setup.taintGate }));
   const everywhere = setup.openshift ? openshiftCrds() : [];
   const crds = new Map(
-    [...sandboxCrds(setup.apiVersion), ...everywhere, ...replacementCrds].map((crd) => [
-      crd.metadata.name,
-      crd,
-    ]),
+    [...sandboxCrds(setup.apiVersion), ...everywhere, ...replacementCrds, ...(managers?.crds ?? [])].map(
+      (crd) => [crd.metadata.name, crd],
+    ),
   );
   await Promise.all(
     planes.map((plane) => installCrds(plane.client, plane === management ? [...crds.values()] : everywhere)),
   );
   for (const plane of planes) plane.startControllers();
+  await managers?.start();
 
   onProgress('Bringing up machines and workloads');
-  await simulate(planes, setup);
+  await simulate(planes, setup, managers ? 'real' : 'simulated');
   return planes;
 }

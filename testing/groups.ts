@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Hold, SIMULATE } from '@/sandbox/annotations';
-import { CLUSTER_NAME, DEPLOYMENT_NAME, PAUSED } from '@/sandbox/api/names';
+import { CLUSTER_NAME, DEPLOYMENT_NAME, PAUSED, REVISION } from '@/sandbox/api/names';
 import { GROUPS } from '@/sandbox/crds/define';
 import { mergeInto } from '@/sandbox/kube/json';
+import { annotationOf, controllerOf } from '@/sandbox/kube/object';
 import { SMALL } from '@/sandbox/seed/shapes';
 import { VERSION, vsphereMachine } from '@/sandbox/seed/templates';
 import { waitFor } from '@/sandbox/wait';
@@ -109,6 +110,13 @@ async function waitForReconcile(sandbox: TestSandbox, name: string): Promise<voi
   });
 }
 
+async function newestSetOf(sandbox: TestSandbox, group: GroupLike): Promise<string | undefined> {
+  const labelSelector = `${DEPLOYMENT_NAME}=${nameOf(group)}`;
+  const sets = await sandbox.management.list(coreOf(sandbox), 'MachineSet', { labelSelector });
+  const revisionOf = (set: Stored) => Number(annotationOf(set, REVISION));
+  return sets.sort((a, b) => revisionOf(b) - revisionOf(a))[0]?.metadata.name;
+}
+
 /** Resolves with the group's machines once it has just the number requested, all up to date and schedulable. */
 export function waitForReady(sandbox: TestSandbox, group: GroupLike): Promise<Stored[]> {
   return waitFor(`${nameOf(group)} to be ready`, async () => {
@@ -118,7 +126,10 @@ export function waitForReady(sandbox: TestSandbox, group: GroupLike): Promise<St
     if (!counted || status.observedGeneration !== metadata.generation)
       throw new Error(JSON.stringify(status));
     const machines = await machinesOf(sandbox, group);
+    // The real controller's counters lag for a moment after it has seen a change.
+    const newest = machines.length > 0 && (await newestSetOf(sandbox, group));
     for (const machine of machines) {
+      if (controllerOf(machine)?.name !== newest) throw new Error(`${machine.metadata.name} is outdated`);
       const node = await sandbox.workload.get('v1', 'Node', machine.status.nodeRef.name);
       const starting = node.spec.taints?.some(({ key }: Json) => key === 'node.kubernetes.io/not-ready');
       if (starting || machine.metadata.deletionTimestamp)

@@ -3,6 +3,7 @@ import type { ApiVersion, Crd } from '@/sandbox/crds/define';
 import { installCrds } from '@/sandbox/crds/install';
 import { type LaunchOptions, launchSandbox } from '@/sandbox/launch';
 import type { ClusterName, Kubeconfigs } from '@/sandbox/protocol';
+import { FOLDER_VARIABLE } from '@/sandbox/real/folder';
 import { setupOf } from '@/sandbox/scenarios';
 import { AdminClient } from '@/testing/admin-client';
 import { createIdentity, type Identity, type IdentityOptions } from '@/testing/identities';
@@ -70,6 +71,8 @@ export async function startTestSandbox(options: TestSandboxOptions = {}): Promis
   const crds = folders.flatMap((folder) => upstreamCrds(folder, apiVersion));
   const { kubeconfigs, call, stop } = await launchSandbox({
     ...FROM_SOURCE,
+    // Beside real controllers, the older API is still simulated.
+    ...(apiVersion === 'v1beta1' && { env: { ...FROM_SOURCE.env, [FOLDER_VARIABLE]: '' } }),
     ...options,
     apiVersion,
     clusters,

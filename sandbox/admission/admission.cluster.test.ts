@@ -72,6 +72,8 @@ describe.each(FLAVOURS)('admission on %s', (flavour) => {
     await expect(dryRun(group.template, { spec: { template: { spec: { numCPUs: 6 } } } })).rejects.toThrow(
       'immutable',
     );
+    const trial = { metadata: { annotations: { 'topology.cluster.x-k8s.io/dry-run': '' } } };
+    await dryRun(group.template, { ...trial, spec: { template: { spec: { numCPUs: 6 } } } });
     expect((await dryRun(group.template, { metadata: { labels: { a: 'b' } } })).metadata.labels?.a).toBe('b');
   });
 

@@ -1,15 +1,17 @@
 import jsonPatch from 'fast-json-patch';
 import { type Fault, invalid, Refusal, type Webhook } from '@/sandbox/admission/rules';
 import { olderPath } from '@/sandbox/api/conversion';
+import { TOPOLOGY_DRY_RUN } from '@/sandbox/api/names';
 import { V1BETA1_MOVES } from '@/sandbox/api/v1beta1';
 import type { World } from '@/sandbox/api/world';
 import { mergeInto, mergePatchBetween } from '@/sandbox/kube/json';
-import { groupOf, type KubeObject } from '@/sandbox/kube/object';
+import { groupOf, hasAnnotation, type KubeObject } from '@/sandbox/kube/object';
 
 export interface AdmissionRequest {
   uid: string;
   object: KubeObject;
   oldObject: KubeObject | null;
+  dryRun?: boolean;
 }
 
 const decode = ({ store }: World, served: KubeObject): KubeObject =>
@@ -47,7 +49,9 @@ function* checkDurations(value: unknown, field: string): Generator<Fault> {
 export function validate(webhook: Webhook<KubeObject>, request: AdmissionRequest, world: World): object {
   const { apiVersion, kind, metadata } = request.object;
   const object = decode(world, request.object);
-  const old = request.oldObject ? decode(world, request.oldObject) : undefined;
+  // The topology controller tries an edit to learn whether it must replace a template. Providers judge it as new.
+  const isTrial = request.dryRun && hasAnnotation(object, TOPOLOGY_DRY_RUN);
+  const old = request.oldObject && !isTrial ? decode(world, request.oldObject) : undefined;
   const moves = world.apiVersion === 'v1beta1' ? (V1BETA1_MOVES[kind] ?? []) : [];
   const causes = [...checkDurations(object.spec, 'spec'), ...webhook.validate(object, old, world)].map(
     (fault) => ({

@@ -15,6 +15,8 @@ import { listen } from '@/sandbox/host/ports';
 import { base64 } from '@/sandbox/kube/kubeconfig';
 import type { KubeObject } from '@/sandbox/kube/object';
 import { messageOf } from '@/sandbox/log';
+import { SMALL } from '@/sandbox/seed/shapes';
+import { vsphereMachine } from '@/sandbox/seed/templates';
 import { waitFor } from '@/sandbox/wait';
 
 interface Route {
@@ -34,17 +36,21 @@ const route = (name: string, group: string, webhook: Webhook<never>, more?: Part
   ...more,
 });
 
-const ROUTES = [
+export const PROVIDER_ROUTES = [
+  route('machinetemplate', GROUPS.infrastructure, machineTemplateWebhook, {
+    resource: '*',
+    onlyIf: "request.kind.kind.endsWith('MachineTemplate')",
+  }),
+];
+
+export const ALL_ROUTES = [
   route('cluster', GROUPS.core, clusterWebhook),
   route('machinedeployment', GROUPS.core, machineDeploymentWebhook),
   route('machinepool', GROUPS.core, machinePoolWebhook),
   route('machinehealthcheck', GROUPS.core, healthCheckWebhook),
   route('kubeadmcontrolplane', GROUPS.controlPlane, controlPlaneWebhook),
   route('scale', GROUPS.controlPlane, controlPlaneScaleWebhook, { resource: 'kubeadmcontrolplanes/scale' }),
-  route('machinetemplate', GROUPS.infrastructure, machineTemplateWebhook, {
-    resource: '*',
-    onlyIf: "request.kind.kind.endsWith('MachineTemplate')",
-  }),
+  ...PROVIDER_ROUTES,
 ];
 
 const PHASES = {
@@ -53,13 +59,13 @@ const PHASES = {
 };
 
 /** Serves Cluster API's and the providers' admission rules, and resolves once the API server asks for them. */
-export async function serveAdmission(world: World, plane: ControlPlane): Promise<void> {
-  const asked = new Set<string>();
+export async function serveAdmission(world: World, plane: ControlPlane, routes: Route[]): Promise<void> {
+  const unasked = new Set<string>();
 
   function answer(path: string, request: AdmissionRequest): object {
     const [, phase = '', index] = path.split(/[/?]/);
-    const { webhook } = ROUTES[Number(index)] as Route;
-    asked.add(phase);
+    const { webhook } = routes[Number(index)] as Route;
+    unasked.delete(phase);
     const response = {
       uid: request.uid,
       ...PHASES[phase as keyof typeof PHASES].review(webhook, request, world),
@@ -81,7 +87,7 @@ export async function serveAdmission(world: World, plane: ControlPlane): Promise
   const url = loopbackUrl(await listen(server));
 
   for (const [phase, { kind }] of Object.entries(PHASES)) {
-    const webhooks = ROUTES.flatMap((each, index) =>
+    const webhooks = routes.flatMap((each, index) =>
       phase === 'default' && !each.webhook.setDefaults
         ? []
         : registration(each, phase, {
@@ -89,17 +95,22 @@ export async function serveAdmission(world: World, plane: ControlPlane): Promise
             caBundle: base64(plane.authority.cert),
           }),
     );
+    if (webhooks.length === 0) continue;
+    unasked.add(phase);
     const metadata = { name: 'cluster-api' };
     await plane.client.create({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata, webhooks });
   }
 
-  const apiVersion = `${GROUPS.core}/${world.apiVersion}`;
-  const probe = { apiVersion, kind: 'MachineHealthCheck', metadata: { name: 'probe' } };
-  const spec = { clusterName: 'probe', selector: { matchLabels: { probe: '' } } };
+  const probes = [
+    { kind: 'MachineHealthCheck', spec: { clusterName: 'probe', selector: { matchLabels: { probe: '' } } } },
+    { kind: 'VSphereMachineTemplate', spec: { template: { spec: vsphereMachine(SMALL) } } },
+  ].map((probe) => world.store.encode({ ...probe, metadata: { name: 'probe', namespace: 'kube-system' } }));
   await waitFor('the admission webhooks', async () => {
-    const path = `/apis/${apiVersion}/namespaces/kube-system/machinehealthchecks?dryRun=All`;
-    await plane.client.request('POST', path, { ...probe, spec });
-    return asked.size === Object.keys(PHASES).length;
+    for (const probe of probes) {
+      const path = await plane.client.pathOf({ ...probe, namespace: probe.metadata.namespace });
+      await plane.client.request('POST', `${path}?dryRun=All`, probe);
+    }
+    return unasked.size === 0;
   });
 }
 

@@ -59,7 +59,10 @@ export interface Cluster extends CapiObject {
     infrastructureRef?: Reference;
     topology?: Topology;
   };
-  status?: Status & { failureDomains?: FailureDomain[] };
+  status?: Status & {
+    failureDomains?: FailureDomain[];
+    initialization?: { infrastructureProvisioned?: boolean };
+  };
 }
 
 interface Templated {

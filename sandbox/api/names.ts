@@ -9,6 +9,8 @@ export const TOPOLOGY_OWNED = 'topology.cluster.x-k8s.io/owned';
 export const TOPOLOGY_ENTRY = 'topology.cluster.x-k8s.io/deployment-name';
 
 export const PAUSED = 'cluster.x-k8s.io/paused';
+export const TOPOLOGY_DRY_RUN = 'topology.cluster.x-k8s.io/dry-run';
+export const CERTIFICATES_EXPIRY = 'machine.cluster.x-k8s.io/certificates-expiry';
 export const DELETE_MACHINE = 'cluster.x-k8s.io/delete-machine';
 export const DISABLE_MACHINE_CREATE = 'cluster.x-k8s.io/disable-machine-create';
 export const CLONED_FROM_NAME = 'cluster.x-k8s.io/cloned-from-name';

@@ -35,6 +35,9 @@ it('carries on after the API server restarts', async () => {
 it('spreads the control plane over the failure domains, with certificates for a year', async () => {
   await editTopology({ controlPlane: { replicas: 3 } });
   await expect.poll(availability).toEqual(['True', 'True', 'True']);
+  await expect
+    .poll(async () => (await members()).every(({ status }) => status.certificatesExpiryDate))
+    .toBe(true);
   const machines = await members();
   expect(machines.map(({ spec }) => spec.failureDomain).sort()).toEqual(['zone-a', 'zone-b', 'zone-c']);
   for (const { metadata, status } of machines) {

@@ -1,16 +1,16 @@
 import semver from 'semver';
-import { CLUSTER_NAME, CONTROL_PLANE, PRE_TERMINATE_HOOK } from '@/sandbox/api/names';
+import { CERTIFICATES_EXPIRY, CLUSTER_NAME, CONTROL_PLANE, PRE_TERMINATE_HOOK } from '@/sandbox/api/names';
 import type { KubeadmControlPlane, Machine, Template } from '@/sandbox/api/types';
 import { hasQuorum, repairMember } from '@/sandbox/capi/control-plane-repair';
 import * as group from '@/sandbox/capi/group-status';
 import { hooksOf } from '@/sandbox/capi/machine-deletion';
 import { blueprintOf, createMachine, type Inheritance, syncMachine } from '@/sandbox/capi/machine-factory';
-import { whyMemberIsOutdated } from '@/sandbox/capi/outdated';
+import { DAY_MS, whyMemberIsOutdated } from '@/sandbox/capi/outdated';
 import { missingTemplates } from '@/sandbox/capi/preflight';
 import { legacy, type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
 import { controlPlaneVictim, countIn } from '@/sandbox/capi/victims';
 import { type Condition, condition, conditionOf, isTrue } from '@/sandbox/kube/conditions';
-import { hasAnnotation, isDeleting, oldestFirst } from '@/sandbox/kube/object';
+import { createdAt, hasAnnotation, isDeleting, oldestFirst, timestamp } from '@/sandbox/kube/object';
 import { describeLabels } from '@/sandbox/kube/selector';
 
 const CLEANUP_HOOK = `${PRE_TERMINATE_HOOK}/kcp-cleanup`;
@@ -22,14 +22,25 @@ export const controlPlaneReconciler: Reconciler<KubeadmControlPlane> = {
   kind: 'KubeadmControlPlane',
   wakesOn: ['Machine', 'Template'],
   async reconcile(plane, scope) {
-    if (isDeleting(plane) || !isTrue(scope.cluster, 'InfrastructureReady')) return;
+    if (isDeleting(plane) || !scope.cluster.status?.initialization?.infrastructureProvisioned) return;
     for (const machine of membersOf(plane, scope)) {
       await syncMachine(scope.store, inheritanceOf(plane, scope, !hasLeftEtcd(machine)), machine);
+      await noteCertificates(machine, scope);
     }
     const blockers = await takeOneStep(plane, membersOf(plane, scope), scope);
     await report(plane, blockers, scope);
   },
 };
+
+/** The real controller reads the date from the member's API server, and leaves it for the Machine controller. */
+async function noteCertificates(machine: Machine, { store }: Scope): Promise<void> {
+  const config = store.resolve(machine, machine.spec.bootstrap.configRef);
+  if (!config || !machine.status?.nodeRef) return;
+  const expiry = timestamp(createdAt(machine) + 365 * DAY_MS);
+  await store.update(config, ({ metadata }) => {
+    metadata.annotations = { [CERTIFICATES_EXPIRY]: expiry, ...metadata.annotations };
+  });
+}
 
 /** A member leaves etcd after its drain, when no other hook remains. */
 function hasLeftEtcd(machine: Machine): boolean {

@@ -64,7 +64,7 @@ function nodeCondition(
     : condition(type, false, type.replace('Node', 'NodeNot'), message);
 }
 
-function componentConditions(node: Node | undefined): Condition[] {
+export function componentConditions(node: Node | undefined): Condition[] {
   const up = isTrue(node, 'Ready');
   const report = (type: string, reason: string): Condition =>
     up ? condition(type, true, reason) : condition(type, undefined, 'InspectionFailed', 'Node is not Ready');
@@ -111,7 +111,7 @@ function availability(machine: Machine, ready: Condition, scope: Scope): Conditi
     : condition('Available', false, 'WaitingForMinReadySeconds');
 }
 
-function upToDate(machine: Machine, scope: Scope): Condition[] {
+export function upToDate(machine: Machine, scope: Scope): Condition[] {
   const reasons = whyMachineIsOutdated(machine, scope);
   if (!reasons) return [];
   const fresh = reasons.length === 0;

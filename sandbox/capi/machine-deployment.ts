@@ -58,6 +58,8 @@ async function roll(
     .filter((set) => whySetIsOutdated(set, deployment, scope).length === 0)
     .sort((a, b) => (b.spec.replicas ?? 0) - (a.spec.replicas ?? 0))[0];
   if (paused ? sets.length === 0 : !current && !mayStart) return deployment;
+  // Cluster API 1.13 fails here, on the MachineSet that it has not made.
+  if (paused && !current && scope.apiVersion === 'v1beta2') return deployment;
 
   const old = sets.filter((set) => set !== current);
   const oldSizes = old.map((set) => sizeOf(store, set));

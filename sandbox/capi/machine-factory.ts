@@ -35,6 +35,11 @@ export const inPlaceSettings = (spec: InPlaceSettings): InPlaceSettings => ({
   taints: spec.taints,
 });
 
+const machineSettings = (spec: InPlaceSettings): InPlaceSettings => ({
+  ...inPlaceSettings(spec),
+  deletion: { nodeDeletionTimeoutSeconds: 10, ...spec.deletion },
+});
+
 export const clonedFrom = ({ apiVersion, kind, metadata }: KubeObject): Record<string, string> => ({
   [CLONED_FROM_NAME]: metadata.name,
   [CLONED_FROM_GROUP_KIND]: `${kind}.${groupOf(apiVersion)}`,
@@ -66,11 +71,7 @@ function applyMachine(
       ownerReferences: [controlledBy(owner)],
       finalizers,
     },
-    spec: {
-      ...identity,
-      ...inPlaceSettings(settings),
-      deletion: { nodeDeletionTimeoutSeconds: 10, ...settings.deletion },
-    },
+    spec: { ...identity, ...machineSettings(settings) },
   });
 }
 
@@ -116,4 +117,9 @@ export function syncMachine(store: Store, from: Inheritance, machine: Machine): 
   const finalizers = machine.metadata.finalizers?.filter((name) => name === MACHINE_FINALIZER) ?? [];
   const identity = { clusterName, version, failureDomain, infrastructureRef, bootstrap };
   return applyMachine(store, from, machine.metadata.name, identity, finalizers);
+}
+
+/** A machine that is being deleted takes new timeouts, but no new labels or annotations. */
+export function syncLeavingMachine(store: Store, from: Inheritance, machine: Machine): Promise<Machine> {
+  return store.update(machine, ({ spec }) => Object.assign(spec, machineSettings(from.settings)));
 }

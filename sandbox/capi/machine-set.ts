@@ -2,7 +2,13 @@ import { DEPLOYMENT_NAME, DISABLE_MACHINE_CREATE, SET_NAME } from '@/sandbox/api
 import type { Machine, MachineDeployment, MachineSet, Template } from '@/sandbox/api/types';
 import { countOf } from '@/sandbox/api/values';
 import { awaitsRepair, countMachines, groupConditions, legacyReadyCount } from '@/sandbox/capi/group-status';
-import { blueprintOf, createMachine, type Inheritance, syncMachine } from '@/sandbox/capi/machine-factory';
+import {
+  blueprintOf,
+  createMachine,
+  type Inheritance,
+  syncLeavingMachine,
+  syncMachine,
+} from '@/sandbox/capi/machine-factory';
 import { isOfOldRevision } from '@/sandbox/capi/node-sync';
 import { failedPreflightChecks, missingTemplates } from '@/sandbox/capi/preflight';
 import * as capi from '@/sandbox/capi/reconciler';
@@ -33,7 +39,8 @@ export const machineSetReconciler: capi.Reconciler<MachineSet> = {
       ...(deployment && { [DEPLOYMENT_NAME]: deployment }),
     };
     const inheritance = { owner: set, metadata: { ...metadata, labels }, settings: spec };
-    for (const machine of machinesOf(store, set)) await syncMachine(store, inheritance, machine);
+    for (const machine of machinesOf(store, set))
+      await (isDeleting(machine) ? syncLeavingMachine : syncMachine)(store, inheritance, machine);
 
     const desired = isDeleting(set) ? 0 : (set.spec.replicas ?? 1);
     const preflight = failedPreflightChecks(set, scope);

@@ -51,9 +51,12 @@ it('deletes a machine step by step: hook, budget, slow pod, provider', async () 
   expect((await workload.get('v1', 'Node', name)).spec.unschedulable).toBe(true);
   await workload.delete('policy/v1', 'PodDisruptionBudget', pod);
   await deleting().toContain('deletionTimestamp set, but still not removed from the Node');
-  await editMachines(group, { deletion: { nodeDrainTimeoutSeconds: 1 } });
-  await deleting().toBe('Waiting for VSphereMachine to be deleted');
   await groups.patchGroup(sandbox, group, groups.providerFault({}));
+  await editMachines(group, { deletion: { nodeDrainTimeoutSeconds: 1 } });
+  // The timeout has reached the machine, and the end of the hold has not.
+  await deleting().toBe('Waiting for VSphereMachine to be deleted');
+  expect((await groups.machinesOf(sandbox, group))[0].metadata.annotations?.[SIMULATE.hold]).toBe('deletion');
+  await groups.annotateMachine(sandbox, name, { [SIMULATE.hold]: null });
   await expect.poll(() => workload.find('v1', 'Node', name)).toBeUndefined();
   await workload.raw('DELETE', `/api/v1/namespaces/default/pods/${pod}`, { gracePeriodSeconds: 0 });
 });
@@ -96,7 +99,9 @@ it('scales a paused group but does not roll it, and leaves alone one with the pa
   const group = await newGroup();
   await readyNames(group);
   const template = { spec: { version: 'v1.34.2' } };
-  await groups.patchGroup(sandbox, group, { spec: { paused: true, replicas: 2, template } });
+  await groups.patchGroup(sandbox, group, { spec: { paused: true, replicas: 2 } });
+  await readyNames(group);
+  await groups.patchGroup(sandbox, group, { spec: { template } });
   await expect
     .poll(() => conditionsOf(group, 'UpToDate'))
     .toMatchObject([{ status: 'False' }, { status: 'False' }]);

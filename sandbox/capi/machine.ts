@@ -1,15 +1,12 @@
-import { CONTROL_PLANE, MACHINE_FINALIZER } from '@/sandbox/api/names';
+import { CERTIFICATES_EXPIRY, CONTROL_PLANE, MACHINE_FINALIZER } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } from '@/sandbox/api/types';
 import { machineConditions, type Surroundings } from '@/sandbox/capi/machine-conditions';
 import { advanceDeletion } from '@/sandbox/capi/machine-deletion';
 import { isOfOldRevision, nodeOf, syncNode } from '@/sandbox/capi/node-sync';
-import { DAY_MS } from '@/sandbox/capi/outdated';
 import { type Reconciler, removeFinalizer, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
 import { withoutEmpty } from '@/sandbox/kube/json';
 import * as meta from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
-
-const CERTIFICATES_EXPIRY = 'machine.cluster.x-k8s.io/certificates-expiry';
 
 export const machineReconciler: Reconciler<Machine> = {
   kind: 'Machine',
@@ -56,10 +53,12 @@ function phaseOf(machine: Machine, joined: boolean): string {
   return machine.spec.bootstrap.dataSecretName ? 'Provisioning' : 'Pending';
 }
 
-function certificatesExpiry(machine: Machine): string | undefined {
+function certificatesExpiry(machine: Machine, { store }: Scope): string | undefined {
   if (meta.labelOf(machine, CONTROL_PLANE) === undefined) return undefined;
-  const stated = Date.parse(meta.annotationOf(machine, CERTIFICATES_EXPIRY) ?? '');
-  return meta.timestamp(stated || meta.createdAt(machine) + 365 * DAY_MS);
+  const config = store.resolve(machine, machine.spec.bootstrap.configRef) ?? machine;
+  const stated =
+    meta.annotationOf(machine, CERTIFICATES_EXPIRY) ?? meta.annotationOf(config, CERTIFICATES_EXPIRY);
+  return stated && meta.timestamp(Date.parse(stated));
 }
 
 function report(machine: Machine, around: Surroundings, scope: Scope, deletion?: object): Promise<unknown> {
@@ -77,7 +76,7 @@ function report(machine: Machine, around: Surroundings, scope: Scope, deletion?:
     nodeRef,
     nodeInfo: around.node?.status?.nodeInfo ?? status?.nodeInfo,
     addresses: around.vm?.status?.addresses ?? status?.addresses,
-    certificatesExpiryDate: nodeRef && certificatesExpiry(machine),
+    certificatesExpiryDate: certificatesExpiry(machine, scope),
     deletion,
   });
 }

@@ -3,6 +3,7 @@ import { CONTROL_PLANE } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } from '@/sandbox/api/types';
 import { workloadOf, type World } from '@/sandbox/api/world';
 import { type Condition, condition, mergeConditions } from '@/sandbox/kube/conditions';
+import { valueAt } from '@/sandbox/kube/json';
 import { annotationOf, controllerOf, isDeleting, labelOf } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { addressOf, registerNode } from '@/sandbox/kubelet/register';
@@ -14,6 +15,9 @@ import { joinSettings } from '@/sandbox/provider/kubeadm-join';
 export const ZONES = ['zone-a', 'zone-b', 'zone-c'] as const;
 
 const FINALIZER = 'infrastructure.cluster.x-k8s.io/machine';
+
+const hasBrokenImage = (vm: Infrastructure): boolean =>
+  /\bbroken\b/.test(String(valueAt(vm, 'spec.template')));
 
 /** Brings the infrastructure machines of any provider up and down. */
 export class VirtualMachines {
@@ -34,7 +38,8 @@ export class VirtualMachines {
 
     const workload = machine && workloadOf(this.world, machine);
     if (!machine?.spec.bootstrap.dataSecretName || !workload || isDeleting(machine)) return;
-    if (isProvisioned(vm)) return hold === 'joining' ? undefined : this.join(vm, machine, workload);
+    if (isProvisioned(vm))
+      return hold === 'joining' || hasBrokenImage(vm) ? undefined : this.join(vm, machine, workload);
 
     const error = asked(SIMULATE.provisionError);
     if (error) return this.report(vm, condition('Ready', false, 'ProvisioningFailed', error));

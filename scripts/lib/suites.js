@@ -1,0 +1,70 @@
+// The steps that `npm test` and `npm run test:real` share.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { buildAll, PREFIXED } from './build.js';
+import { ensureChromium } from './chromium.js';
+import { ensureHelm } from './helm.js';
+import { ensurePackages } from './packages.js';
+import { tool } from './process.js';
+import { runSteps, summarize } from './steps.js';
+
+const reports = mkdtempSync(path.join(tmpdir(), 'nodedeck-reports-'));
+process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
+
+const vitestReport = path.join(reports, 'vitest.json');
+const playwrightReport = path.join(reports, 'playwright.json');
+const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
+
+function countVitest() {
+  const { numPassedTests: passed, numFailedTests: failed, numTotalTests: total } = read(vitestReport);
+  return { passed, failed, skipped: total - passed - failed };
+}
+
+function countPlaywright() {
+  const { expected, unexpected, flaky, skipped } = read(playwrightReport).stats;
+  return { passed: expected, failed: unexpected + flaky, skipped };
+}
+
+export const needs = ['Packages'];
+
+/** @type {import('./steps.js').Step[]} */
+export const PREPARATION = [
+  { name: 'Packages', run: ensurePackages },
+  { name: 'Build', needs, run: buildAll },
+  { name: 'Prefix build', needs, after: 'Build', run: () => buildAll(PREFIXED) },
+  { name: 'Chromium', needs, run: ensureChromium },
+  { name: 'Helm', run: ensureHelm },
+];
+
+/** @param {string[]} args */
+export const vitest = (...args) => ({
+  name: 'Vitest',
+  needs,
+  run: () =>
+    tool('vitest', [
+      'run',
+      '--reporter=default',
+      '--reporter=json',
+      `--outputFile.json=${vitestReport}`,
+      ...args,
+    ]),
+  count: countVitest,
+});
+
+export const PLAYWRIGHT = {
+  name: 'Playwright',
+  needs: ['Build', 'Prefix build', 'Chromium', 'Helm'],
+  run: () =>
+    tool('playwright', ['test', '--forbid-only', '--grep-invert=@axe|@day', '--reporter=list,json'], {
+      env: { PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport },
+    }),
+  count: countPlaywright,
+};
+
+/** @param {import('./steps.js').Step[]} steps */
+export async function runAndReport(steps) {
+  const results = await runSteps(steps);
+  console.log(`\n${summarize(results)}`);
+  process.exitCode = results.every(({ outcome }) => outcome === 'ok') ? 0 : 1;
+}

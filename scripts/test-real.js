@@ -1,0 +1,48 @@
+// `npm run test:real`: the tests whose outcome Cluster API decides, on its own managers.
+import { script, tool } from './lib/process.js';
+import { needs, PLAYWRIGHT, PREPARATION, runAndReport, vitest } from './lib/suites.js';
+
+const FOLDER_VARIABLE = 'NODEDECK_SANDBOX_CLUSTER_API';
+
+const CLUSTER_TESTS = [
+  'sandbox/admission',
+  'sandbox/capi',
+  ...[
+    'lifecycle',
+    'node-',
+    'resource-planners',
+    'rollout',
+    'settings',
+    'taints',
+    'templates',
+    'topology',
+  ].map((name) => `server/changes/${name}`),
+  'server/history',
+  'server/queries/diagnoses',
+  'server/queries/groups',
+];
+
+/** One that cannot start would otherwise fail every test in turn. */
+const SANDBOX = { name: 'Sandbox', needs, run: () => tool('tsx', ['testing/try-sandbox.ts']) };
+const afterSandbox = (step) => ({ ...step, needs: [...step.needs, SANDBOX.name] });
+
+await script(async () => {
+  if (!process.env[FOLDER_VARIABLE]?.trim())
+    throw new Error(
+      `Set ${FOLDER_VARIABLE} to a folder with Cluster API's managers. See docs/compatibility.md.`,
+    );
+  await runAndReport([
+    ...PREPARATION,
+    SANDBOX,
+    ...[
+      vitest('--project=cluster', ...CLUSTER_TESTS),
+      PLAYWRIGHT,
+      {
+        name: 'Foresight',
+        needs,
+        after: 'Playwright',
+        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=12']),
+      },
+    ].map(afterSandbox),
+  ]);
+});
