@@ -194,6 +194,11 @@ export function machinesOf(group: Group, machines: Machine[]): Machine[] {
   return (byOwner(machines).get(name) ?? []).filter((machine) => ownsMachine(group, machine));
 }
 
+/** The group's machines that are not on their way out already. */
+export function standingMachines(group: Group, machines: Machine[]): Machine[] {
+  return machinesOf(group, machines).filter(({ deletedAt }) => !deletedAt);
+}
+
 /** The path of the machine template's reference in the group's own object. */
 export function infrastructurePath({ role, object }: Group): Path {
   if (role !== 'control-plane') return ['spec', 'template', 'spec', 'infrastructureRef'];

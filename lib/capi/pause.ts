@@ -1,8 +1,9 @@
 /** The places in which Cluster API can be told to wait. */
-import { controllerOf, type KubeObject } from '@/lib/kube/object';
+import type { KubeObject } from '@/lib/kube/object';
 import { numberAt, valueAt, type Path } from '@/lib/kube/path';
-import { ANNOTATION, isKind, MACHINE_SET } from './api';
+import { ANNOTATION } from './api';
 import { isTopology, type Group } from './group';
+import { machineSetsOf } from './machine-sets';
 import type { Scope } from './settings/setting';
 
 export const SPEC_PAUSED: Path = ['spec', 'paused'];
@@ -41,11 +42,9 @@ function isOn({ object, path, value }: Pause): boolean {
 }
 
 /** Every pause that holds the group, each at the place where it can be lifted for good. */
-export function pausesOf({ group, objects }: Scope): Pause[] {
+export function pausesOf(scope: Scope): Pause[] {
+  const { group } = scope;
   const { cluster, object, home } = group;
-  const sets = objects.filter(
-    (set) => object && isKind(set, MACHINE_SET) && controllerOf(set)?.uid === object.metadata.uid,
-  );
   const annotation = (reach: Pause['reach'], on: KubeObject, base: Path = []): Pause => ({
     reach,
     object: on,
@@ -58,7 +57,7 @@ export function pausesOf({ group, objects }: Scope): Pause[] {
     // On a Cluster the annotation stops the topology's controller, and not those of the groups.
     isTopology(group) && annotation('cluster', cluster),
     inEntry && isOn(inEntry) ? inEntry : object && annotation('group', object),
-    ...sets.map((set) => annotation('group', set)),
+    ...machineSetsOf(scope).map((set) => annotation('group', set)),
     object && { reach: 'rollout', object, path: SPEC_PAUSED, value: true },
   ];
   return candidates.filter((pause) => !!pause).filter(isOn);

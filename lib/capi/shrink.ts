@@ -3,12 +3,13 @@
  * within its MachineSet, after those that are being deleted, and the MachineDeployment alone chooses which set shrinks.
  */
 import { findCondition } from '@/lib/kube/conditions';
-import { controllerOf, type KubeObject } from '@/lib/kube/object';
+import type { KubeObject } from '@/lib/kube/object';
 import { numberAt, stringAt } from '@/lib/kube/path';
 import { count, nameList } from '@/lib/text';
 import { conditionsOf, KUBEADM_CONTROL_PLANE } from './api';
 import { isTopology, pauseOf, type Group } from './group';
 import type { Machine } from './machine';
+import { machineSetsOf } from './machine-sets';
 import { activityOf } from './progress';
 import { autoscalingOf, desiredOf } from './settings/scaling';
 import type { Scope } from './settings/setting';
@@ -38,9 +39,7 @@ interface Shrink extends Scope {
 }
 
 function activeSets({ group, machineSets }: Shrink): KubeObject[] {
-  return machineSets.filter(
-    (set) => controllerOf(set)?.uid === group.object?.metadata.uid && replicasOf(set) > 0,
-  );
+  return machineSetsOf({ group, objects: machineSets }).filter((set) => replicasOf(set) > 0);
 }
 
 function isInRollout(shrink: Shrink): boolean {

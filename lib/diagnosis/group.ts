@@ -3,8 +3,9 @@ import { conditionsOf } from '@/lib/capi/api';
 import { everyConditionOf } from '@/lib/capi/condition-lists';
 import { bootstrapRefOf, infrastructureRefOf, isTopology, type Group } from '@/lib/capi/group';
 import { healthChecksOf } from '@/lib/capi/health-check';
+import { machineSetsOf } from '@/lib/capi/machine-sets';
 import { findCondition } from '@/lib/kube/conditions';
-import { controllerOf, refOf, type KubeObject } from '@/lib/kube/object';
+import { refOf, type KubeObject } from '@/lib/kube/object';
 import { numberAt } from '@/lib/kube/path';
 import { nameList } from '@/lib/text';
 import type { GroupRow } from '@/lib/views/group-row';
@@ -27,8 +28,8 @@ const QUOTED_MACHINES = 5;
 
 const namesOf = (patients: Patient[]): string[] => patients.map(({ machine }) => machine.name);
 
-function setsOf({ group: { object }, facts }: GroupCase): KubeObject[] {
-  return facts.machineSets.filter((set) => object && controllerOf(set)?.uid === object.metadata.uid);
+function setsOf({ group, facts }: GroupCase): KubeObject[] {
+  return machineSetsOf({ group, objects: facts.machineSets });
 }
 
 /** What the group is about, as the start of a sentence. */

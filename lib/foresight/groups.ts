@@ -3,7 +3,8 @@ import type { Machine } from '@/lib/capi/machine';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Write } from '@/lib/changes/plan';
-import { objectsAfter, successorOf, type GroupEffect } from '@/lib/impact/machines';
+import { objectsAfter, standstillOf, successorOf, type GroupEffect } from '@/lib/impact/machines';
+import type { Hold } from '@/lib/impact/sentences';
 
 /** A group on both sides of a plan. A new one has no `before`, and a deleted one no `after`. */
 export interface GroupShift {
@@ -14,23 +15,28 @@ export interface GroupShift {
   machines: Machine[];
   deleting: Machine[];
   effect?: GroupEffect;
+  /** The pause that keeps a change in place from its nodes. */
+  standstill?: Hold;
 }
 
 export function groupShifts(
   snapshot: ClusterSnapshot,
   writes: Write[],
   effects: GroupEffect[],
+  now: number,
 ): GroupShift[] {
   const [old, next] = [snapshot.objects, objectsAfter(snapshot.objects, writes)];
   const [oldGroups, nextGroups] = [groupsIn(snapshot.ref, old), groupsIn(snapshot.ref, next)];
   const shifts: GroupShift[] = [
     ...oldGroups.map((group) => {
       const successor = successorOf(group, nextGroups);
+      const after = successor && { group: successor, objects: next };
       const own = machinesOf(group, snapshot.machines);
       return {
         name: group.name,
         before: { group, objects: old },
-        after: successor && { group: successor, objects: next },
+        after,
+        standstill: after && standstillOf(after, now),
         machines: own.filter(({ deletedAt }) => !deletedAt),
         deleting: own.filter(({ deletedAt }) => deletedAt),
       };

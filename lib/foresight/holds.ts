@@ -13,8 +13,7 @@ import { predict, type Prediction, type PredictionKind } from './prediction';
 type Hold = (shift: GroupShift) => string | undefined;
 
 const paused: Hold = (shift) => {
-  const pause = shift.after && groupAlteration(shift) && pauseOf(shift.after.group);
-  const heldBy = shift.effect?.heldBy ?? (pause === 'rollout' ? undefined : pause);
+  const heldBy = (groupAlteration(shift) && shift.standstill) || shift.effect?.heldBy;
   return heldBy && HOLDS[heldBy];
 };
 

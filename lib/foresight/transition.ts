@@ -94,8 +94,8 @@ export interface Planned {
   effects: GroupEffect[];
 }
 
-export function transitionOf({ cluster, plan, snapshot, effects }: Planned): Transition {
-  const shifts = snapshot ? groupShifts(snapshot, plan.writes, effects) : [];
+export function transitionOf({ cluster, plan, snapshot, effects }: Planned, now: number): Transition {
+  const shifts = snapshot ? groupShifts(snapshot, plan.writes, effects, now) : [];
   const inside = plan.writes.filter(({ on }) => on === 'workload' || isLocal(cluster));
   const deletions = inside.filter(({ after }) => !after).map(subjectOf);
   const deleted = new Set(

@@ -2,7 +2,7 @@
 import { dequal as equal } from 'dequal';
 import { blueprintOf, inlineConfigOf } from '@/lib/capi/blueprint';
 import { annotatedCapacity } from '@/lib/capi/capacity';
-import { findGroup, type Group } from '@/lib/capi/group';
+import { findGroup, standingMachines, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { hasUnseenEdits } from '@/lib/capi/pause';
 import { SETTINGS } from '@/lib/capi/settings';
@@ -10,7 +10,6 @@ import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { DEFAULTS } from '@/lib/capi/settings/values';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
-import { standingMachines } from '@/lib/changes/rollout/obstacles';
 import type { KubeObject } from '@/lib/kube/object';
 import type { Outgoing } from './record';
 import { withoutSecrets } from './withheld';

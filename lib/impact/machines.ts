@@ -1,7 +1,8 @@
 /** What a plan does to machines, worked out from the objects before and after, whichever form made it. */
 import { isKind, MACHINE } from '@/lib/capi/api';
-import { findGroup, isTopology, ownsMachine, pauseOf, type Group } from '@/lib/capi/group';
+import { findGroup, isTopology, machinesOf, ownsMachine, pauseOf, type Group } from '@/lib/capi/group';
 import { toMachine, type Machine } from '@/lib/capi/machine';
+import { isPausedBeforeRollout } from '@/lib/capi/revision-match';
 import { SETTINGS } from '@/lib/capi/settings';
 import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
@@ -11,6 +12,7 @@ import { subjectOf, type Write } from '@/lib/changes/plan';
 import { scaled } from '@/lib/kube/int-or-percent';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { dueMachines } from './due';
+import type { Hold } from './sentences';
 import { scaleDownVictims } from './victims';
 
 export interface Pace {
@@ -31,7 +33,7 @@ export interface GroupEffect {
   going: { name: string; uid: string }[];
   certain: boolean;
   /** The pause that keeps it from starting. */
-  heldBy?: ReturnType<typeof pauseOf>;
+  heldBy?: Hold;
 }
 
 /** The objects as they will be once the writes have landed. */
@@ -79,15 +81,18 @@ function identify(machines: Machine[]): GroupEffect['going'] {
   return [...new Set(machines)].map(({ name, uid }) => ({ name, uid }));
 }
 
-function stopsScaling({ group }: Scope): boolean {
-  return pauseOf(group) === 'cluster' || pauseOf(group) === 'group';
+/** The pause, if any, under which the group neither scales nor changes in place. */
+export function standstillOf(scope: Scope, now: number): Hold | undefined {
+  if (isPausedBeforeRollout(scope, now)) return 'before-rollout';
+  const pause = pauseOf(scope.group);
+  return pause === 'rollout' ? undefined : pause;
 }
 
 function effectOn(before: Scope, after: Scope, members: Members, now: number): GroupEffect {
   const { machines, deleted } = members;
   const desired = desiredOf(after.group) ?? 0;
   // A count that was changed during a pause takes effect when the pause ends. A pool may have no Machines.
-  const catchesUp = stopsScaling(before) && !stopsScaling(after) && after.group.role !== 'pool';
+  const catchesUp = standstillOf(before, now) && !standstillOf(after, now) && after.group.role !== 'pool';
   const growth = desired - (catchesUp ? machines.length : (desiredOf(before.group) ?? 0));
   const shrink = Math.max(-growth, 0);
   const victims = scaleDownVictims(after, members, shrink, desired);
@@ -100,7 +105,7 @@ function effectOn(before: Scope, after: Scope, members: Members, now: number): G
   const removed = rolls ? Math.max(shrink, leaving.size - replaced) : shrink;
   const certain = !!victims || (rolls && leaving.size >= replaced + removed);
   const pause = pauseOf(after.group);
-  const held = pause === 'cluster' || rolls || (pause === 'group' && growth !== 0);
+  const standstill = growth === 0 ? undefined : standstillOf(after, now);
   return {
     group: before.group.name,
     added: Math.max(growth, 0),
@@ -112,7 +117,7 @@ function effectOn(before: Scope, after: Scope, members: Members, now: number): G
     }),
     going: identify(certain ? [...(victims ?? []), ...leaving] : machines),
     certain,
-    heldBy: held ? pause : undefined,
+    heldBy: standstill ?? (pause === 'cluster' || rolls ? pause : undefined),
   };
 }
 
@@ -145,8 +150,7 @@ export function machineEffects(snapshot: ClusterSnapshot, writes: Write[], now =
   const [oldGroups, nextGroups] = [groupsIn(snapshot.ref, old), groupsIn(snapshot.ref, next)];
   const all = membersAfter(snapshot.machines, writes);
   const changed = oldGroups.map((group): GroupEffect => {
-    const own = (list: Machine[]): Machine[] => list.filter((machine) => ownsMachine(group, machine));
-    const members = { machines: own(all.machines), deleted: own(all.deleted) };
+    const members = { machines: machinesOf(group, all.machines), deleted: machinesOf(group, all.deleted) };
     const successor = successorOf(group, nextGroups);
     return successor
       ? effectOn({ group, objects: old }, { group: successor, objects: next }, members, now)

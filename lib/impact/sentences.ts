@@ -7,7 +7,11 @@ export const HOLDS = {
   cluster: 'The cluster is paused, so nothing happens until it is resumed.',
   group: 'The group is paused, so nothing happens until it is resumed.',
   rollout: 'Rollouts of this group are paused, so nothing is replaced until they are resumed.',
+  'before-rollout':
+    'A paused rollout has yet to begin. Until it is resumed nothing is replaced, and Cluster API 1.13 neither scales the group nor changes it in place.',
 };
+
+export type Hold = keyof typeof HOLDS;
 
 type Counts = Pick<GroupEffect, 'added' | 'removed' | 'replaced' | 'pace'>;
 

@@ -45,8 +45,9 @@ export async function assess(change: Change, context: PlanContext): Promise<Asse
   const planned = await planChange(change, context);
   const { plan } = planned;
   const snapshot = planned.snapshot && (await withMachineSets(session, planned.snapshot));
-  const effects = snapshot ? machineEffects(snapshot, plan.writes, Date.now()) : [];
-  const transition = transitionOf({ cluster, plan, snapshot, effects });
+  const now = Date.now();
+  const effects = snapshot ? machineEffects(snapshot, plan.writes, now) : [];
+  const transition = transitionOf({ cluster, plan, snapshot, effects }, now);
   const view = concernsPods(transition) ? await readWorkloadView(session, cluster, transition) : undefined;
   const foresight = foresee(transition, view);
   plan.tick ??= tickFor(foresight);

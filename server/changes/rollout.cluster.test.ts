@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readFreeze } from '@/server/queries/rollouts';
 import { messages, scratchGroup } from '@/testing/console';
-import { getGroup, patchGroup, waitForReady } from '@/testing/groups';
+import { conditionOf, getGroup, patchGroup, waitForReady } from '@/testing/groups';
 import { machineNames, openRollouts, scratchControlPlane, scratchEntry } from '@/testing/rollouts';
 import { VERSIONS, sharedSandbox } from '@/testing/sandbox';
 
@@ -67,25 +67,32 @@ describe.each(VERSIONS)('on %s', (flavour) => {
   });
 });
 
-it('goes on scaling while a rollout is paused, and finishes it on Resume, which also frees a MachineSet', async () => {
+it('scales under a paused rollout until a new template waits, and finishes on Resume, which also frees a MachineSet', async () => {
   const sandbox = await sharedSandbox();
   const app = openRollouts(sandbox);
   const group = await scratchGroup(sandbox, { replicas: 1 });
   const [first] = await waitForReady(sandbox, group);
+  const holds = async (to: object) =>
+    (await app.configure(group.name, to)).foresight.predictions.filter(({ kind }) => kind === 'paused');
   await app.save({ type: 'pause-rollout', group });
+  expect(await holds({ replicas: 2 })).toEqual([]);
+  await waitForReady(sandbox, group);
+
   await app.resize(group.name, 4);
-  await app.configure(group.name, { replicas: 2 });
+  for (const edit of [{ replicas: 3 }, { roles: ['batch'] }])
+    expect(messages(await holds(edit))).toContain('neither scales the group nor changes it in place');
+  await expect.poll(async () => conditionOf(await getGroup(sandbox, group), 'ScalingUp').status).toBe('True');
   await expect
     .poll(() => app.rollout(group.name))
-    .toMatchObject({ pauses: ['rollout'], progress: { desired: 2, old: 2, newReady: 0 } });
-  await expect.poll(async () => (await app.row(group.name))?.ready).toBe(2);
-  expect(await machineNames(sandbox, group.name)).toContain(first?.metadata.name);
+    .toMatchObject({ pauses: ['rollout'], progress: { desired: 3, old: 2, newReady: 0 } });
 
   const [set] = first?.metadata.ownerReferences ?? [];
   await sandbox.management.patch(group.apiVersion, 'MachineSet', set?.name ?? '', {
     metadata: { annotations: { [PAUSED]: '' } },
   });
-  expect((await app.save({ type: 'resume-rollout', group })).effects).toMatchObject([{ replaced: 2 }]);
+  expect((await app.save({ type: 'resume-rollout', group })).effects).toMatchObject([
+    { added: 1, replaced: 2 },
+  ]);
   await expect.poll(async () => (await app.rollout(group.name))?.progress).toBeNull();
   expect(await machineNames(sandbox, group.name)).not.toContain(first?.metadata.name);
 });

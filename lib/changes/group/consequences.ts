@@ -1,6 +1,6 @@
 /** What follows from an edit, beyond machines coming and going. */
 import { dequal as equal } from 'dequal';
-import { isTopology, ownsMachine } from '@/lib/capi/group';
+import { isTopology, standingMachines } from '@/lib/capi/group';
 import { healthChecksOf, sharedWith } from '@/lib/capi/health-check';
 import type { Machine } from '@/lib/capi/machine';
 import { propagates } from '@/lib/capi/settings/node-metadata';
@@ -145,7 +145,7 @@ function healthChecks(edit: Edit): void {
 }
 
 export function addConsequences(plan: Plan, edit: Omit<Edit, 'warn' | 'note'>): void {
-  const machines = edit.machines.filter((machine) => ownsMachine(edit.group, machine) && !machine.deletedAt);
+  const machines = standingMachines(edit.group, edit.machines);
   const addTo = (list: Plan['warnings']) => (kind: string, message: string | undefined) =>
     void (message && list.push({ kind, message }));
   const context = { ...edit, machines, warn: addTo(plan.warnings), note: addTo(plan.notes) };

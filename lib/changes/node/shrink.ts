@@ -3,7 +3,7 @@
  * a replacement start before the lower count arrives, and the owner would then choose among all machines.
  */
 import { ANNOTATION } from '@/lib/capi/api';
-import { ownsMachine, type Group } from '@/lib/capi/group';
+import { standingMachines, type Group } from '@/lib/capi/group';
 import { readSettings } from '@/lib/capi/settings';
 import { isShrinkUnderWay, whyShrinkIsUnsafe } from '@/lib/capi/shrink';
 import { editGroup, isHomeOf, traitsOf, type PlanInput } from '@/lib/changes/group/edit';
@@ -24,7 +24,7 @@ const machineNames = (members: Member[]): string[] => members.map(({ machine }) 
 function shrinkGroup(plan: Plan, draft: Draft, group: Group, own: Member[], input: ShrinkInput): void {
   const { snapshot, machineSets } = input;
   const scope = { group, objects: snapshot.objects };
-  const machines = snapshot.machines.filter((machine) => ownsMachine(group, machine) && !machine.deletedAt);
+  const machines = standingMachines(group, snapshot.machines);
   const before = readSettings(scope);
   const replicas = machines.length - own.length;
   const shrink = { ...scope, machines, machineSets, chosen: machineNames(own) };

@@ -1,17 +1,12 @@
 /** When each action on a rollout is possible. The menu and the planners both read this. */
 import { KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
-import { ownsMachine, type Group } from '@/lib/capi/group';
+import { standingMachines, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { isPausedByClass, pausesOf } from '@/lib/capi/pause';
 import { SETTINGS } from '@/lib/capi/settings';
 import type { Scope } from '@/lib/capi/settings/setting';
 
 export type RolloutAction = 'pause-rollout' | 'resume-rollout' | 'restart-rollout' | 'replace-outdated';
-
-/** The group's machines that are not on their way out already. */
-export function standingMachines(group: Group, machines: Machine[]): Machine[] {
-  return machines.filter((machine) => ownsMachine(group, machine) && !machine.deletedAt);
-}
 
 const first = (...reasons: (string | false)[]): string | undefined =>
   reasons.find((reason) => reason !== false);

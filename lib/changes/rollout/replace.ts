@@ -1,10 +1,9 @@
-import type { GroupId } from '@/lib/capi/group';
+import { standingMachines, type GroupId } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import { emptyPlan, type Plan } from '@/lib/changes/plan';
 import type { KubeObject } from '@/lib/kube/object';
 import { count } from '@/lib/text';
 import { beginAction, missingTemplateBlockers } from './action';
-import { standingMachines } from './obstacles';
 
 /** Under OnDelete, deleting a Machine is what replaces it. `machineObjects` are the snapshot's Machines, whole. */
 export function planReplaceOutdated(

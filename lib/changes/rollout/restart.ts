@@ -1,8 +1,8 @@
+import { standingMachines } from '@/lib/capi/group';
 import { restartTimeOf, setRestartTime } from '@/lib/capi/rollout';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import { emptyPlan, orderedWrites, type Plan } from '@/lib/changes/plan';
 import { beginAction, draftEditor, missingTemplateBlockers } from './action';
-import { standingMachines } from './obstacles';
 import type { RestartRollout } from './schemas';
 
 const millisecondsOf = (time: string | undefined): number => Date.parse(time ?? '') || 0;
