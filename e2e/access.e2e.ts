@@ -70,6 +70,28 @@ test('without the token only probes and static files answer', async () => {
   expect((await send(API, bearer)).status).toBe(200);
 });
 
+test('an address that was answered before skips the routing, and none of the checks', async () => {
+  const path = `${API}?limit=7`;
+  const [first, again] = [await send(path, bearer), await send(path, bearer)];
+  expect(JSON.parse(again.body).items).toHaveLength(JSON.parse(first.body).items.length);
+  expect(again.headers).toMatchObject({
+    'cache-control': 'no-store',
+    'content-security-policy': expect.stringContaining("default-src 'none'"),
+    'x-content-type-options': 'nosniff',
+  });
+  const zipped = await fetch(nodedeck.url + path, { headers: bearer });
+  expect(zipped.headers.get('content-encoding')).toBe('gzip');
+  expect(await zipped.json()).toMatchObject({ state: 'live' });
+
+  expect((await send(path)).status).toBe(401);
+  expect((await send(path, { ...bearer, host: 'evil.example' })).status).toBe(403);
+  const guesser = { 'x-forwarded-for': '192.0.2.7' };
+  // Twice the limit, because the minute may turn on the way.
+  for (let guess = 0, status = 0; guess <= 120 && status !== 429; guess++)
+    status = (await send(path, { ...guesser, authorization: `Bearer ${guess}` })).status ?? 0;
+  expect((await send(path, { ...guesser, ...bearer })).status).toBe(429);
+});
+
 test('a browser without the token is told where to find it', async ({ page }) => {
   expect((await page.goto(`${nodedeck.url}${PAGE}`))?.status()).toBe(401);
   await expect(page.getByRole('main')).toContainText('Open the link that Nodedeck printed');

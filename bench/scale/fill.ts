@@ -15,8 +15,19 @@ import { waitFor } from '@/sandbox/wait';
 import { copy, etcdOf, podKey } from './etcd';
 import { groupStatus, machine, machineSet, machineStatus, providerID } from './machines';
 import { distinctionsOf, pod, podStatus, replicaSet } from './pods';
-import * as shape from './shape';
-import { CLUSTER, FLEET, GROUPS, PODS_PER_NODE, PODS_PER_WORKLOAD, range } from './shape';
+import {
+  CLUSTER,
+  FLEET,
+  fleetMember,
+  groupName,
+  GROUPS,
+  namespaceName,
+  NAMESPACES,
+  nodeName,
+  PODS_PER_NODE,
+  PODS_PER_WORKLOAD,
+  range,
+} from './shape';
 
 const WRITERS = 16;
 const SIZE = { numCPUs: 8, memoryMiB: 32_768, diskGiB: 120 };
@@ -43,19 +54,15 @@ function clusterShape(cluster: typeof CLUSTER, groups: string[], replicas: numbe
 async function fillMachines(store: Store, nodes: number): Promise<void> {
   const { client } = store;
   const perGroup = nodes / GROUPS;
-  await seedPlainCluster(store, clusterShape(CLUSTER, range(GROUPS).map(shape.groupName), perGroup), {});
+  await seedPlainCluster(store, clusterShape(CLUSTER, range(GROUPS).map(groupName), perGroup), {});
   for (const first of range(GROUPS)) {
-    const group = store.get<MachineDeployment>(
-      'MachineDeployment',
-      CLUSTER.namespace,
-      shape.groupName(first),
-    );
-    if (!group) throw new Error(`The group ${shape.groupName(first)} was not created.`);
+    const group = store.get<MachineDeployment>('MachineDeployment', CLUSTER.namespace, groupName(first));
+    if (!group) throw new Error(`The group ${groupName(first)} was not created.`);
     await store.updateStatus(group, groupStatus(perGroup));
     const set = await setStatus(client, await client.create(machineSet(group)), groupStatus(perGroup));
     await inParallel(perGroup, async (position) => {
       const index = first + position * GROUPS;
-      const name = shape.nodeName(index);
+      const name = nodeName(index);
       await setStatus(client, await client.create(machine(index, set, VERSION)), machineStatus(index));
       await registerNode(store, {
         name,
@@ -94,9 +101,9 @@ export async function fill(plane: ControlPlane, nodes: number): Promise<void> {
   const startedAt = Date.now();
   console.log(`Filling with ${nodes} nodes and ${nodes * PODS_PER_NODE} pods`);
   await installCrds(client, sandboxCrds('v1beta2'));
-  const others = range(FLEET - 1).map(shape.fleetMember);
+  const others = range(FLEET - 1).map(fleetMember);
   const namespaces = [CLUSTER, ...others].map(({ namespace }) => namespace);
-  for (const name of new Set([...namespaces, ...range(shape.NAMESPACES).map(shape.namespaceName)])) {
+  for (const name of new Set([...namespaces, ...range(NAMESPACES).map(namespaceName)])) {
     await client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }).catch(() => {
       throw new Error('The kept data is from a fill that was cut short. Delete its folder.');
     });

@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT, startConsole, type RunningConsole } from '@/e2e/support/console';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
@@ -31,6 +30,8 @@ export interface App extends RunningConsole {
   metricsUrl: string;
   /** A path that does not begin with a slash is below the big cluster. */
   ask<Answer>(path: string): Promise<Answer>;
+  /** Receives the compressed answer, and leaves the reading to a browser that would be on another machine. */
+  download(path: string): Promise<void>;
   untilLive(path: string): Promise<void>;
   memory(): Promise<Memory>;
 }
@@ -63,20 +64,25 @@ export async function withConsole(rig: Rig, work: (app: App) => Promise<void>): 
       join(ROOT, 'bin/nodedeck.js'),
     ],
   });
-  const agent = new Agent({ keepAlive: true });
+  // With a timeout the agent drops an idle connection before the server does, and so never sends on a closing one.
+  const agent = new Agent({ keepAlive: true, timeout: 4_000 });
   const headers = { authorization: `Bearer ${running.token}` };
   const reports = (): string[] => running.output().match(/(?<=^memory ).*(?=\n)/gm) ?? [];
+
+  async function request(path: string, more = {}): Promise<Buffer> {
+    const url = `${running.url}/api${path.startsWith('/') ? path : `${CLUSTER_PATH}/${path}`}`;
+    const sent = get(url, { agent, headers: { ...headers, ...more } });
+    const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    const body = Buffer.concat(await response.toArray());
+    if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}: ${body}`);
+    return body;
+  }
 
   const app: App = {
     ...running,
     metricsUrl: `http://127.0.0.1:${metricsPort}/metrics`,
-    async ask<Answer>(path: string) {
-      const url = `${running.url}/api${path.startsWith('/') ? path : `${CLUSTER_PATH}/${path}`}`;
-      const [response] = (await once(get(url, { agent, headers }), 'response')) as [IncomingMessage];
-      const body = await text(response);
-      if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}: ${body}`);
-      return JSON.parse(body) as Answer;
-    },
+    ask: async (path) => JSON.parse(String(await request(path))),
+    download: async (path) => void (await request(path, { 'accept-encoding': 'gzip' })),
     async untilLive(path) {
       for (;;) {
         const { state, reason } = await app.ask<{ state: string; reason?: string }>(path);

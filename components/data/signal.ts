@@ -1,10 +1,11 @@
 /** The server's "changed" signal. Browsers allow six connections to a host, so all tabs share one stream. */
-import type { QueryClient } from '@tanstack/react-query';
+import type { Query, QueryClient } from '@tanstack/react-query';
 import { apiUrl } from '@/lib/urls';
 import { LIVE } from './api';
 
 const CHANNEL = 'nodedeck-changes';
 const REOPEN_MS = 5_000;
+const REST_MS = 20;
 
 function holdStream(onSignal: () => void, stopped: AbortSignal): Promise<void> {
   return new Promise((release) => {
@@ -27,22 +28,28 @@ function holdStream(onSignal: () => void, stopped: AbortSignal): Promise<void> {
   });
 }
 
-/** One round of requests at a time, and one more if a signal came meanwhile, so the last change is never missed. */
+/**
+ * Each query has one request out at a time, and one more if a signal came meanwhile, so the last change is never
+ * missed and a slow answer holds up no other.
+ */
 function refresher(client: QueryClient): () => void {
-  const filter = { queryKey: [LIVE] };
-  let running = false;
-  let again = false;
-  const refresh = (): void => {
-    again = running || client.isFetching(filter) > 0;
-    if (running) return;
-    running = true;
-    const refetchType = document.hidden ? 'none' : 'active';
-    void client.invalidateQueries({ ...filter, refetchType }, { cancelRefetch: false }).finally(() => {
-      running = false;
-      if (again && !document.hidden) setTimeout(refresh, 50);
+  const running = new Set<Query>();
+  const behind = new Set<Query>();
+  function refresh(query: Query): void {
+    if (running.has(query) || query.state.fetchStatus === 'fetching') behind.add(query);
+    if (running.has(query)) return;
+    running.add(query);
+    const filter = { queryKey: query.queryKey, refetchType: document.hidden ? 'none' : 'active' } as const;
+    void client.invalidateQueries(filter, { cancelRefetch: false }).finally(() => {
+      running.delete(query);
+      if (behind.delete(query) && !document.hidden) setTimeout(() => refresh(query), REST_MS);
     });
-  };
-  return refresh;
+  }
+  return () =>
+    client
+      .getQueryCache()
+      .findAll({ queryKey: [LIVE] })
+      .forEach(refresh);
 }
 
 /** Keeps live queries current until the returned function is called. */

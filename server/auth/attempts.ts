@@ -34,6 +34,11 @@ export class Attempts {
   }
 }
 
+// The gate and the listener are in different bundles.
+const shared = globalThis as { nodedeckAttempts?: Attempts };
+
+export const attempts = (shared.nodedeckAttempts ??= new Attempts());
+
 /** The last entry is the one that the nearest proxy added. Without a proxy, Next puts the peer's there. */
 function addressOf(headers: Headers): string {
   return headers.get('x-forwarded-for')?.split(',').at(-1)?.trim() ?? '';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { NextResponse, type NextRequest } from 'next/server';
 import type { Settings } from '@/server/settings';
 import { checkHost, identify, type Refusal } from './access';
-import { Attempts, ATTEMPTS_PER_MINUTE } from './attempts';
+import { attempts, ATTEMPTS_PER_MINUTE } from './attempts';
 import { isPublicHttps, ownOrigin } from './hosts';
 import { isSameSecret, sessionCookie } from './launch-token';
 import { messagePage } from './message-page';
@@ -23,8 +23,6 @@ const TOO_MANY: Refusal = {
   status: 429,
   message: `Your address has tried to sign in ${ATTEMPTS_PER_MINUTE} times. Wait a minute.`,
 };
-
-const attempts = new Attempts();
 
 /** The first check of every request. Handlers do not rely on it: see `authenticate`. */
 export async function admit(request: NextRequest, settings: Settings): Promise<NextResponse> {

@@ -15,11 +15,14 @@ function contentSecurityPolicy(nonce: string): string {
   ].join('; ');
 }
 
+/** Without a nonce, as for JSON, the policy allows nothing. */
 export function securityHeaders(
-  nonce: string,
+  nonce?: string,
 ): Record<string, string> & { 'content-security-policy': string } {
   return {
-    'content-security-policy': contentSecurityPolicy(nonce),
+    'content-security-policy': nonce
+      ? contentSecurityPolicy(nonce)
+      : "default-src 'none'; frame-ancestors 'none'",
     'x-frame-options': 'DENY',
     'x-content-type-options': 'nosniff',
     // With `no-referrer`, browsers would send "Origin: null" for the console's own forms.

@@ -3,6 +3,7 @@ import type { RequestListener } from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type next from 'next';
+import { withShortcuts } from '@/server/http/shortcuts';
 
 /** Does what the server.js of a standalone build does before it listens: the build has no next.config.js. */
 function adoptBuiltConfig(dir: string): void {
@@ -27,5 +28,7 @@ export async function startWeb(address: URL, dev: boolean): Promise<RequestListe
   const app = createApp({ dir, dev, hostname: address.hostname, port: Number(address.port || 80) });
   await app.prepare();
   const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  const listener: RequestListener = (request, response) => void handle(request, response);
+  // A shortcut would keep a route's old code after an edit.
+  return dev ? listener : withShortcuts(listener);
 }

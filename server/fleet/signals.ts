@@ -5,10 +5,20 @@ import type { AuthorisedStore } from '@/server/store/authorised-store';
 
 type Changes = Map<AuthorisedStore, Map<GroupKind, Set<string | undefined>>>;
 
+interface Listener {
+  caller: Caller;
+  onChange(): void;
+}
+
+/** Browsers are told in turn, so that a click never waits behind the requests of a hundred others. */
+const TURN_MS = 3;
+
 export class Signals {
   /** Counts the signals. Whatever changes during one round is announced at its end. */
   round = 0;
-  private readonly listeners = new Set<{ caller: Caller; onChange: () => void }>();
+  private readonly listeners = new Set<Listener>();
+  private readonly waiting = new Set<Listener>();
+  private nextTurn?: NodeJS.Timeout;
   private changes: Changes = new Map();
 
   constructor(private readonly roundMs: number) {}
@@ -16,7 +26,10 @@ export class Signals {
   subscribe(caller: Caller, onChange: () => void): () => void {
     const listener = { caller, onChange };
     this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return () => {
+      this.listeners.delete(listener);
+      this.waiting.delete(listener);
+    };
   }
 
   note(store: AuthorisedStore, kind: GroupKind, namespace: string | undefined): void {
@@ -34,12 +47,22 @@ export class Signals {
     );
     this.changes = new Map();
     this.round++;
-    for (const { caller, onChange } of this.listeners) {
+    for (const listener of this.listeners) {
+      const { caller } = listener;
       if (
         caller.kind !== 'user' ||
         changes.some(({ store, kind, namespaces }) => store.concerns(caller, kind, namespaces))
       )
-        onChange();
+        this.waiting.add(listener);
     }
+    if (!this.nextTurn) this.tellNext();
+  }
+
+  private tellNext(): void {
+    const [listener] = this.waiting;
+    this.nextTurn = listener && setTimeout(() => this.tellNext(), TURN_MS).unref();
+    if (!listener) return;
+    this.waiting.delete(listener);
+    listener.onChange();
   }
 }

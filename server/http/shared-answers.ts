@@ -5,12 +5,13 @@
 import { callerKey } from '@/server/auth/caller';
 import type { Session } from '@/server/auth/session';
 import type { Connection } from '@/server/fleet/connection';
+import type { Reply } from './shortcuts';
 
 interface Entry {
-  body: Promise<string>;
+  reply: Promise<Reply>;
   madeAt: number;
   round: number;
-  /** Missing until the body is there. */
+  /** Missing until the reply is there. */
   sources?: { isCurrent(): boolean }[];
 }
 
@@ -62,20 +63,20 @@ export function sharedAnswer(
   session: Session,
   address: string,
   answer: (session: Session) => Promise<unknown>,
-): Promise<string> {
+): Promise<Reply> {
   const key = `${callerKey(session.caller)} ${address}`;
   const { round } = session.fleet.signals;
   const known = entries.get(key);
-  if (known && holds(known, round)) return known.body;
+  if (known && holds(known, round)) return known.reply;
 
   const sources: NonNullable<Entry['sources']> = [];
   let fresh = false;
   const entry: Entry = {
     round,
     madeAt: Date.now(),
-    body: answer(observed(session, sources, () => (fresh = true))).then((value) => {
+    reply: answer(observed(session, sources, () => (fresh = true))).then((value) => {
       if (!fresh && sources.length > 0) entry.sources = sources;
-      return JSON.stringify(value);
+      return { status: 200, json: JSON.stringify(value) };
     }),
   };
   entries.delete(key);
@@ -84,5 +85,5 @@ export function sharedAnswer(
     entries.delete(oldKey);
   }
   entries.set(key, entry);
-  return entry.body;
+  return entry.reply;
 }

@@ -43,8 +43,10 @@ async function gather(
   app: App,
   questions: string[],
   people: number,
-): Promise<{ times: number[]; watches: number }> {
+): Promise<{ times: number[]; lags: number[]; watches: number }> {
   const times: number[] = [];
+  const lags: number[] = [];
+  let changedAt = 0;
   const headers = { authorization: `Bearer ${app.token}` };
   const streams = await Promise.all(
     range(people).map(async () => {
@@ -55,18 +57,24 @@ async function gather(
       let round: Promise<unknown> = Promise.resolve();
       stream.on('data', (chunk: Buffer) => {
         if (!chunk.includes('changed')) return;
-        round = round.then(() =>
-          Promise.all(questions.map(async (path) => times.push(await timed(() => app.ask(path))))),
-        );
+        const since = changedAt;
+        round = round.then(async () => {
+          await Promise.all(questions.map(async (path) => times.push(await timed(() => app.download(path)))));
+          lags.push(performance.now() - since);
+        });
       });
       return { stream, finished: () => round };
     }),
   );
-  for (const turn of range(CHANGES)) await change(rig, turn).then(() => sleep(CHANGE_EVERY_MS));
+  for (const turn of range(CHANGES)) {
+    await change(rig, turn);
+    changedAt = performance.now();
+    await sleep(CHANGE_EVERY_MS);
+  }
   const watches = await watchCount(rig);
   for (const { stream } of streams) stream.destroy();
   await Promise.all(streams.map(({ finished }) => finished()));
-  return { times, watches };
+  return { times, lags, watches };
 }
 
 export function crowd(rig: Rig): Promise<void> {
@@ -82,6 +90,10 @@ export function crowd(rig: Rig): Promise<void> {
     rig.report(
       '100 browsers',
       `${spread(many.times)}, ${many.watches} watches, p95 ${ratio(p95(many.times), p95(one.times))}`,
+    );
+    rig.report(
+      'From a change to all answers, 1 and 100 browsers',
+      `${spread(one.lags)} and ${spread(many.lags)}`,
     );
   });
 }
