@@ -46,6 +46,8 @@ export interface RawRequest {
   headers?: Record<string, string | string[]>;
   body?: unknown;
   signal?: AbortSignal;
+  /** Gets the start of a successful answer while the rest is on its way. */
+  onStart?: (text: string) => void;
 }
 
 /**

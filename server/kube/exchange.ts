@@ -81,7 +81,7 @@ function send({ route, agent }: Access, request: RawRequest): http.ClientRequest
 function decompressed(response: IncomingMessage): Readable {
   if (response.headers['content-encoding'] !== 'gzip') return response;
   // The reader of the last stream gets any error.
-  return pipeline(response, createGunzip(), () => undefined);
+  return pipeline(response, createGunzip({ chunkSize: 128 * 1024 }), () => undefined);
 }
 
 async function* readText(stream: Readable, onChunk: () => void): AsyncIterable<string> {

@@ -11,6 +11,15 @@ interface Page {
   resourceVersion: string;
 }
 
+interface Asked {
+  answer: Promise<{ body: unknown }>;
+  /** Its first text, or none if it fails. */
+  start: Promise<string>;
+}
+
+/** The list of a built-in kind has its metadata before its items. */
+const TOKEN_AT_START = /^[^[]*"continue":"([\w-]+)"/;
+
 /** One snapshot of a collection, a page at a time, so that a large one is never in memory whole. */
 export async function* listPages(
   transport: Sender,
@@ -20,20 +29,25 @@ export async function* listPages(
   const path = collectionPath(resource, namespace);
   // Items of built-in kinds come without these.
   const type = { apiVersion: joinApiVersion(resource), kind: resource.kind };
-  const ask = (next?: string): Promise<{ body: unknown }> => {
-    const query = { ...selectors, limit: String(pageSize), continue: next };
-    const answer = transport.send({ method: 'GET', path, query, signal });
+  const ask = (token?: string): Asked => {
+    const query = { ...selectors, limit: String(pageSize), continue: token };
+    let onStart: (text: string) => void = () => undefined;
+    const start = new Promise<string>((resolve) => (onStart = resolve));
+    const answer = transport.send({ method: 'GET', path, query, signal, onStart });
     // A reader that stops early never awaits the page that was asked for ahead.
-    answer.catch(() => undefined);
-    return answer;
+    void answer.catch(() => undefined).then(() => onStart(''));
+    return { answer, start };
   };
-  for (let coming: Promise<{ body: unknown }> | undefined = ask(); coming;) {
-    const { body }: { body: unknown } = await coming;
+  for (let page: Asked | undefined = ask(); page;) {
+    // So the API server makes the next page while this one is received and parsed.
+    const early: string | undefined = TOKEN_AT_START.exec(await page.start)?.[1];
+    const ahead: Asked | undefined = early ? ask(early) : undefined;
+    const { body }: { body: unknown } = await page.answer;
     if (!isFields(body) || !('items' in body)) throw new KubeError(`The answer to ${path} was not a list.`);
     const next = stringAt(body, ['metadata', 'continue']);
-    coming = next ? ask(next) : undefined;
-    // Lets that request go out, so that the API server makes the next page while this one is read.
-    if (coming) await setImmediate();
+    page = !next ? undefined : next === early ? ahead : ask(next);
+    // Lets that request go out before this page is worked on.
+    if (page) await setImmediate();
     yield {
       objects: (listAt(body, ['items']) as KubeObject[]).map((item) => Object.assign(item, type)),
       resourceVersion: stringAt(body, ['metadata', 'resourceVersion']) ?? '',

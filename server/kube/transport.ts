@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import { AccessKeeper, type Access, type TargetSource } from './access';
 import type { RawRequest } from './api';
@@ -33,7 +32,7 @@ export class Transport {
   async send(request: RawRequest): Promise<Answer> {
     const reply = await this.stream(request, this.tuning.requestMs);
     // The index of `/openapi/v3` is JSON that calls itself plain text.
-    const body = await readBody(reply, request.headers?.accept === 'application/json');
+    const body = await readBody(reply, request.headers?.accept === 'application/json', request.onStart);
     return { status: reply.status, headers: reply.headers, body };
   }
 
@@ -117,8 +116,16 @@ async function* guarded(
   }
 }
 
-async function readBody({ status, headers, text }: Reply, onlyJson = false): Promise<unknown> {
-  const body = await readAll(text);
+async function readBody(
+  { status, headers, text }: Reply,
+  onlyJson = false,
+  onStart?: RawRequest['onStart'],
+): Promise<unknown> {
+  let body = '';
+  for await (const chunk of text) {
+    if (!body) onStart?.(chunk);
+    body += chunk;
+  }
   if (!body || !(onlyJson || headers['content-type']?.[0]?.includes('json'))) return body;
   try {
     return JSON.parse(body) as unknown;
