@@ -1,10 +1,9 @@
 /** The cluster at the start of a rehearsal: nodes as the plan alters them, and the pods that must find a place. */
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Reboot } from '@/lib/changes/plan';
-import { groupBy } from '@/lib/collections';
+import { groupBy, oncePer } from '@/lib/collections';
 import { whyItStays } from '@/lib/drain/filters';
 import { isFinished, type Pod } from '@/lib/kube/pod';
-import type { Demands } from '@/lib/scheduling/demands';
 import { ruleMisfits, type Host } from '@/lib/scheduling/fit';
 import { loadOf } from '@/lib/scheduling/load';
 import { altered } from './alterations';
@@ -106,19 +105,25 @@ function fullestOf(lane: Lane, seats: Map<string | undefined, Seat>): Lane {
   };
 }
 
+/** A rehearsal adds only to copies, so a load serves every review until the node's pods change. */
+const heldBy = oncePer((pods: Pod[]) =>
+  loadOf(pods.filter((pod) => !isFinished(pod) && !pod.deleting).map(({ demands }) => demands)),
+);
+
 export function stageOf(transition: Transition, view: WorkloadView, movers: Mover[]): Stage {
   const { shifts, lanes, alterations } = transition;
   const needOf = needFinder();
   const seekers = movers.map((mover) => ({ mover, need: needOf(mover.pod.demands) }));
   const homeless = seekers.filter(({ mover }) => mover.fate === 'deleted' && !mover.exit);
   const gone = new Set(homeless.map(({ mover }) => mover.pod));
-  const held = (pods: Pod[]): Demands[] =>
-    pods.filter((pod) => !isFinished(pod) && !pod.deleting && !gone.has(pod)).map(({ demands }) => demands);
+  const thinned = new Set([...gone].map(({ node }) => node));
+  const staying = (node: string): Pod[] =>
+    thinned.has(node) ? view.podsOn(node).filter((pod) => !gone.has(pod)) : view.podsOn(node);
   const departing = new Set(shifts.flatMap(({ deleting }) => deleting.map(({ nodeName }) => nodeName)));
   const seats = view.nodes.map((node): Seat => {
     const alteration = alterations.get(node.name);
     const host = alteration ? altered(node, alteration) : node;
-    return { host, load: loadOf(held(view.podsOn(node.name))), closed: departing.has(node.name) };
+    return { host, load: heldBy(staying(node.name)), closed: departing.has(node.name) };
   });
 
   const nodes = new Map(view.nodes.map((node) => [node.name, node]));

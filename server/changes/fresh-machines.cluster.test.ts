@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openConsole, scratchGroup } from '@/testing/console';
-import { machinesOf, waitForReady } from '@/testing/groups';
+import { conditionOf, getGroup, machinesOf, patchGroup, waitForReady } from '@/testing/groups';
 import { sharedSandbox } from '@/testing/sandbox';
 import { readMachines } from './fresh-machines';
 
@@ -27,4 +27,11 @@ test("in a large cluster a group's own Machines are read anew, and the others co
   expect(await isWatched(large, own?.metadata.name)).toBe(false);
   expect(await isWatched(large, other?.metadata.name)).toBe(true);
   expect(await isWatched(session, other?.metadata.name)).toBe(false);
+
+  // A group that counts more Machines than the watch knows has them all listed.
+  await patchGroup(sandbox, group, { metadata: { annotations: { 'cluster.x-k8s.io/paused': '' } } });
+  await expect.poll(async () => conditionOf(await getGroup(sandbox, group), 'Paused').status).toBe('True');
+  const status = { status: { replicas: 2 } };
+  await sandbox.management.patch(group.apiVersion, group.kind, group.name, status, { subresource: 'status' });
+  expect(await isWatched(large, other?.metadata.name)).toBe(false);
 });

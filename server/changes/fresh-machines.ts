@@ -1,30 +1,48 @@
-import { LABEL, MACHINE } from '@/lib/capi/api';
+import { counterOf, LABEL, MACHINE } from '@/lib/capi/api';
 import { findGroup, machinesOf, type GroupId } from '@/lib/capi/group';
 import { toMachine, type Machine } from '@/lib/capi/machine';
 import type { ClusterRef } from '@/lib/cluster-ref';
+import { refOf } from '@/lib/kube/object';
 import type { Session } from '@/server/auth/session';
+import { isKubeError } from '@/server/kube/error';
 import { readManagement } from '@/server/queries/management';
 
-/** Listing more than this takes longer than all the rest of a review. */
+/** Listing more than this takes longer than all the rest of a review, with a label selector too. */
 const MANY_MACHINES = 250;
 
-/** In a large cluster only the Machines of the group `about` are read anew. The others come from a live watch. */
-export async function readMachines(session: Session, ref: ClusterRef, about?: GroupId): Promise<Machine[]> {
+/** The group's own Machines, read anew by name, among those of the watch. Nothing, if the watch may lack one. */
+async function readByName(session: Session, ref: ClusterRef, about: GroupId): Promise<Machine[] | undefined> {
   const client = session.fleet.management.api.as(session.caller);
-  const list = async (...labels: string[]): Promise<Machine[]> => {
-    const labelSelector = [`${LABEL.cluster}=${ref.name}`, ...labels].join(',');
-    return (await client.list(MACHINE, { namespace: ref.namespace, labelSelector })).map(toMachine);
-  };
-  const isLarge = session.fleet
-    .figures()
-    .some(({ kind, objects }) => kind === MACHINE.kind && objects > MANY_MACHINES);
-  if (!about || !isLarge) return list();
-
   const { clusters, state } = await readManagement(session, ref);
   const { groups = [], machines } = clusters[0] ?? {};
   const group = findGroup(groups, about);
-  if (state.status !== 'live' || !machines || group?.role !== 'worker' || !group.object) return list();
+  if (state.status !== 'live' || !machines || group?.role !== 'worker' || !group.object) return undefined;
   const watched = new Set(machinesOf(group, machines));
-  const own = await list(`${LABEL.deployment}=${group.object.metadata.name}`);
+  if (watched.size > MANY_MACHINES) return undefined;
+
+  const [deployment, ...found] = await Promise.all([
+    client.get(refOf(group.object)),
+    ...[...watched].map(({ name, namespace }) => client.get({ ...MACHINE, name, namespace })),
+  ]);
+  const own = found.flatMap((object) => (object ? toMachine(object) : []));
+  if (!deployment || counterOf(deployment, 'replicas') !== own.length) return undefined;
   return [...machines.filter((machine) => !watched.has(machine)), ...own];
+}
+
+/** In a large cluster only the Machines of the group `about` are read anew. The others come from a live watch. */
+export async function readMachines(session: Session, ref: ClusterRef, about?: GroupId): Promise<Machine[]> {
+  const { fleet, caller } = session;
+  const isLarge = fleet
+    .figures()
+    .some(({ kind, objects }) => kind === MACHINE.kind && objects > MANY_MACHINES);
+  const quick =
+    about &&
+    isLarge &&
+    (await readByName(session, ref, about).catch((error: unknown) => {
+      // A role may allow listing without getting.
+      if (!isKubeError(error, 403)) throw error;
+    }));
+  if (quick) return quick;
+  const scope = { namespace: ref.namespace, labelSelector: `${LABEL.cluster}=${ref.name}` };
+  return (await fleet.management.api.as(caller).list(MACHINE, scope)).map(toMachine);
 }

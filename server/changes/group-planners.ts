@@ -40,7 +40,7 @@ export const GROUP_PLANNERS: PlannersFor<typeof GROUP_CHANGES> = {
   async 'delete-group'(change, context) {
     const { session, cluster } = context;
     const [current, use] = await Promise.all([
-      readSnapshot(session, cluster),
+      readSnapshot(session, cluster, change.group),
       readTemplateUse(session, cluster.namespace),
     ]);
     if (isGone(change, current)) return planRemainder(change, current, use, context);

@@ -33,7 +33,11 @@ export const NODE_CONFIG_PLANNERS: PlannersFor<typeof NODE_CONFIG_CHANGES> = {
   async 'configure-nodes'(change, context) {
     const { session, cluster, changeId } = context;
     const [loaded, { nodes }] = await Promise.all([readLoads(context), readNodes(session, cluster)]);
-    const snapshot = await readSnapshot(session, cluster);
+    const snapshot = await readSnapshot(
+      session,
+      cluster,
+      change.groups.length === 1 ? change.groups[0] : undefined,
+    );
     const plan = planConfigureNodes(change, {
       changeId,
       snapshot,

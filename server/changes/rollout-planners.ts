@@ -19,7 +19,7 @@ import { readSnapshot } from './snapshot';
 export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   // A brake moves no machine and must take hold while they come and go, so these two hand on no snapshot to assess.
   async 'pause-rollout'(change, { session, cluster }) {
-    return { plan: planPause(change, await readSnapshot(session, cluster)) };
+    return { plan: planPause(change, await readSnapshot(session, cluster, change.group)) };
   },
 
   async 'freeze-cluster'(_change, { session, cluster }) {
@@ -41,12 +41,12 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   },
 
   async 'restart-rollout'(change, { session, cluster }) {
-    const snapshot = await readSnapshot(session, cluster);
+    const snapshot = await readSnapshot(session, cluster, change.group);
     return { snapshot, plan: planRestart(change, await withMachineSets(session, snapshot), Date.now()) };
   },
 
   async 'replace-outdated'(change, { session, cluster }) {
-    const current = await readSnapshot(session, cluster);
+    const current = await readSnapshot(session, cluster, change.group);
     const machines = await session.fleet.management.api
       .as(session.caller)
       .list(MACHINE, { namespace: cluster.namespace, labelSelector: `${LABEL.cluster}=${cluster.name}` });
@@ -59,7 +59,7 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
 
   async 'roll-back'(change, { session, cluster }) {
     const title = `Roll back ${change.group.name}`;
-    const current = await readSnapshot(session, cluster);
+    const current = await readSnapshot(session, cluster, change.group);
     const group = findGroup(groupsIn(cluster, current.objects), change.group);
     if (!group || group.object?.metadata.deletionTimestamp)
       return { plan: refusedPlan(title, groupGone(change.group)) };

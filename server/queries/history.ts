@@ -25,8 +25,9 @@ export async function listHistory(
   cluster: ClusterRef,
   query: z.infer<typeof historyQuerySchema>,
 ): Promise<HistoryListing> {
-  const current = await readSnapshot(session, cluster);
-  const group = findGroup(groupsIn(cluster, current.objects), { name: query.group, kind: query.kind });
+  const id = { name: query.group, kind: query.kind };
+  const current = await readSnapshot(session, cluster, id);
+  const group = findGroup(groupsIn(cluster, current.objects), id);
   if (!group) throw new RequestError(`The cluster ${cluster.name} has no group ${query.group}.`, 404);
 
   const unknown = (state: DataState): HistoryListing => ({

@@ -110,8 +110,9 @@ export async function readNodeConfigForm(
   cluster: ClusterRef,
   { pool, kind }: PoolQuery,
 ): Promise<NodeConfigForm> {
-  const snapshot = await readSnapshot(session, cluster);
-  const group = findGroup(groupsIn(cluster, snapshot.objects), { name: pool, kind });
+  const id = { name: pool, kind };
+  const snapshot = await readSnapshot(session, cluster, id);
+  const group = findGroup(groupsIn(cluster, snapshot.objects), id);
   if (!group) throw new RequestError(`There is no group ${pool}.`, 404);
   return toNodeConfigForm({ group, objects: snapshot.objects }, snapshot);
 }
