@@ -146,19 +146,25 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     expect((await app.history(entry.name)).items).toMatchObject([
       { fullyReady: true, changes: [{ label: 'Variable numCPUs', before: '2', after: '6' }] },
     ]);
-    await app.save({ type: 'roll-back', group, revision: 1 });
+    const resized = await templateName();
+    // The topology makes a third template rather than return to the first, so the machine goes after all.
+    expect((await app.save({ type: 'roll-back', group, revision: 1 })).effects).toMatchObject([
+      { replaced: 1 },
+    ]);
     expect((await entry.get()).variables).toBeUndefined();
-    await expect.poll(templateName).toBe(original);
+    await expect.poll(templateName).not.toBe(resized);
+    expect(await templateName()).not.toBe(original);
 
     await entry.set('metadata', { annotations: { [PAUSED]: '' } });
     await expect.poll(async () => (await deployment()).metadata.annotations).toHaveProperty([PAUSED]);
     await app.save({ type: 'resume-rollout', group });
     await expect.poll(async () => (await deployment()).metadata.annotations).not.toHaveProperty([PAUSED]);
 
-    await waitForReady(sandbox, entry.deployment);
+    const [renewed] = await waitForReady(sandbox, entry.deployment);
+    expect(renewed?.metadata.name).not.toBe(old?.metadata.name);
     const restart = await app.save({ type: 'restart-rollout', group, at: new Date().toISOString() });
     expect(restart.effects).toMatchObject([{ replaced: 1 }]);
-    await expect.poll(() => machineNames(sandbox, entry.deployment)).not.toContain(old?.metadata.name);
+    await expect.poll(() => machineNames(sandbox, entry.deployment)).not.toContain(renewed?.metadata.name);
     const { spec } = await deployment();
     expect(restartOf({ spec })).toBe(restart.fields[0]?.after);
     expect((spec.rollout ?? spec).strategy.rollingUpdate.maxSurge).toBe(2);

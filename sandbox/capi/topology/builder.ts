@@ -9,11 +9,13 @@ import type {
 import { CLUSTER_NAME, TOPOLOGY_OWNED } from '@/sandbox/api/names';
 import type { MachineHealthCheck, Reference, Template, VersionedReference } from '@/sandbox/api/types';
 import { clonedFrom, referenceTo } from '@/sandbox/capi/machine-factory';
-import { contentName } from '@/sandbox/capi/names';
+import { contentName, numericHash } from '@/sandbox/capi/names';
 import type { Scope } from '@/sandbox/capi/reconciler';
 import { plain, valueAt, withoutEmpty } from '@/sandbox/kube/json';
-import type { KubeObject, Labels, TemplateMetadata } from '@/sandbox/kube/object';
+import { annotationOf, type KubeObject, type Labels, type TemplateMetadata } from '@/sandbox/kube/object';
 import type { Draft } from '@/sandbox/kube/store';
+
+const CONTENT = 'sandbox.nodedeck.dev/content';
 
 /** The part of a cluster that a template is for, which decides the patches and variables that it gets. */
 export interface Part {
@@ -77,12 +79,21 @@ export class Builder {
     );
   }
 
-  /** A cluster's own copy of a rendered template. Other content gives another name, and so a rollout. */
-  async copy(template: Template, baseName: string, labels?: Labels): Promise<Reference> {
+  /** A cluster's own copy of a rendered template. Other content gets a new name, even content that it had before. */
+  async copy(
+    template: Template,
+    baseName: string,
+    current: Reference | undefined,
+    labels?: Labels,
+  ): Promise<Reference> {
     const { kind, spec } = template;
-    const metadata = this.metadata(contentName(baseName, [kind, spec]), {
+    const content = `${numericHash([kind, spec])}`;
+    const stored = this.scope.store.resolve(this.scope.cluster, current);
+    const isSame = stored && annotationOf(stored, CONTENT) === content;
+    const name = isSame ? stored.metadata.name : contentName(baseName, [content, current?.name]);
+    const metadata = this.metadata(name, {
       labels,
-      annotations: clonedFrom(template),
+      annotations: { ...clonedFrom(template), [CONTENT]: content },
     });
     return referenceTo(await this.apply<Template>({ kind, metadata, spec }));
   }

@@ -12,7 +12,13 @@ export async function buildControlPlane(builder: Builder): Promise<KubeadmContro
   const settings = effectiveSettings(fromClass, entry);
   const name = `${builder.scope.cluster.metadata.name}-control-plane`;
   const base: Partial<KubeadmControlPlane['spec']> = builder.render(fromClass, part).spec.template.spec ?? {};
-  const infrastructureRef = await builder.copy(builder.render(fromClass.machineInfrastructure, part), name);
+  const { store, cluster } = builder.scope;
+  const existing = store.get<KubeadmControlPlane>('KubeadmControlPlane', cluster.metadata.namespace, name);
+  const infrastructureRef = await builder.copy(
+    builder.render(fromClass.machineInfrastructure, part),
+    name,
+    existing?.spec.machineTemplate.spec.infrastructureRef,
+  );
   const metadata = builder.metadata(name, settings.metadata);
 
   const plane = await builder.apply<KubeadmControlPlane>({

@@ -25,6 +25,7 @@ export async function buildWorkers(
   const clusterName = builder.scope.cluster.metadata.name;
   const baseName = `${clusterName}-${entry.name}`;
   const name = existing?.metadata.name ?? randomName(baseName);
+  const current = existing?.spec.template.spec;
   const identity = { [TOPOLOGY_ENTRY]: entry.name };
   const matchLabels = { ...builder.ownLabels, ...identity };
   const labels = { ...settings.metadata?.labels, ...matchLabels };
@@ -50,10 +51,16 @@ export async function buildWorkers(
           infrastructureRef: await builder.copy(
             builder.render(fromClass.infrastructure, part),
             baseName,
+            current?.infrastructureRef,
             identity,
           ),
           bootstrap: {
-            configRef: await builder.copy(builder.render(fromClass.bootstrap, part), baseName, identity),
+            configRef: await builder.copy(
+              builder.render(fromClass.bootstrap, part),
+              baseName,
+              current?.bootstrap.configRef,
+              identity,
+            ),
           },
         },
       },
