@@ -41,6 +41,7 @@ test('a rollout that does not come up is followed, paused, resumed and rolled ba
   await expect(revision).toContainText(/Fully Ready.*ago.*by \S+.*CPU 2 vCPU → 4 vCPU/);
   await revision.getByRole('button', { name: 'Roll back' }).click();
   await expect(reviewDialog(page).getByRole('row', { name: 'CPU 4 vCPU 2 vCPU' })).toBeVisible();
+  await expect(reviewDialog(page)).not.toContainText('still under way');
   await apply(page);
   await expect(dialog).toBeHidden();
   await expect(card.getByRole('progressbar', { name: 'Rollout' })).toBeHidden();

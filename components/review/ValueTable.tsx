@@ -16,7 +16,12 @@ export function ValueTable({ label, headings, rows }: Props): ReactNode {
   return (
     <Table
       aria-label={label}
-      sx={{ tableLayout: 'fixed', overflowWrap: 'anywhere', '& td:last-child': { fontWeight: 600 } }}
+      sx={{
+        tableLayout: 'fixed',
+        overflowWrap: 'anywhere',
+        '& td:last-child': { fontWeight: 600 },
+        '& th:first-of-type': { width: '26%' },
+      }}
     >
       <TableHead>
         <TableRow>

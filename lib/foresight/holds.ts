@@ -1,6 +1,8 @@
 /** What will keep a change from starting. */
+import { dequal as equal } from 'dequal';
 import { pauseOf } from '@/lib/capi/group';
 import { controlPlanePreflight, workerPreflight } from '@/lib/capi/preflight';
+import { rollingFields } from '@/lib/capi/rollout';
 import { SETTINGS } from '@/lib/capi/settings';
 import { groupBy } from '@/lib/collections';
 import { describeOutdated, HOLDS } from '@/lib/impact/sentences';
@@ -30,11 +32,14 @@ const preflight: Hold = ({ after, effect, machines }) => {
   return failures.length > 0 ? `A preflight check holds it up: ${nameList(failures)}.` : undefined;
 };
 
-const underWay: Hold = ({ before, effect, machines, deleting }) => {
+const underWay: Hold = ({ before, after, effect, machines, deleting }) => {
   if (!before || !effect || pauseOf(before.group)) return undefined;
   if (deleting.length > 0 && effect.added + effect.replaced > 0)
     return `Still being deleted, and counted until gone, so new machines may wait: ${few(deleting.map(({ name }) => name))}.`;
-  const outdated = machines.filter((machine) => machine.outdated).length;
+  // A roll back ends the rollout for the machines that it keeps.
+  const redirects = after && !equal(rollingFields(before), rollingFields(after));
+  const stays = (uid: string): boolean => !!redirects && !effect.going.some((each) => each.uid === uid);
+  const outdated = machines.filter((machine) => machine.outdated && !stays(machine.uid)).length;
   if (outdated === 0 || SETTINGS.strategy.read(before) === 'OnDelete') return undefined;
   return `A rollout is still under way, with ${count(outdated, 'machine')} to go. This change joins it, and whatever holds it up holds this up too.`;
 };

@@ -46,6 +46,7 @@ export function peakOutlook(shifts: GroupShift[]): Pick<Foresight, 'predictions'
       amounts.reduce((sum, each) => sum + (each[measure]?.[moment] ?? 0), 0);
     return `${total('cpus')} vCPU and ${formatBytes(total('memory'))}`;
   };
+  if (describe('peak') === describe('now')) return { predictions: [], unchecked: [] };
   const today = growing.some(({ machines }) => machines.length > 0)
     ? `, against ${describe('now')} today`
     : '';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LABEL } from '@/lib/capi/api';
 import { CHANGE_LABEL } from '@/lib/changes/audit';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
+import { distinct } from '@/lib/collections';
 import type { DataState } from '@/lib/kube/data-state';
 import type { KubeObject } from '@/lib/kube/object';
 import { listQuerySchema, toListing, type ListShape } from '@/lib/listing';
@@ -12,6 +13,7 @@ import { waitAtMost } from '@/server/kube/waiting';
 import { readCluster, readManagement } from './management';
 
 const EVENT = { group: '', kind: 'Event' };
+const SIDES = ['management', 'workload'];
 const PATIENCE_MS = 3_000;
 
 export const activityQuerySchema = listQuerySchema.extend({ only: z.literal('changes').optional() });
@@ -72,7 +74,12 @@ export async function listActivity(
       : side.filter((event) => index === 0 || isLocal(cluster) || !event.metadata.labels?.[LABEL.cluster]),
   );
   const rows = toActivity(events);
-  const reason = failures.map(({ message }) => message).join(' ');
+  const reasons = failures.map((failure) =>
+    isKubeError(failure, 403) && failure.message.startsWith('events')
+      ? `No permission to list events in the ${SIDES[sides.indexOf(failure)]} cluster.`
+      : failure.message,
+  );
+  const reason = distinct(reasons).join(' ');
   const blind = failures.length === (isLocal(cluster) ? 1 : 2);
   const failed: DataState = isKubeError(failures[0], 403)
     ? { status: 'forbidden', reason }

@@ -23,6 +23,7 @@ function Mark({ word, onReset }: { word: string; onReset?: () => void }): ReactN
           Reset to default
         </Link>
       )}
+      {onReset && '.'}
     </Box>
   );
 }

@@ -34,6 +34,6 @@ export function roundsToZero(check: HealthCheck, machines: number): string | und
   const rounds =
     typeof check.maxUnhealthy === 'string' && machines > 0 && unhealthyLimit(check, machines) === 0;
   return rounds
-    ? `${check.maxUnhealthy} of ${count(machines, 'machine')} rounds down to zero, so nothing is ever repaired.`
+    ? `${check.maxUnhealthy} of ${count(machines, 'machine')} rounds down to zero, so the health check never repairs one.`
     : undefined;
 }
