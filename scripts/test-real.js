@@ -22,6 +22,9 @@ const CLUSTER_TESTS = [
   'server/queries/groups',
 ];
 
+/** The older API is only simulated. */
+const NOT_OLDER_API = '^(?!.*(v1beta1|v1.10))';
+
 /** One that cannot start would otherwise fail every test in turn. */
 const SANDBOX = { name: 'Sandbox', needs, run: () => tool('tsx', ['testing/try-sandbox.ts']) };
 const afterSandbox = (step) => ({ ...step, needs: [...step.needs, SANDBOX.name] });
@@ -35,7 +38,7 @@ await script(async () => {
     ...PREPARATION,
     SANDBOX,
     ...[
-      vitest('--project=cluster', ...CLUSTER_TESTS),
+      vitest('--project=cluster', `--testNamePattern=${NOT_OLDER_API}`, ...CLUSTER_TESTS),
       PLAYWRIGHT,
       {
         name: 'Foresight',

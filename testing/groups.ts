@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Hold, SIMULATE } from '@/sandbox/annotations';
 import { CLUSTER_NAME, DEPLOYMENT_NAME, PAUSED, REVISION } from '@/sandbox/api/names';
 import { GROUPS } from '@/sandbox/crds/define';
+import { tolerate } from '@/sandbox/kube/client';
 import { mergeInto } from '@/sandbox/kube/json';
 import { annotationOf, controllerOf } from '@/sandbox/kube/object';
 import { SMALL } from '@/sandbox/seed/shapes';
@@ -143,14 +144,20 @@ export function waitForReady(sandbox: TestSandbox, group: GroupLike): Promise<St
 /** Deletes a group and the templates that it was made with, whatever holds its machines, and waits for it. */
 export async function deleteGroup(sandbox: TestSandbox, group: TestGroup): Promise<void> {
   const { management } = sandbox;
+  async function free() {
+    const annotations = { 'machine.cluster.x-k8s.io/exclude-node-draining': '', [SIMULATE.hold]: 'none' };
+    for (const machine of await machinesOf(sandbox, group))
+      await annotateMachine(sandbox, machine.metadata.name, { ...annotations, [PAUSED]: null }).catch(
+        tolerate(404),
+      );
+  }
+  // First, because a drain that has begun is looked at again only after 20 seconds by the real controller.
+  await free();
   await management.delete(group.apiVersion, group.kind, group.name);
   await waitFor(`${group.name} to be gone`, async () => {
-    const annotations = { 'machine.cluster.x-k8s.io/exclude-node-draining': '', [SIMULATE.hold]: 'none' };
     if (!(await management.find(group.apiVersion, group.kind, group.name))) return true;
     await patchGroup(sandbox, group, { metadata: { annotations: { [PAUSED]: null } } });
-    for (const machine of await machinesOf(sandbox, group)) {
-      await annotateMachine(sandbox, machine.metadata.name, { ...annotations, [PAUSED]: null });
-    }
+    await free();
     return false;
   });
   for (const { apiVersion, kind, name } of [group.template, group.bootstrap]) {
