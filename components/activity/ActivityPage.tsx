@@ -6,7 +6,7 @@ import FormControlLabel from '@mui/material/FormControlLabel';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useListing } from '@/components/data/listing';
-import { usePolled } from '@/components/data/polled';
+import { usePolledList } from '@/components/data/polled';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
@@ -40,7 +40,7 @@ export function ActivityPage(): ReactNode {
   const list = useListing<ActivityRow>(
     (query) => apiUrl.cluster(cluster, ['activity'], query),
     ['only'],
-    usePolled,
+    usePolledList,
   );
   const since = (list.query.data as ActivityListing | undefined)?.reachesBackTo;
   return (

@@ -31,7 +31,7 @@ function Condition({ trouble, activity, controlPlane, workers }: ClusterRow): Re
         </Status>
       ))}
       {activity.map((text) => (
-        <Status key={text} tone={text === 'Paused' ? 'paused' : 'busy'}>
+        <Status key={text} tone={text === 'Frozen' ? 'paused' : 'busy'}>
           {text}
         </Status>
       ))}

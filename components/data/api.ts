@@ -46,12 +46,13 @@ export function useSlow<Answer>(url: string | undefined): UseQueryResult<Answer>
 }
 
 /** An answer that is read once and then holds still, as a form needs: live updates never overwrite a draft. */
-export function useOnce<Answer>(url: string | undefined): UseQueryResult<Answer> {
+export function useOnce<Answer>(url: string | undefined, { keepLast = false } = {}): UseQueryResult<Answer> {
   return useQuery({
     queryKey: ['once', url],
     queryFn: ({ signal }) => fetchJson<Answer>(url ?? '', signal),
     enabled: !!url,
     staleTime: Infinity,
     gcTime: 0,
+    placeholderData: keepLast ? keepPreviousData : undefined,
   });
 }

@@ -13,7 +13,7 @@ interface Props {
   group: GroupRow;
 }
 
-const PAUSES = { cluster: 'Cluster paused', group: 'Paused', rollout: 'Rollouts paused' };
+const PAUSES = { cluster: 'Cluster frozen', group: 'Paused', rollout: 'Rollouts paused' };
 
 /** A hosted control plane has replicas, but no nodes. */
 function isHosted({ role, machines, reportedReady }: GroupRow): boolean {

@@ -9,7 +9,6 @@ import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
-import { GroupsMenu } from '@/components/ranking/RankingMenu';
 import { FreezeButton } from '@/components/rollouts/Freeze';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
@@ -19,6 +18,7 @@ import { groupNeed } from '@/lib/kube/rights';
 import { apiUrl } from '@/lib/urls';
 import type { GroupListing, GroupRow } from '@/lib/views/group-row';
 import { GroupCard, PURPOSES } from './GroupCard';
+import { GroupsMenu } from './GroupsMenu';
 
 const ConfigureDialog = lazy(() => import('./dialog/ConfigureDialog'));
 const AddDialog = lazy(() => import('./dialog/AddDialog'));

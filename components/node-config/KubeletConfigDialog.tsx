@@ -8,7 +8,7 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { CheckControl, TextControl } from '@/components/ui/fields';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
 import { need } from '@/lib/kube/rights';
 import { KUBELET_CONFIG } from '@/lib/mco/api';
@@ -120,7 +120,7 @@ export default function KubeletConfigDialog({ row, configs, pools, onClose }: Pr
       <FormDialog
         title={row ? `Edit KubeletConfig ${row.name}` : 'Create KubeletConfig'}
         dirty={dirty}
-        obstacle={writeObstacle ?? (equal(to, opened) && problems.length === 0 && 'Nothing has changed yet.')}
+        obstacle={writeObstacle ?? (equal(to, opened) && problems.length === 0 && UNCHANGED)}
         onSubmit={() => void submit()}
         onClose={onClose}
       >

@@ -18,6 +18,7 @@ import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { SearchField } from '@/components/ui/SearchField';
 import { FactTable, Section } from '@/components/ui/Section';
+import { StateNotice } from '@/components/ui/StateNotice';
 import { Status } from '@/components/ui/Status';
 import { need } from '@/lib/kube/rights';
 import { KUBELET_CONFIG } from '@/lib/mco/api';
@@ -131,7 +132,12 @@ function Dialogs({
     );
   return (
     <QueryDialog title={`KubeletConfig ${name ?? ''}`} queries={[configs, pools]} onClose={onClose}>
-      {row ? <Description row={row} /> : <EmptyState title="It does not exist, or no longer does" />}
+      <StateNotice subject="KubeletConfigs" freshness={configs.data} />
+      {row ? (
+        <Description row={row} />
+      ) : (
+        configs.data?.total !== null && <EmptyState title="It does not exist, or no longer does" />
+      )}
     </QueryDialog>
   );
 }

@@ -9,7 +9,7 @@ import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { YamlLink } from '@/components/resources/YamlLink';
 import { useReview } from '@/components/review/ReviewProvider';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { EntriesControl } from '@/components/ui/RowsControl';
@@ -141,7 +141,7 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
         title={titleOf(pool)}
         header={header}
         dirty={dirty}
-        obstacle={writeObstacle ?? (!dirty && 'Nothing has changed yet.')}
+        obstacle={writeObstacle ?? (!dirty && UNCHANGED)}
         onSubmit={() => void submit()}
         onClose={onClose}
       >

@@ -13,7 +13,7 @@ import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { TextControl } from '@/components/ui/fields';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { PageLink } from '@/components/ui/PageLink';
 import { Section } from '@/components/ui/Section';
 import { QueryError } from '@/components/ui/StateNotice';
@@ -56,7 +56,7 @@ function PaceDialog({ pool, onClose }: { pool: PoolRow; onClose: () => void }): 
         title={`Pool ${pool.name}`}
         maxWidth="xs"
         dirty={isDirty}
-        obstacle={writeObstacle ?? (!isDirty && 'Nothing has changed yet.')}
+        obstacle={writeObstacle ?? (!isDirty && UNCHANGED)}
         onSubmit={() => void submit()}
         onClose={onClose}
       >

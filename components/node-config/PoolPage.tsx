@@ -9,6 +9,7 @@ import { useListing } from '@/components/data/listing';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
+import { NodeLink } from '@/components/ui/NodeLink';
 import { PageLink } from '@/components/ui/PageLink';
 import { FactTable, Section } from '@/components/ui/Section';
 import { Status, type Tone } from '@/components/ui/Status';
@@ -31,16 +32,8 @@ const TONES: Record<PoolNode['state'], Tone> = {
   unknown: 'unknown',
 };
 
-function NodeLink({ name }: PoolNode): ReactNode {
-  return (
-    <PageLink href={pageUrl.node(useCluster(), name)} sx={{ whiteSpace: 'nowrap' }}>
-      {name}
-    </PageLink>
-  );
-}
-
 const NODE_COLUMNS: Column<PoolNode>[] = [
-  { label: 'Name', sort: 'name', cell: (row) => <NodeLink {...row} /> },
+  { label: 'Name', sort: 'name', cell: ({ name }) => <NodeLink name={name} /> },
   { label: 'Current config', sort: 'current', cell: ({ current }) => current },
   { label: 'Desired config', cell: ({ desired }) => desired },
   { label: 'maxPods', align: 'right', cell: ({ maxPods }) => maxPods },

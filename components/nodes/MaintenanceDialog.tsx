@@ -4,11 +4,14 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { FormProvider, useForm } from 'react-hook-form';
 import { z } from 'zod';
+import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
 import { reasonSchema } from '@/lib/drain/maintenance';
+import { NODE } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 import { nameList } from '@/lib/text';
 
 const formSchema = z.object({ reason: reasonSchema });
@@ -22,6 +25,7 @@ export default function MaintenanceDialog({
 }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
+  const writeObstacle = useWriteObstacle('workload')(need('patch', NODE));
   const methods = useForm({ defaultValues: { reason: '' }, resolver: zodResolver(formSchema) });
   const submit = methods.handleSubmit(({ reason }) =>
     review({ cluster, change: { type: 'start-maintenance', nodes, reason }, onApplied: onClose }),
@@ -32,6 +36,7 @@ export default function MaintenanceDialog({
         title="Start maintenance"
         maxWidth="sm"
         dirty={methods.formState.isDirty}
+        obstacle={writeObstacle}
         onSubmit={() => void submit()}
         onClose={onClose}
       >

@@ -8,7 +8,7 @@ import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useListing } from '@/components/data/listing';
 import { useCluster, useUrlState } from '@/components/data/url-state';
-import { SubjectMenu } from '@/components/ranking/RankingMenu';
+import { SubjectMenu } from '@/components/ranking/SubjectMenu';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { DataTable, type Column } from '@/components/ui/DataTable';

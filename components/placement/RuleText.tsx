@@ -1,5 +1,6 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
+import { Quiet } from '@/components/ui/Quiet';
 import { Status } from '@/components/ui/Status';
 import type { StringMap } from '@/lib/kube/object';
 import { formatPreference, formatSelector, formatTerm, formatToleration } from '@/lib/placement/describe';
@@ -14,14 +15,6 @@ interface Props extends Partial<Rule> {
   nodeSelector?: StringMap;
   /** What to say when there is nothing. */
   none: string;
-}
-
-function Quiet({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <Box component="span" sx={{ color: 'text.secondary' }}>
-      {children}
-    </Box>
-  );
 }
 
 export function RuleText({

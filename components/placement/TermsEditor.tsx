@@ -8,7 +8,7 @@ import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { YamlEditor } from '@/components/ui/YamlEditor';
 import { placementNeed } from '@/lib/placement/needs';
 import { formProblems, isBlank, toRule } from '@/lib/placement/form';
@@ -77,8 +77,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
     }),
   );
   const obstacle =
-    (!dirty && !terms.notice && 'Nothing has changed.') ||
-    (!!json?.problems.length && 'Correct the document first.');
+    (!dirty && !terms.notice && UNCHANGED) || (!!json?.problems.length && 'Correct the document first.');
 
   return (
     <FormDialog

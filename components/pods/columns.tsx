@@ -1,10 +1,10 @@
-import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { SubjectMenu } from '@/components/ranking/RankingMenu';
+import { SubjectMenu } from '@/components/ranking/SubjectMenu';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { DialogLink } from '@/components/ui/DialogLink';
 import { NodeLink } from '@/components/ui/NodeLink';
+import { Quiet } from '@/components/ui/Quiet';
 import { Status, type Tone } from '@/components/ui/Status';
 import { isPassing, type PodRow } from '@/lib/views/pod-row';
 
@@ -26,14 +26,6 @@ function PodStatus({ pod }: { pod: PodRow }): ReactNode {
         {pod.status}
       </DialogLink>
     </Status>
-  );
-}
-
-function Quiet({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <Box component="span" sx={{ color: 'text.secondary' }}>
-      {children}
-    </Box>
   );
 }
 

@@ -3,7 +3,7 @@ import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { YamlEditor } from '@/components/ui/YamlEditor';
 import type { Finding } from '@/lib/changes/plan';
@@ -48,9 +48,7 @@ function ResourceEditor({ title, namespace, yaml, schema, cluster, need, onClose
       title={title}
       maxWidth="lg"
       dirty={dirty}
-      obstacle={
-        writeObstacle ?? (first ? `Correct line ${first.line} first.` : !dirty && 'Nothing has changed.')
-      }
+      obstacle={writeObstacle ?? (first ? `Correct line ${first.line} first.` : !dirty && UNCHANGED)}
       onSubmit={() =>
         review({
           cluster,

@@ -1,9 +1,9 @@
-import Link from '@mui/material/Link';
 import type { ReactNode } from 'react';
 import { useListing } from '@/components/data/listing';
 import { useCluster, useUrlState } from '@/components/data/url-state';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
+import { DialogLink } from '@/components/ui/DialogLink';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { Status } from '@/components/ui/Status';
 import { isClusterApi } from '@/lib/capi/ownership';
@@ -27,22 +27,15 @@ export function ResourceTable({ kindName }: { kindName: string }): ReactNode {
   const list = useListing<ResourceRow>((query) =>
     apiUrl.cluster(cluster, ['resources', kindName], { ...query, scope: params.scope }),
   );
-  const open = ({ name, namespace }: ResourceRow): void =>
-    update(objectQuery({ ...kind, name, namespace: namespace ?? undefined }), 'push');
 
   const columns: Column<ResourceRow>[] = [
     {
       label: 'Name',
       sort: 'name',
-      cell: (row) => (
-        <Link
-          component="button"
-          aria-haspopup="dialog"
-          onClick={() => open(row)}
-          sx={{ font: 'inherit', textAlign: 'left' }}
-        >
-          {row.name}
-        </Link>
+      cell: ({ name, namespace }) => (
+        <DialogLink query={objectQuery({ ...kind, name, namespace: namespace ?? undefined })}>
+          {name}
+        </DialogLink>
       ),
     },
     { label: 'Namespace', sort: 'namespace', cell: ({ namespace }) => namespace },

@@ -9,7 +9,6 @@ import { UnstoredContext, useUnstoredCount } from './unstored';
 interface Draft {
   onChange: (draft: unknown) => void;
   errors: FieldProblem[];
-  disabled?: boolean;
   /** Fields to leave out while they have no value. */
   hidden?: Path[];
 }

@@ -32,7 +32,7 @@ export function ObjectFields({ node }: InputProps): ReactNode {
 
 /** An object that takes just one of its fields. */
 export function UnionFields({ node }: InputProps): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   const alternatives = childrenOf(node);
   const filled = alternatives.find(({ value }) => value !== undefined);
   // Remembered, so that the alternative stays on screen when its text is cleared.
@@ -57,7 +57,6 @@ export function UnionFields({ node }: InputProps): ReactNode {
           select
           label="Given by"
           value={nameOf(shown)}
-          disabled={disabled}
           onChange={(event) => choose(event.target.value)}
         >
           {alternatives.map(nameOf).map((key) => (

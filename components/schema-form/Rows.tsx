@@ -33,7 +33,7 @@ function Row({ node, label, onRemove }: InputProps & { onRemove: () => void }): 
 }
 
 export function ListRows({ node, label }: InputProps): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   return (
     <Stack spacing={1.5}>
       {childrenOf(node).map((row, index) => (
@@ -49,7 +49,6 @@ export function ListRows({ node, label }: InputProps): ReactNode {
           size="small"
           startIcon={<Add />}
           aria-label={`Add to ${label}`}
-          disabled={disabled}
           onClick={() => onChange(addRow(node))}
         >
           Add
@@ -60,7 +59,7 @@ export function ListRows({ node, label }: InputProps): ReactNode {
 }
 
 export function MapRows({ node, label }: InputProps): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   const [typed, setTyped] = useState('');
   const key = typed.trim();
   const taken = valueAt(node.value, [key]) !== undefined;
@@ -85,7 +84,6 @@ export function MapRows({ node, label }: InputProps): ReactNode {
         <TextField
           label="New key"
           value={typed}
-          disabled={disabled}
           error={taken}
           helperText={taken && 'This key is already there.'}
           onChange={(event) => setTyped(event.target.value)}
@@ -100,7 +98,7 @@ export function MapRows({ node, label }: InputProps): ReactNode {
           size="small"
           startIcon={<Add />}
           aria-label={`Add to ${label}`}
-          disabled={disabled || !key || taken}
+          disabled={!key || taken}
           onClick={add}
         >
           Add

@@ -42,16 +42,11 @@ export function SchemaControl(props: InputProps): ReactNode {
 
 /** A field among others: one line, or a section that opens. */
 export function SchemaField(props: InputProps): ReactNode {
-  const { errors, disabled, onChange } = useDraft();
+  const { errors, onChange } = useDraft();
   const { node, label } = props;
   if (isInline(node)) return <SchemaControl {...props} />;
   const clear = node.value !== undefined && !node.required && (
-    <Button
-      size="small"
-      aria-label={`Clear ${label}`}
-      disabled={disabled}
-      onClick={() => onChange(node.write(undefined))}
-    >
+    <Button size="small" aria-label={`Clear ${label}`} onClick={() => onChange(node.write(undefined))}>
       Clear
     </Button>
   );

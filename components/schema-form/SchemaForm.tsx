@@ -2,7 +2,6 @@
 
 import { useState, type ReactNode } from 'react';
 import type { Schema } from '@/lib/kube/schema';
-import type { FieldProblem } from '@/lib/providers';
 import { rootNode } from '@/lib/providers/form/node';
 import { helpOf } from '@/lib/providers/form/wording';
 import { checkAgainstSchema } from '@/lib/providers/schema-check';
@@ -16,16 +15,14 @@ interface Props {
   onChange: (value: unknown) => void;
   /** How many fields hold text that cannot be stored yet. */
   onProblemsChange: (count: number) => void;
-  errors?: FieldProblem[];
-  disabled?: boolean;
 }
 
 /** A form for a value of any structural schema, be it one number or a whole spec. */
-export function SchemaForm({ label, schema, value, errors = [], ...draft }: Props): ReactNode {
+export function SchemaForm({ label, schema, value, ...draft }: Props): ReactNode {
   const [original] = useState(value);
   const node = rootNode(schema, value, original);
   return (
-    <DraftProvider {...draft} errors={[...errors, ...checkAgainstSchema(schema, value)]}>
+    <DraftProvider {...draft} errors={checkAgainstSchema(schema, value)}>
       <SchemaControl node={node} label={label} help={helpOf(node)} />
     </DraftProvider>
   );

@@ -6,7 +6,7 @@ import { useMarkedHelp } from '@/components/ui/FieldMark';
 import { choiceCodec, type Codec } from '@/lib/providers/form/codec';
 import type { FormNode } from '@/lib/providers/form/node';
 import { placeholderOf } from '@/lib/providers/form/wording';
-import { useDraft, useErrorAt } from './DraftProvider';
+import { useErrorAt } from './DraftProvider';
 import { Help } from './layout';
 import { useFieldText } from './useFieldText';
 
@@ -21,7 +21,6 @@ interface Input {
   setText: (text: string) => void;
   fieldProps: {
     label: string;
-    disabled?: boolean;
     error: boolean;
     helperText: ReactNode;
     placeholder: string;
@@ -30,7 +29,6 @@ interface Input {
 
 /** What every one-line control needs: its text, and the props of its TextField. */
 export function useInput({ node, label, help }: InputProps, codec: Codec): Input {
-  const { disabled } = useDraft();
   const { text, problem, setText } = useFieldText(node, codec);
   const refusal = useErrorAt(node.path);
   const error = problem ?? refusal;
@@ -39,7 +37,7 @@ export function useInput({ node, label, help }: InputProps, codec: Codec): Input
   return {
     text,
     setText,
-    fieldProps: { label, disabled, error: !!error, helperText, placeholder: placeholderOf(node) },
+    fieldProps: { label, error: !!error, helperText, placeholder: placeholderOf(node) },
   };
 }
 

@@ -10,7 +10,7 @@ import { useFieldText } from './useFieldText';
 
 /** A node and all below it as YAML, with each error at its line. */
 export function YamlInput({ node, label, codec = yamlCodec }: InputProps & { codec?: Codec }): ReactNode {
-  const { errors, disabled } = useDraft();
+  const { errors } = useDraft();
   const { text, problem, line = 1, setText } = useFieldText(node, codec);
   const refusals = errors
     .filter(({ path }) => isWithin(path, node.path))
@@ -25,7 +25,7 @@ export function YamlInput({ node, label, codec = yamlCodec }: InputProps & { cod
     <YamlEditor
       label={label}
       value={text}
-      onChange={disabled ? undefined : setText}
+      onChange={setText}
       problems={problem ? [{ line, message: problem }] : refusals}
     />
   );

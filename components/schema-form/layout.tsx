@@ -2,7 +2,6 @@ import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import Box from '@mui/material/Box';
 import IconButton from '@mui/material/IconButton';
 import type { ReactNode } from 'react';
-import { useDraft } from './DraftProvider';
 
 export const FULL_ROW = { gridColumn: '1 / -1' };
 
@@ -31,11 +30,10 @@ interface RowProps {
 }
 
 export function RemovableRow({ label, onRemove, children }: RowProps): ReactNode {
-  const { disabled } = useDraft();
   return (
     <Box sx={{ display: 'flex', gap: 1, alignItems: 'flex-start' }}>
       <Box sx={{ flex: 1, minWidth: 0 }}>{children}</Box>
-      <IconButton aria-label={`Remove ${label}`} disabled={disabled} onClick={onRemove}>
+      <IconButton aria-label={`Remove ${label}`} onClick={onRemove}>
         <DeleteOutlined fontSize="small" />
       </IconButton>
     </Box>

@@ -59,7 +59,7 @@ export function TopBar(): ReactNode {
         variant="body2"
         color="textSecondary"
         noWrap
-        title="The kubeconfig context in use"
+        title={info?.user ? 'Who is signed in' : 'The kubeconfig context in use'}
         sx={{ display: { xs: 'none', md: 'block' }, maxWidth: 260 }}
       >
         {info?.user ?? info?.context}

@@ -15,7 +15,7 @@ import { nodeAt, removeChild, rowNode, type FormNode } from '@/lib/providers/for
 import { describeMatchingHosts, OPERATORS, takesValues, type Host } from '@/lib/providers/hosts';
 
 function Condition({ node, label }: InputProps): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   const error = useErrorAt([...node.path, 'operator']);
   const operator = stringAt(node.value, ['operator']) ?? '';
   const field = (key: string): FormNode => nodeAt(node, [key]);
@@ -38,7 +38,6 @@ function Condition({ node, label }: InputProps): ReactNode {
         select
         label="Operator"
         value={OPERATORS.includes(operator) ? operator : ''}
-        disabled={disabled}
         error={!!error}
         helperText={error}
         onChange={(event) => setOperator(event.target.value)}
@@ -57,7 +56,7 @@ function Condition({ node, label }: InputProps): ReactNode {
 }
 
 export function HostSelectorField({ node, label, help, hosts }: InputProps & { hosts?: Host[] }): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   const error = useErrorAt(node.path);
   const conditions = nodeAt(node, ['matchExpressions']);
   const terms = listAt(conditions.value, []);
@@ -84,7 +83,6 @@ export function HostSelectorField({ node, label, help, hosts }: InputProps & { h
         <Button
           size="small"
           startIcon={<Add />}
-          disabled={disabled}
           onClick={() => onChange(conditions.write([...terms, { operator: 'In' }]))}
         >
           Add condition

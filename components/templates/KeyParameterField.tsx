@@ -23,13 +23,13 @@ export interface ImageChoices {
 }
 
 function PresenceSwitch({ node, label, help }: InputProps): ReactNode {
-  const { onChange, disabled } = useDraft();
+  const { onChange } = useDraft();
   const error = useErrorAt(node.path);
   const markedHelp = useMarkedHelp(node.path, help);
   const whenOn = node.original ?? {};
   const whenOff = node.original ? undefined : node.original;
   return (
-    <FormControl disabled={disabled} error={!!error}>
+    <FormControl error={!!error}>
       <FormControlLabel
         label={label}
         sx={{ ml: 0 }}

@@ -30,7 +30,6 @@ export function SuggestInput({ options, loading, ...props }: Props): ReactNode {
       freeSolo
       forcePopupIcon
       disableClearable
-      disabled={fieldProps.disabled}
       loading={loading}
       options={offered}
       filterOptions={(all) => all}

@@ -2,7 +2,7 @@
 
 import Alert from '@mui/material/Alert';
 import Stack from '@mui/material/Stack';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { DraftProvider } from '@/components/schema-form/DraftProvider';
 import { SchemaControl } from '@/components/schema-form/SchemaField';
 import { Section } from '@/components/schema-form/Section';
@@ -24,14 +24,13 @@ interface Props extends Surroundings {
   /** Of `spec.template.spec`, like `value` and the paths of `errors`. */
   schema: Schema;
   value: Fields;
-  /** The stored spec. Needed only where the form can be mounted again on a draft. */
-  original?: Fields;
+  /** The stored spec. */
+  original: Fields;
   onChange: (value: Fields) => void;
   /** How many fields hold text that cannot be stored yet. */
   onProblemsChange: (count: number) => void;
   /** From the server. */
   errors: FieldProblem[];
-  disabled?: boolean;
 }
 
 /** A machine template's spec in three views of one draft: key parameters, all fields and YAML. */
@@ -40,15 +39,12 @@ export function TemplateForm(props: Props): ReactNode {
     kind,
     schema,
     value,
-    original: stored,
+    original,
     onChange,
     onProblemsChange,
     errors: refusals,
-    disabled,
     ...surroundings
   } = props;
-  const [firstValue] = useState(value);
-  const original = stored ?? firstValue;
   const root = rootNode(schema, value, original);
   const parameters = keyParameters(kind, schema, value, original);
   const hasParameters = parameters.length > 0;
@@ -68,7 +64,6 @@ export function TemplateForm(props: Props): ReactNode {
       onChange={(draft) => onChange(isFields(draft) ? draft : {})}
       onProblemsChange={onProblemsChange}
       errors={errors}
-      disabled={disabled}
       hidden={providerOf(kind)?.controllerFields}
     >
       <Stack spacing={1.5}>

@@ -1,7 +1,6 @@
 'use client';
 
 import Box from '@mui/material/Box';
-import Link from '@mui/material/Link';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useListing } from '@/components/data/listing';
@@ -11,6 +10,7 @@ import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
 import { DataTable, selectedRows, type Column } from '@/components/ui/DataTable';
+import { DialogLink } from '@/components/ui/DialogLink';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { SearchField } from '@/components/ui/SearchField';
 import { INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
@@ -42,17 +42,13 @@ export function TemplatesPage(): ReactNode {
     });
   const kept = selected.find(({ deletable }) => !deletable);
   const selectionObstacle =
-    selected.length === 0 ? 'Tick the templates to delete.' : kept && `${kept.name}: ${kept.keptBecause}`;
+    selected.length === 0 ? 'Select the templates to delete.' : kept && `${kept.name}: ${kept.keptBecause}`;
 
   const columns: Column<TemplateRow>[] = [
     {
       label: 'Name',
       sort: 'name',
-      cell: (row) => (
-        <Link component="button" onClick={() => view([row])} sx={{ font: 'inherit', textAlign: 'left' }}>
-          {row.name}
-        </Link>
-      ),
+      cell: (row) => <DialogLink query={{ view: keyOf(row) }}>{row.name}</DialogLink>,
     },
     { label: 'Kind', sort: 'kind', cell: ({ kind }) => kind },
     {
@@ -90,7 +86,7 @@ export function TemplatesPage(): ReactNode {
         <Box sx={{ flex: 1 }} />
         <ActionButton
           variant="outlined"
-          obstacle={selected.length !== 2 && 'Tick two templates to compare.'}
+          obstacle={selected.length !== 2 && 'Select two templates to compare.'}
           onClick={() => view(selected)}
         >
           Compare

@@ -17,7 +17,7 @@ export function ActionButton({ obstacle, ...props }: Props): ReactNode {
     type: 'button',
     onClick: undefined,
     disableRipple: true,
-    sx: LOOKS_DISABLED,
+    sx: [LOOKS_DISABLED, props.sx ?? {}].flat(),
   } as const;
   return (
     <Tooltip title={obstacle || ''} describeChild>

@@ -7,6 +7,9 @@ import { useEffect, useRef, useState, type ReactNode, type RefObject, type Synth
 import { ActionButton } from './ActionButton';
 import { ConfirmDialog } from './ConfirmDialog';
 
+/** The obstacle of a form without edits. */
+export const UNCHANGED = 'Nothing has changed yet.';
+
 interface Props {
   title: string;
   /** Between the title and the scrolling content, such as tabs. */

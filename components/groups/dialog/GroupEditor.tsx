@@ -4,8 +4,9 @@ import { lazy, Suspense, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
+import { usePools } from '@/components/node-config/usePools';
 import { useReview } from '@/components/review/ReviewProvider';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
 import { PageLink } from '@/components/ui/PageLink';
 import { groupNeed } from '@/lib/kube/rights';
@@ -59,6 +60,14 @@ const TABS: FormTab[] = [
 const onTabs = (errors: object): string[] =>
   Object.keys(errors).filter((field) => !['name', 'provider', 'capacity'].includes(field));
 
+/** On OpenShift the pools are not the groups. */
+function NodeConfigLink({ group }: { group: string }): ReactNode {
+  const pool = usePools().data?.platform === 'openshift' ? undefined : group;
+  return (
+    <PageLink href={pageUrl.cluster(useCluster(), 'node-config', { pool })}>Node Configuration</PageLink>
+  );
+}
+
 /** The form behind Group Configuration and Add Worker Node Group. One Save covers all its tabs. */
 export function GroupEditor({ title, form, live, carried, lead, toChange, onClose }: Props): ReactNode {
   const cluster = useCluster();
@@ -86,7 +95,7 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
 
   const obstacle =
     useWriteObstacle('management')(groupNeed(isNew ? 'create' : 'patch', form, cluster.name)) ??
-    (!dirty && !isNew && 'Nothing has changed yet.');
+    (!dirty && !isNew && UNCHANGED);
   const submit = methods.handleSubmit(
     () => review({ cluster, change: toChange(reading, values), onApplied: onClose, onBlocked: showRefusals }),
     (errors) => tabs.reveal(onTabs(errors)),
@@ -97,11 +106,7 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
       {lead}
       <Box sx={{ display: 'flex', alignItems: 'center', justifyContent: 'space-between' }}>
         {tabs.bar}
-        {!isNew && !dirty && (
-          <PageLink href={pageUrl.cluster(cluster, 'node-config', { pool: form.name })}>
-            Node Configuration
-          </PageLink>
-        )}
+        {!isNew && !dirty && <NodeConfigLink group={form.name} />}
       </Box>
     </Box>
   );

@@ -2,15 +2,17 @@ import { zodResolver } from '@hookform/resolvers/zod';
 import Box from '@mui/material/Box';
 import { useState, type ReactNode } from 'react';
 import { FormProvider, useForm, type FieldValues, type UseFormReturn } from 'react-hook-form';
+import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
 import { useReview } from '@/components/review/ReviewProvider';
 import { TextControl } from '@/components/ui/fields';
-import { FormDialog } from '@/components/ui/FormDialog';
+import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { EntriesControl, RowsControl } from '@/components/ui/RowsControl';
 import { isReservedTaint } from '@/lib/changes/group/taint-rules';
 import { labelsFormSchema, taintsFormSchema } from '@/lib/changes/node/metadata-form';
 import type { NodeMetadata } from '@/lib/changes/node/schemas';
-import type { Node } from '@/lib/kube/node';
+import { NODE, type Node } from '@/lib/kube/node';
+import { need } from '@/lib/kube/rights';
 import { TAINT_EFFECTS } from '@/lib/kube/taints';
 
 interface Props {
@@ -34,6 +36,7 @@ function MetadataForm<Values extends FieldValues, Read extends NodeMetadata>(
   const { title, node, opened, methods, onClose, children } = props;
   const cluster = useCluster();
   const review = useReview();
+  const writeObstacle = useWriteObstacle('workload')(need('patch', NODE));
   const { isDirty } = methods.formState;
   const submit = methods.handleSubmit((to) =>
     review({ cluster, change: { type: 'edit-node', node: node.name, from: opened, to }, onApplied: onClose }),
@@ -43,7 +46,7 @@ function MetadataForm<Values extends FieldValues, Read extends NodeMetadata>(
       <FormDialog
         title={title}
         dirty={isDirty}
-        obstacle={!isDirty && 'Nothing has been changed.'}
+        obstacle={writeObstacle ?? (!isDirty && UNCHANGED)}
         onSubmit={() => void submit()}
         onClose={onClose}
       >

@@ -1,27 +1,11 @@
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
+import { useRankingAction } from '@/components/ranking/RankingSlot';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionMenu } from '@/components/ui/ActionMenu';
 import { need } from '@/lib/kube/rights';
-import { useRankingAction } from './RankingSlot';
 
-/** For the row of a pod or a workload. */
-export function SubjectMenu({
-  namespace,
-  kind,
-  name,
-}: {
-  namespace: string;
-  kind: string;
-  name: string;
-}): ReactNode {
-  return (
-    <ActionMenu label={`Actions for ${name}`} actions={[useRankingAction(`${namespace}/${kind}/${name}`)]} />
-  );
-}
-
-/** For the page that lists the groups. */
 export function GroupsMenu(): ReactNode {
   const cluster = useCluster();
   const review = useReview();
