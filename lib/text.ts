@@ -43,3 +43,8 @@ export function fromBase64(encoded: string): string | undefined {
     return undefined;
   }
 }
+
+/** As it was meant, when it was pasted from YAML or a shell. */
+export function unquoted(text: string): string {
+  return cleanInput(text).replace(/^(["'])(.*)\1$/, '$2');
+}

@@ -76,6 +76,8 @@ export function standingOf(object: KubeObject, check: HealthCheck): HealthStandi
   const stopped = findCondition(conditionsOf(object), 'RemediationAllowed')?.status === 'False';
   if (!stopped || expected === null || healthy === null || healthy === expected) return { expected, healthy };
   const [unhealthy, limit] = [expected - healthy, unhealthyLimit(check, expected)];
+  // The condition is older than the limit.
+  if (unhealthy <= limit && !check.unhealthyRange) return { expected, healthy };
   const cause =
     unhealthy > limit ? `exceeds the limit of ${limit}` : `is below the range ${check.unhealthyRange}`;
   return { expected, healthy, suspended: `Repair is suspended because ${unhealthy} unhealthy ${cause}` };

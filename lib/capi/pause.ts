@@ -6,8 +6,10 @@ import { isTopology, type Group } from './group';
 import { machineSetsOf } from './machine-sets';
 import type { Scope } from './settings/setting';
 
-export const SPEC_PAUSED: Path = ['spec', 'paused'];
+const SPEC_PAUSED: Path = ['spec', 'paused'];
 const ANNOTATED: Path = ['metadata', 'annotations', ANNOTATION.paused];
+
+export const STANDSTILLS = { cluster: 'cluster is frozen', group: 'group is paused' };
 
 export interface Pause {
   /** `cluster` reaches the other groups too, `group` stops scaling and repair as well, and `rollout` lets it scale. */
@@ -54,13 +56,17 @@ export function pausesOf(scope: Scope): Pause[] {
   const inEntry = isTopology(group) && annotation('group', cluster, home.base);
   const candidates: (Pause | false | undefined)[] = [
     freezeOf(cluster),
-    // On a Cluster the annotation stops the topology's controller, and not those of the groups.
-    isTopology(group) && annotation('cluster', cluster),
+    isTopologyPaused(group) && annotation('cluster', cluster),
     inEntry && isOn(inEntry) ? inEntry : object && annotation('group', object),
     ...machineSetsOf(scope).map((set) => annotation('group', set)),
     object && { reach: 'rollout', object, path: SPEC_PAUSED, value: true },
   ];
   return candidates.filter((pause) => !!pause).filter(isOn);
+}
+
+/** On a Cluster the annotation stops the topology's controller, and not those of the groups. */
+export function isTopologyPaused(group: Group): boolean {
+  return isTopology(group) && valueAt(group.cluster, ANNOTATED) !== undefined;
 }
 
 export function isPausedByClass({ home }: Group): boolean {

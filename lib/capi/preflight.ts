@@ -10,7 +10,7 @@ import type { Scope } from './settings/setting';
 import { parseVersion } from './version';
 
 const SKIP = 'machineset.cluster.x-k8s.io/skip-preflight-checks';
-const MAX_MINORS_BEHIND = 3;
+export const MAX_MINORS_BEHIND = 3;
 
 /** Why a MachineDeployment will make no machine, as a clause for each check that fails. */
 export function workerPreflight(scope: Scope): string[] {

@@ -10,6 +10,7 @@ import { conditionsOf, KUBEADM_CONTROL_PLANE } from './api';
 import { isTopology, pauseOf, type Group } from './group';
 import type { Machine } from './machine';
 import { machineSetsOf } from './machine-sets';
+import { isTopologyPaused, STANDSTILLS } from './pause';
 import { activityOf } from './progress';
 import { autoscalingOf, desiredOf } from './settings/scaling';
 import type { Scope } from './settings/setting';
@@ -71,7 +72,8 @@ export function whyShrinkIsUnsafe(shrink: Shrink): string | undefined {
   if (autoscalingOf(group))
     return 'The autoscaler owns its count, and could raise it again. Switch the group to Manual first.';
   if (pause === 'cluster' || pause === 'group')
-    return `The ${pause} is paused, and its machines may have changed by the time it resumes. Resume it first.`;
+    return `The ${STANDSTILLS[pause]}, and its machines may have changed by the time it resumes. Resume it first.`;
+  if (isTopologyPaused(group)) return 'The topology is paused, so a lower count would wait. Resume it first.';
 
   if (isInRollout(shrink))
     return 'It is in a rollout, where a lower count may shrink the old MachineSet first. Wait until the rollout ends.';

@@ -1,20 +1,12 @@
-/** A plan's writes as a patch for the API server, and as text for people. */
+/** A plan's writes as text for people. */
 import { structuredPatch } from 'diff';
+import { LAST_APPLIED } from '@/lib/kube/kubectl-apply';
 import { splitApiVersion, type KubeObject } from '@/lib/kube/object';
-import { jsonPatch, mergePatch, type PatchOperation } from '@/lib/kube/patch';
+import { mergePatch } from '@/lib/kube/patch';
 import { withValue, type Fields } from '@/lib/kube/path';
 import { formatYaml } from '@/lib/yaml';
+import { patchOf } from './patch';
 import { describeWrite, subjectOf, type Write } from './plan';
-
-export type Patch = { type: 'merge'; body: Fields } | { type: 'json'; body: PatchOperation[] };
-
-/** A merge patch replaces a list whole, so an edit inside one of its items goes as a JSON patch. */
-export function patchOf(before: KubeObject, after: KubeObject, origins: Write['origins']): Patch {
-  const insideList = origins.some(({ path }) => path.some((key) => typeof key === 'number'));
-  return insideList
-    ? { type: 'json', body: jsonPatch(before, after) }
-    : { type: 'merge', body: mergePatch(before, after) };
-}
 
 const BOOKKEEPING = [
   ['status'],
@@ -22,7 +14,7 @@ const BOOKKEEPING = [
     'metadata',
     key,
   ]),
-  ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+  ['metadata', 'annotations', LAST_APPLIED],
 ];
 
 export function withoutBookkeeping(object: KubeObject): KubeObject {
@@ -45,7 +37,7 @@ export function renderDiff(writes: Write[]): string {
   return sections.join('\n\n');
 }
 
-export function shellQuote(word: string): string {
+function shellQuote(word: string): string {
   return /^[\w./:@=,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -4,7 +4,7 @@ import type { Group } from '@/lib/capi/group';
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import { groupBy } from '@/lib/collections';
 import { refOf } from '@/lib/kube/object';
-import type { Pod } from '@/lib/kube/pod';
+import { awaitsNode, type Pod } from '@/lib/kube/pod';
 import { count } from '@/lib/text';
 import type { Backoff } from './autoscaler-status';
 import { gist, PATIENCE, type Evidence, type Observation } from './diagnosis';
@@ -13,11 +13,6 @@ import { podRef } from './finalizers';
 import { candidateOf, fitIn } from './group-fit';
 
 const NAMED_PODS = 3;
-
-/** A gated pod has not been offered to the scheduler yet. */
-export function awaitsNode({ node, status }: Pod): boolean {
-  return !node && status === 'Pending';
-}
 
 export function backoffOf({ object }: Group, { backoffs }: Facts): Backoff | undefined {
   const id = object && [object.kind, object.metadata.namespace, object.metadata.name].join('/');

@@ -1,7 +1,13 @@
 /** The sentence with which a review begins. */
 import type { Reboot } from '@/lib/changes/plan';
 import type { GroupEffect } from '@/lib/impact/machines';
-import { describeGoing, describeMoves, describePace, NO_MACHINE_MOVES } from '@/lib/impact/sentences';
+import {
+  describeEffect,
+  describeGoing,
+  describeMoves,
+  describePace,
+  NO_MACHINE_MOVES,
+} from '@/lib/impact/sentences';
 import { capitalise, count, nameList } from '@/lib/text';
 import { few } from './phrases';
 import { predict, type Foresight, type Prediction } from './prediction';
@@ -41,7 +47,7 @@ function severalGroups(effects: GroupEffect[]): Lead {
     headline: moves?.replace(/\.$/, ` in ${count(effects.length, 'group')}.`) ?? 'Replaces no machine yet.',
     context: [],
     predictions: effects.flatMap((effect) => {
-      const sentences = [describeMoves(effect), describePace(effect)].filter(Boolean).join(' ');
+      const sentences = describeEffect(effect);
       const details = effect.going.map(({ name }) => (effect.certain ? name : `perhaps ${name}`));
       return sentences
         ? predict('machines', 'info', `${effect.group}: ${sentences}`, { details, subjects: [effect.group] })

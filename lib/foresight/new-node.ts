@@ -13,7 +13,7 @@ import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import { distinct } from '@/lib/collections';
 import { inDomain } from '@/lib/kube/names';
-import type { Node } from '@/lib/kube/node';
+import { DEFAULT_MAX_PODS, type Node } from '@/lib/kube/node';
 import { taintId } from '@/lib/kube/taints';
 import { allocatableAfter } from '@/lib/kubelet/allocatable';
 import { summariseTemplate, type TemplateSummary } from '@/lib/providers';
@@ -30,7 +30,6 @@ export interface NodeMaker {
 }
 
 const CONTROL_PLANE = `${ROLE_PREFIX}control-plane`;
-const DEFAULT_MAX_PODS = 110;
 /** The kubelet's default hard eviction threshold. */
 const RESERVED_BYTES = 100 * 2 ** 20;
 

@@ -1,5 +1,6 @@
 /** A plan, whichever form made it, as what happens to nodes: which leave, which come and which change. */
 import { isKind } from '@/lib/capi/api';
+import { SKIP_DRAIN } from '@/lib/capi/deletion';
 import type { Machine } from '@/lib/capi/machine';
 import { SETTINGS } from '@/lib/capi/settings';
 import { readMetadata } from '@/lib/capi/settings/home';
@@ -48,8 +49,6 @@ export interface Transition {
   /** The planner knows that machines may move in ways that the writes do not show. */
   uncounted: boolean;
 }
-
-const SKIP_DRAIN = 'machine.cluster.x-k8s.io/exclude-node-draining';
 
 function laneOf(shift: GroupShift, effect: GroupEffect, deleted: Set<string | undefined>): Lane {
   const { machines, after } = shift;

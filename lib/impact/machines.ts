@@ -2,6 +2,7 @@
 import { isKind, MACHINE } from '@/lib/capi/api';
 import { findGroup, isTopology, machinesOf, ownsMachine, pauseOf, type Group } from '@/lib/capi/group';
 import { toMachine, type Machine } from '@/lib/capi/machine';
+import { isTopologyPaused } from '@/lib/capi/pause';
 import { isPausedBeforeRollout } from '@/lib/capi/revision-match';
 import { SETTINGS } from '@/lib/capi/settings';
 import { desiredOf } from '@/lib/capi/settings/scaling';
@@ -81,10 +82,15 @@ function identify(machines: Machine[]): GroupEffect['going'] {
   return [...new Set(machines)].map(({ name, uid }) => ({ name, uid }));
 }
 
+function holdOf({ group }: Scope): Hold | undefined {
+  const pause = pauseOf(group);
+  return pause !== 'cluster' && isTopologyPaused(group) ? 'topology' : pause;
+}
+
 /** The pause, if any, under which the group neither scales nor changes in place. */
 export function standstillOf(scope: Scope, now: number): Hold | undefined {
   if (isPausedBeforeRollout(scope, now)) return 'before-rollout';
-  const pause = pauseOf(scope.group);
+  const pause = holdOf(scope);
   return pause === 'rollout' ? undefined : pause;
 }
 
@@ -104,7 +110,7 @@ function effectOn(before: Scope, after: Scope, members: Members, now: number): G
   const replaced = rolls ? Math.min(leaving.size, places) : Math.max(deleted.length - shrink, 0);
   const removed = rolls ? Math.max(shrink, leaving.size - replaced) : shrink;
   const certain = !!victims || (rolls && leaving.size >= replaced + removed);
-  const pause = pauseOf(after.group);
+  const pause = holdOf(after);
   const standstill = growth === 0 ? undefined : standstillOf(after, now);
   return {
     group: before.group.name,

@@ -4,7 +4,9 @@ import type { GroupEffect } from './machines';
 export const NO_MACHINE_MOVES = 'No machine is added, removed or replaced.';
 
 export const HOLDS = {
-  cluster: 'The cluster is paused, so nothing happens until it is resumed.',
+  cluster: 'The cluster is frozen, so nothing happens until the freeze is lifted.',
+  topology:
+    'The Cluster has the paused annotation, so its topology is not acted on until the group is resumed.',
   group: 'The group is paused, so nothing happens until it is resumed.',
   rollout: 'Rollouts of this group are paused, so nothing is replaced until they are resumed.',
   'before-rollout':
@@ -43,8 +45,6 @@ export function describeGoing({ going, certain, removed, replaced }: GroupEffect
     ? `Drained and destroyed: ${names}.`
     : `Cluster API chooses ${removed + replaced} of ${names}.`;
 }
-
-export const IN_PLACE = `Changes in place. ${NO_MACHINE_MOVES}`;
 
 export function describeEffect(effect: GroupEffect): string {
   return [describeMoves(effect), describePace(effect)].filter(Boolean).join(' ');

@@ -1,19 +1,7 @@
 import type { KubeObject } from './object';
 import { isFields, valueAt, type Fields } from './path';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-
-/** RFC 7386: maps merge, null removes, and anything else replaces. */
-export function withMergePatch<T>(target: T, patch: unknown): T {
-  if (!isFields(patch)) return patch as T;
-  const entries = Object.keys({ ...(isFields(target) && target), ...patch })
-    .filter((key) => valueAt(patch, [key]) !== null)
-    .map((key) => {
-      const [old, change] = [valueAt(target, [key]), valueAt(patch, [key])];
-      return [key, change === undefined ? old : withMergePatch(old, change)];
-    });
-  return Object.fromEntries(entries) as T;
-}
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export function lastAppliedTo({ metadata }: KubeObject): Fields | undefined {
   try {

@@ -10,6 +10,8 @@ import { taintsAt, type Taint } from './taints';
 
 export const NODE: GroupKind = { group: '', kind: 'Node' };
 
+export const DEFAULT_MAX_PODS = 110;
+
 export interface Address {
   type: string;
   address: string;
@@ -22,8 +24,6 @@ export interface Node {
   createdAt?: string;
   providerID?: string;
   ready: boolean;
-  /** When `ready` last changed. */
-  readySince?: string;
   cordoned: boolean;
   version?: string;
   labels: StringMap;
@@ -63,7 +63,6 @@ export function toNode(object: KubeObject): Node {
     createdAt: object.metadata.creationTimestamp,
     providerID: stringAt(object, ['spec', 'providerID']),
     ready: ready?.status === 'True',
-    readySince: ready?.since,
     cordoned: valueAt(object, ['spec', 'unschedulable']) === true,
     version: info('kubeletVersion'),
     labels: object.metadata.labels ?? {},

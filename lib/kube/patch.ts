@@ -1,5 +1,5 @@
 import { dequal as equal } from 'dequal';
-import { isFields, stringAt, toPointer, type Fields, type Path } from './path';
+import { isFields, stringAt, toPointer, valueAt, type Fields, type Path } from './path';
 
 function changedKeys(before: Fields, after: Fields): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !equal(before[key], after[key]));
@@ -18,12 +18,16 @@ export function mergePatch(before: Fields, after: Fields): Fields {
   return Object.fromEntries(entries);
 }
 
-export function applyMergePatch(target: Fields, patch: Fields): Fields {
-  const merged = Object.entries({ ...target, ...patch }).map(([key, value]): [string, unknown] => {
-    const [old, change] = [target[key], patch[key]];
-    return [key, isFields(change) ? applyMergePatch(isFields(old) ? old : {}, change) : value];
-  });
-  return Object.fromEntries(merged.filter(([, value]) => value !== null));
+/** RFC 7386: maps merge, null removes, and anything else replaces. */
+export function withMergePatch<T>(target: T, patch: unknown): T {
+  if (!isFields(patch)) return patch as T;
+  const entries = Object.keys({ ...(isFields(target) && target), ...patch })
+    .filter((key) => valueAt(patch, [key]) !== null)
+    .map((key) => {
+      const [old, change] = [valueAt(target, [key]), valueAt(patch, [key])];
+      return [key, change === undefined ? old : withMergePatch(old, change)];
+    });
+  return Object.fromEntries(entries) as T;
 }
 
 export interface PatchOperation {

@@ -66,6 +66,11 @@ export function isFinished({ phase }: Pick<Pod, 'phase'>): boolean {
   return phase === 'Succeeded' || phase === 'Failed';
 }
 
+/** A gated pod has not been offered to the scheduler yet. */
+export function awaitsNode({ node, status }: Pod): boolean {
+  return !node && status === 'Pending';
+}
+
 export type Health = 'running' | 'completed' | 'trouble';
 
 /** A pod that ran to its end is not Running, and is no trouble either. */

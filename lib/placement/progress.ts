@@ -67,10 +67,6 @@ export function runsPod(
   return owner?.kind === kind && owner.name === name;
 }
 
-export function isUnscheduled({ node, phase, deleting }: Pod): boolean {
-  return !node && phase === 'Pending' && !deleting;
-}
-
 export function progressOf(
   { kind }: WorkloadId,
   rollout: Rollout,

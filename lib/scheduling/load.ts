@@ -15,13 +15,6 @@ export function addToLoad(load: Load, { requests, hostPorts = [] }: Demands): vo
   load.hostPorts.push(...hostPorts);
 }
 
-export function removeFromLoad(load: Load, { requests, hostPorts = [] }: Demands): void {
-  load.pods--;
-  for (const name in requests)
-    load.requested[name] = exact((load.requested[name] ?? 0) - (requests[name] ?? 0));
-  load.hostPorts = load.hostPorts.filter((port) => !hostPorts.includes(port));
-}
-
 export function loadOf(pods: readonly Demands[]): Load {
   const load: Load = { pods: 0, requested: {}, hostPorts: [] };
   for (const demands of pods) addToLoad(load, demands);

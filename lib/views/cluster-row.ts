@@ -1,9 +1,9 @@
 import { classRefOf, conditionsOf, referenceAt } from '@/lib/capi/api';
 import { machinesOf, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
+import { isFrozen } from '@/lib/capi/pause';
 import { findCondition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
-import { valueAt } from '@/lib/kube/path';
 import { providerName } from '@/lib/providers';
 import { count } from '@/lib/text';
 import { toGroupRow, type GroupRow } from './group-row';
@@ -65,7 +65,7 @@ export function toClusterRow(
   const infrastructure = referenceAt(cluster, ['spec', 'infrastructureRef']);
   const states = [
     cluster.metadata.deletionTimestamp && 'Deleting',
-    valueAt(cluster, ['spec', 'paused']) === true && 'Paused',
+    isFrozen(cluster) && 'Frozen',
     ...rows.map(({ name, activity }) => activity && `${name}: ${activity}`),
   ];
   return {

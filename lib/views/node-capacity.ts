@@ -4,13 +4,11 @@ import { autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import { oncePer } from '@/lib/collections';
-import type { Node } from '@/lib/kube/node';
+import { DEFAULT_MAX_PODS, type Node } from '@/lib/kube/node';
 import { isFinished, type Pod } from '@/lib/kube/pod';
 import { summariseTemplate } from '@/lib/providers';
 import { exact, type Resources } from '@/lib/scheduling/requests';
 import type { Amounts, Load, Measure } from './node-load';
-
-const DEFAULT_MAX_PODS = 110;
 
 /** Whole cards and MIG slices, by any vendor's name for them. */
 const GPU = /\/gpu$|^nvidia\.com\/mig-|^gpu\.intel\.com\/(i915|xe)$/;

@@ -125,7 +125,7 @@ function groupNode({ objects }: Scope, member: Member, target: string | null): P
   const current =
     (set && referenceAt(set, BOOTSTRAP_PATH)?.name) ?? (machine?.outdated ? 'an earlier one' : target);
   const ready = node?.ready ?? machine?.ready;
-  const failed = !!machine?.failedHealthCheck || (!ready && !!machine?.readySince) || (!!node && !ready);
+  const failed = !!machine?.failedHealthCheck || (!ready && !!(node ?? machine?.nodeName));
   const settled = current !== target ? 'waiting' : ready ? 'done' : 'joining';
   return {
     name: nameOf(member),

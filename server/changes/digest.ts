@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { subjectOf, type Plan, type Write } from '@/lib/changes/plan';
-import { patchOf } from '@/lib/changes/render';
+import { patchOf } from '@/lib/changes/patch';
 import { isAlarming, type Foresight } from '@/lib/foresight/prediction';
 import type { GroupEffect } from '@/lib/impact/machines';
 import { refOf } from '@/lib/kube/object';

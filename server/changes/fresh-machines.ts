@@ -1,4 +1,4 @@
-import { counterOf, LABEL, MACHINE } from '@/lib/capi/api';
+import { counterOf, MACHINE } from '@/lib/capi/api';
 import { findGroup, machinesOf, type GroupId } from '@/lib/capi/group';
 import { toMachine, type Machine } from '@/lib/capi/machine';
 import type { ClusterRef } from '@/lib/cluster-ref';
@@ -6,6 +6,7 @@ import { refOf } from '@/lib/kube/object';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
 import { readManagement } from '@/server/queries/management';
+import { listOfCluster } from './cluster-list';
 
 /** Listing more than this takes longer than all the rest of a review, with a label selector too. */
 const MANY_MACHINES = 250;
@@ -29,10 +30,9 @@ async function readByName(session: Session, ref: ClusterRef, about: GroupId): Pr
   return [...machines.filter((machine) => !watched.has(machine)), ...own];
 }
 
-/** In a large cluster only the Machines of the group `about` are read anew. The others come from a live watch. */
+/** Among many Machines, only those of the group `about` are read anew. The others come from a live watch. */
 export async function readMachines(session: Session, ref: ClusterRef, about?: GroupId): Promise<Machine[]> {
-  const { fleet, caller } = session;
-  const isLarge = fleet
+  const isLarge = session.fleet
     .figures()
     .some(({ kind, objects }) => kind === MACHINE.kind && objects > MANY_MACHINES);
   const quick =
@@ -43,6 +43,5 @@ export async function readMachines(session: Session, ref: ClusterRef, about?: Gr
       if (!isKubeError(error, 403)) throw error;
     }));
   if (quick) return quick;
-  const scope = { namespace: ref.namespace, labelSelector: `${LABEL.cluster}=${ref.name}` };
-  return (await fleet.management.api.as(caller).list(MACHINE, scope)).map(toMachine);
+  return (await listOfCluster(session, MACHINE, ref)).map(toMachine);
 }

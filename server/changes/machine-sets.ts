@@ -1,17 +1,13 @@
-import { LABEL, MACHINE_SET } from '@/lib/capi/api';
+import { MACHINE_SET } from '@/lib/capi/api';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
+import { listOfCluster } from './cluster-list';
 
 /** MachineSets tell which machines a template already fits. Without the right to list them, conditions do. */
-export async function withMachineSets(
-  { fleet, caller }: Session,
-  snapshot: ClusterSnapshot,
-): Promise<ClusterSnapshot> {
-  const { namespace, name } = snapshot.ref;
+export async function withMachineSets(session: Session, snapshot: ClusterSnapshot): Promise<ClusterSnapshot> {
   try {
-    const scope = { namespace, labelSelector: `${LABEL.cluster}=${name}` };
-    const sets = await fleet.management.api.as(caller).list(MACHINE_SET, scope);
+    const sets = await listOfCluster(session, MACHINE_SET, snapshot.ref);
     return { ...snapshot, objects: [...snapshot.objects, ...sets] };
   } catch (error) {
     if (isKubeError(error, 403)) return snapshot;

@@ -1,4 +1,4 @@
-import { LABEL, MACHINE_SET } from '@/lib/capi/api';
+import { MACHINE_SET } from '@/lib/capi/api';
 import { planCordon, planUncordon } from '@/lib/changes/node/cordon';
 import { planCancelDrain, planDrain, type DrainInput } from '@/lib/changes/node/drain';
 import { planEditNode } from '@/lib/changes/node/edit';
@@ -12,6 +12,7 @@ import type { Plan } from '@/lib/changes/plan';
 import { startDrain } from '@/server/drain/runner';
 import type { KubeClient } from '@/server/kube/api';
 import { callerName } from './caller-name';
+import { listOfCluster } from './cluster-list';
 import { readMachineTargets, readNodeTargets, readResidents, readTargets } from './node-reads';
 import type { PlanContext, Planned, PlannersFor } from './planner';
 import { clientFor } from './send';
@@ -68,10 +69,7 @@ export const NODE_PLANNERS: PlannersFor<typeof NODE_CHANGES> = {
   async 'remove-and-shrink'({ nodes }, context) {
     const { session, cluster, changeId } = context;
     const { targets, snapshot } = await readMachineTargets(context, nodes);
-    const machineSets = await clientFor(context, { on: 'management' }).list(MACHINE_SET, {
-      namespace: cluster.namespace,
-      labelSelector: `${LABEL.cluster}=${cluster.name}`,
-    });
+    const machineSets = await listOfCluster(session, MACHINE_SET, cluster);
     const onControlPlane = targets.some(({ group }) => group?.role === 'control-plane');
     const surroundings = {
       managesItself: onControlPlane ? await managesItself(session, snapshot) : undefined,

@@ -46,6 +46,9 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     const successors = names(await waitForReady(sandbox, group));
     expect(successors).toHaveLength(1);
     expect(successors).not.toContain(kept);
+
+    await sandbox.management.delete(group.template.apiVersion, group.template.kind, group.template.name);
+    expect(await app.refusal(replace(...successors))).toContain('no new machine could be made');
   },
 );
 

@@ -4,9 +4,8 @@ import type { ClusterRef } from '@/lib/cluster-ref';
 import { hasData } from '@/lib/kube/data-state';
 import { dnsLabelProblem } from '@/lib/kube/names';
 import type { KubeObject } from '@/lib/kube/object';
-import { toPod } from '@/lib/kube/pod';
+import { awaitsNode, toPod } from '@/lib/kube/pod';
 import { RequestError } from '@/lib/listing';
-import { isUnscheduled } from '@/lib/placement/progress';
 import { NO_CLUSTER_LEVEL } from '@/lib/placement/rule';
 import {
   groupKindOf,
@@ -43,7 +42,7 @@ export function missingWorkload(namespace: string, id: WorkloadId): RequestError
 async function readUnscheduled(client: KubeClient, namespace: string): Promise<Scene['unscheduled']> {
   try {
     const pods = await client.list(PODS.kind, { namespace, fieldSelector: 'spec.nodeName=' });
-    return pods.map(toPod).filter(isUnscheduled);
+    return pods.map(toPod).filter(awaitsNode);
   } catch (error) {
     if (isKubeError(error, 403)) return [];
     throw error;

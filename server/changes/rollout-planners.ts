@@ -1,4 +1,4 @@
-import { CLUSTER, LABEL, MACHINE } from '@/lib/capi/api';
+import { MACHINE } from '@/lib/capi/api';
 import { findGroup } from '@/lib/capi/group';
 import { toMachine } from '@/lib/capi/machine';
 import { groupsIn } from '@/lib/capi/snapshot';
@@ -9,12 +9,11 @@ import { planReplaceOutdated } from '@/lib/changes/rollout/replace';
 import { planRestart } from '@/lib/changes/rollout/restart';
 import { planRollBack } from '@/lib/changes/rollout/roll-back';
 import type { ROLLOUT_CHANGES } from '@/lib/changes/rollout/schemas';
-import { clusterKey } from '@/lib/cluster-ref';
-import { RequestError } from '@/lib/listing';
 import { readHistory } from '@/server/history/read';
+import { listOfCluster } from './cluster-list';
 import { withMachineSets } from './machine-sets';
 import type { PlannersFor } from './planner';
-import { readSnapshot } from './snapshot';
+import { getCluster, readSnapshot } from './snapshot';
 
 export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   // A brake moves no machine and must take hold while they come and go, so these two hand on no snapshot to assess.
@@ -23,11 +22,7 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   },
 
   async 'freeze-cluster'(_change, { session, cluster }) {
-    const { fleet, caller, settings } = session;
-    const inScope = (settings.namespace ?? cluster.namespace) === cluster.namespace;
-    const object = inScope && (await fleet.management.api.as(caller).get({ ...CLUSTER, ...cluster }));
-    if (!object) throw new RequestError(`There is no Cluster ${clusterKey(cluster)}.`, 404);
-    return { plan: planFreeze(object) };
+    return { plan: planFreeze(await getCluster(session, cluster)) };
   },
 
   async 'resume-rollout'(change, { session, cluster }) {
@@ -47,9 +42,7 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
 
   async 'replace-outdated'(change, { session, cluster }) {
     const current = await readSnapshot(session, cluster, change.group);
-    const machines = await session.fleet.management.api
-      .as(session.caller)
-      .list(MACHINE, { namespace: cluster.namespace, labelSelector: `${LABEL.cluster}=${cluster.name}` });
+    const machines = await listOfCluster(session, MACHINE, cluster);
     const snapshot = { ...current, machines: machines.map(toMachine) };
     return {
       snapshot,

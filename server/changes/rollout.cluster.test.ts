@@ -155,6 +155,14 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     await expect.poll(templateName).not.toBe(resized);
     expect(await templateName()).not.toBe(original);
 
+    const annotate = (value: string | null) =>
+      sandbox.management.patch(`cluster.x-k8s.io/${flavour}`, 'Cluster', sandbox.cluster.name, {
+        metadata: { annotations: { [PAUSED]: value } },
+      });
+    await annotate('');
+    const held = await app.review(entry.name, { replicas: 2 }).finally(() => annotate(null));
+    expect(messages(held.foresight.predictions)).toContain('its topology is not acted on');
+
     await entry.set('metadata', { annotations: { [PAUSED]: '' } });
     await expect.poll(async () => (await deployment()).metadata.annotations).toHaveProperty([PAUSED]);
     await app.save({ type: 'resume-rollout', group });

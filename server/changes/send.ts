@@ -1,5 +1,5 @@
+import { patchOf, type Patch } from '@/lib/changes/patch';
 import type { Write } from '@/lib/changes/plan';
-import { patchOf, type Patch } from '@/lib/changes/render';
 import { refOf, type KubeObject } from '@/lib/kube/object';
 import type { KubeClient } from '@/server/kube/api';
 import type { PlanContext } from './planner';

@@ -7,8 +7,15 @@ import {
   MACHINE_HEALTH_CHECK,
   MACHINE_POOL,
 } from '@/lib/capi/api';
-import { bootstrapRefOf, groupsOf, infrastructureRefOf, type GroupId } from '@/lib/capi/group';
-import type { ClusterSnapshot } from '@/lib/capi/snapshot';
+import {
+  bootstrapRefOf,
+  findGroup,
+  groupsOf,
+  infrastructureRefOf,
+  type Group,
+  type GroupId,
+} from '@/lib/capi/group';
+import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { clusterKey, type ClusterRef } from '@/lib/cluster-ref';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { RequestError } from '@/lib/listing';
@@ -73,6 +80,13 @@ async function unlessForbidden<T>(
   }
 }
 
+export async function getCluster({ fleet, caller, settings }: Session, ref: ClusterRef): Promise<KubeObject> {
+  const inScope = (settings.namespace ?? ref.namespace) === ref.namespace;
+  const cluster = inScope && (await fleet.management.api.as(caller).get({ ...CLUSTER, ...ref }));
+  if (!cluster) throw new RequestError(`There is no Cluster ${clusterKey(ref)}.`, 404);
+  return cluster;
+}
+
 /** `about` names the one group that the caller is concerned with, if it is just one. */
 export async function readSnapshot(
   session: Session,
@@ -81,9 +95,7 @@ export async function readSnapshot(
 ): Promise<ClusterSnapshot> {
   const client = session.fleet.management.api.as(session.caller);
   const { namespace } = ref;
-  const inScope = (session.settings.namespace ?? namespace) === namespace;
-  const cluster = inScope ? await client.get({ ...CLUSTER, ...ref }) : undefined;
-  if (!cluster) throw new RequestError(`There is no Cluster ${clusterKey(ref)}.`, 404);
+  const cluster = await getCluster(session, ref);
 
   const unreadable: ClusterSnapshot['unreadable'] = {};
   const [machines, ...lists] = await Promise.all([
@@ -103,4 +115,16 @@ export async function readSnapshot(
     bootstrapRefOf(group),
   ]);
   return withObjects(session, owners, templates);
+}
+
+/** A snapshot for one group, which must exist. */
+export async function readGroup(
+  session: Session,
+  ref: ClusterRef,
+  id: GroupId,
+): Promise<{ group: Group; snapshot: ClusterSnapshot }> {
+  const snapshot = await readSnapshot(session, ref, id);
+  const group = findGroup(groupsIn(ref, snapshot.objects), id);
+  if (!group) throw new RequestError(`The cluster ${ref.name} has no group ${id.name}.`, 404);
+  return { group, snapshot };
 }

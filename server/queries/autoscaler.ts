@@ -44,6 +44,7 @@ export async function readAutoscalerReports(
   return { inside, beside };
 }
 
+const POLL_LIFE_MS = 60_000;
 const polls = new WeakMap<Session['settings'], Map<string, Refreshing<Backoff[]>>>();
 
 export function readBackoffs(session: Session, cluster: ClusterRef): Promise<Backoff[]> {
@@ -57,6 +58,8 @@ export function readBackoffs(session: Session, cluster: ClusterRef): Promise<Bac
   const ofFleet = polls.get(session.settings) ?? new Map<string, Refreshing<Backoff[]>>();
   const key = JSON.stringify([session.caller, clusterKey(cluster)]);
   const poll = ofFleet.get(key) ?? new Refreshing(load, POLL_MS);
+  // A poll holds on to its first request, and through that to the stores which it read.
+  if (!ofFleet.has(key)) setTimeout(() => ofFleet.delete(key), POLL_LIFE_MS).unref();
   polls.set(session.settings, ofFleet.set(key, poll));
   return poll.get();
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MACHINE_DEPLOYMENT } from '@/lib/capi/api';
-import { findGroup, infrastructureRefOf, isTopology } from '@/lib/capi/group';
+import { infrastructureRefOf, isTopology } from '@/lib/capi/group';
 import { workerClassesOf } from '@/lib/capi/new-group';
 import { readSettings } from '@/lib/capi/settings';
 import type { Scope } from '@/lib/capi/settings/setting';
@@ -17,7 +17,7 @@ import { toGroupForm, type GroupForm, type NewGroupForm } from '@/lib/views/grou
 import type { Session } from '@/server/auth/session';
 import { listHosts } from '@/server/catalogs';
 import { withProviderTemplate } from '@/server/changes/provider-template';
-import { readSnapshot } from '@/server/changes/snapshot';
+import { readGroup, readSnapshot } from '@/server/changes/snapshot';
 import { autoscalerRuns } from '@/server/changes/surroundings';
 import { machineTemplateKinds } from '@/server/changes/template-kinds';
 import { isKubeError } from '@/server/kube/error';
@@ -69,10 +69,7 @@ export async function readGroupForm(
   cluster: ClusterRef,
   query: z.infer<typeof groupFormQuerySchema>,
 ): Promise<GroupForm> {
-  const id = { name: query.group, kind: query.kind };
-  const snapshot = await readSnapshot(session, cluster, id);
-  const group = findGroup(groupsIn(cluster, snapshot.objects), id);
-  if (!group) throw new RequestError(`The cluster ${cluster.name} has no group ${query.group}.`, 404);
+  const { group, snapshot } = await readGroup(session, cluster, { name: query.group, kind: query.kind });
   return completeForm(session, { group, objects: snapshot.objects }, snapshot);
 }
 

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { findGroup } from '@/lib/capi/group';
-import { groupsIn } from '@/lib/capi/snapshot';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import type { DataState } from '@/lib/kube/data-state';
-import { listQuerySchema, RequestError, toListing, type ListShape } from '@/lib/listing';
+import { listQuerySchema, toListing, type ListShape } from '@/lib/listing';
 import { toHistoryFacts, toRevisionRow, type HistoryListing, type RevisionRow } from '@/lib/views/history';
 import type { Session } from '@/server/auth/session';
-import { readSnapshot } from '@/server/changes/snapshot';
+import { readGroup } from '@/server/changes/snapshot';
 import { readHistory } from '@/server/history/read';
 import { isKubeError } from '@/server/kube/error';
 
@@ -25,10 +23,10 @@ export async function listHistory(
   cluster: ClusterRef,
   query: z.infer<typeof historyQuerySchema>,
 ): Promise<HistoryListing> {
-  const id = { name: query.group, kind: query.kind };
-  const current = await readSnapshot(session, cluster, id);
-  const group = findGroup(groupsIn(cluster, current.objects), id);
-  if (!group) throw new RequestError(`The cluster ${cluster.name} has no group ${query.group}.`, 404);
+  const { group, snapshot: current } = await readGroup(session, cluster, {
+    name: query.group,
+    kind: query.kind,
+  });
 
   const unknown = (state: DataState): HistoryListing => ({
     ...toListing(undefined, state, query, SHAPE),

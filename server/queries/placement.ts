@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
+import { awaitsNode } from '@/lib/kube/pod';
 import {
   listQuerySchema,
   RequestError,
@@ -10,7 +11,7 @@ import {
   type ListQuery,
   type ListShape,
 } from '@/lib/listing';
-import { isUnscheduled, rolloutOf } from '@/lib/placement/progress';
+import { rolloutOf } from '@/lib/placement/progress';
 import {
   toNamespaceRow,
   toWorkloadRow,
@@ -61,7 +62,7 @@ async function readWatched({ fleet, caller }: Session, cluster: ClusterRef): Pro
   ]);
   const known = kinds.some(({ state }) => hasData(state));
   const worst = worstState(...[namespaces, pods, ...kinds].map(({ state }) => state));
-  const unscheduled = pods.by('node', '').filter(isUnscheduled);
+  const unscheduled = pods.by('node', '').filter(awaitsNode);
   const inUse = (): string[] => [
     ...new Set(kinds.flatMap((kind) => kind.all().map(({ namespace }) => namespace))),
   ];

@@ -37,14 +37,19 @@ async function readLog(
   }
 }
 
+export async function getPod(client: KubeClient, namespace: string, name: string): Promise<KubeObject> {
+  const pod = await client.get({ ...PODS.kind, name, namespace });
+  if (!pod) throw new RequestError(`The pod ${namespace}/${name} does not exist, or no longer does.`, 404);
+  return pod;
+}
+
 export async function showPodCause(
   { fleet, caller }: Session,
   cluster: ClusterRef,
   { namespace, pod: name }: z.infer<typeof podIdSchema>,
 ): Promise<PodCause> {
   const client = fleet.workload(cluster).api.as(caller);
-  const pod = await client.get({ ...PODS.kind, name, namespace });
-  if (!pod) throw new RequestError(`The pod ${namespace}/${name} does not exist, or no longer does.`, 404);
+  const pod = await getPod(client, namespace, name);
   const cause = toPodCause(pod);
   const containers = await Promise.all(
     cause.containers.map(async (container) => ({ ...container, log: await readLog(client, pod, container) })),

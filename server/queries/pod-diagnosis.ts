@@ -5,12 +5,11 @@ import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { diagnosePod } from '@/lib/diagnosis/pod';
 import { worstState } from '@/lib/kube/data-state';
 import { toPod, type Pod } from '@/lib/kube/pod';
-import { listQuerySchema, RequestError, toListing, type Listing } from '@/lib/listing';
+import { listQuerySchema, toListing, type Listing } from '@/lib/listing';
 import type { Session } from '@/server/auth/session';
 import { DIAGNOSIS_SHAPE } from './diagnoses';
 import { readFacts, type FactsRead } from './diagnosis-facts';
-import { podIdSchema } from './pod-cause';
-import { PODS } from './pod-watch';
+import { getPod, podIdSchema } from './pod-cause';
 
 export const podQuerySchema = listQuerySchema.extend(podIdSchema.shape);
 export type PodQuery = z.infer<typeof podQuerySchema>;
@@ -26,9 +25,7 @@ export async function readPod(
   if (stored) return { ...read, pod: stored };
   // The store may not have heard of it yet.
   const client = session.fleet.workload(cluster).api.as(session.caller);
-  const object = await client.get({ ...PODS.kind, name, namespace });
-  if (!object) throw new RequestError(`The pod ${namespace}/${name} does not exist, or no longer does.`, 404);
-  return { ...read, pod: toPod(object) };
+  return { ...read, pod: toPod(await getPod(client, namespace, name)) };
 }
 
 export async function listPodDiagnoses(

@@ -1,9 +1,7 @@
 /** The pools of Node Configuration: the Machine Config Operator's where it runs, and otherwise the groups. */
 import { z } from 'zod';
 import { MACHINE_SET } from '@/lib/capi/api';
-import { findGroup } from '@/lib/capi/group';
 import { membersOf } from '@/lib/capi/members';
-import { groupsIn } from '@/lib/capi/snapshot';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { groupBy } from '@/lib/collections';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
@@ -29,7 +27,7 @@ import {
   type PoolRow,
 } from '@/lib/views/pool';
 import type { Session } from '@/server/auth/session';
-import { readSnapshot } from '@/server/changes/snapshot';
+import { readGroup } from '@/server/changes/snapshot';
 import { readCluster } from './management';
 import { wholeObjects } from './watches';
 import { readNodes } from './workload';
@@ -110,9 +108,6 @@ export async function readNodeConfigForm(
   cluster: ClusterRef,
   { pool, kind }: PoolQuery,
 ): Promise<NodeConfigForm> {
-  const id = { name: pool, kind };
-  const snapshot = await readSnapshot(session, cluster, id);
-  const group = findGroup(groupsIn(cluster, snapshot.objects), id);
-  if (!group) throw new RequestError(`There is no group ${pool}.`, 404);
+  const { group, snapshot } = await readGroup(session, cluster, { name: pool, kind });
   return toNodeConfigForm({ group, objects: snapshot.objects }, snapshot);
 }

@@ -1,10 +1,9 @@
 /** Which group serves a pod, a workload, or the pod spec of a manifest. */
 import { z } from 'zod';
 import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
-import { awaitsNode } from '@/lib/diagnosis/autoscaler';
 import { worstState } from '@/lib/kube/data-state';
 import { valueAt } from '@/lib/kube/path';
-import type { Pod } from '@/lib/kube/pod';
+import { awaitsNode, type Pod } from '@/lib/kube/pod';
 import { listQuerySchema, RequestError, toListing, type ListQuery, type ListShape } from '@/lib/listing';
 import { groupKindOf, podSpecPath, WORKLOAD_KINDS } from '@/lib/placement/workload';
 import { rankGroups, type RankedGroup, type Ranking } from '@/lib/ranking/rank';

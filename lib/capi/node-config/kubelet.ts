@@ -1,6 +1,6 @@
 /** A kubeadm group's kubelet settings: patches to its configuration file, and flags, which beat the file. */
 import { dequal as equal } from 'dequal';
-import { applyMergePatch, mergePatch } from '@/lib/kube/patch';
+import { mergePatch, withMergePatch } from '@/lib/kube/patch';
 import { filePath, fileContent } from '@/lib/capi/settings/boot-file';
 import {
   kubeadmConfigOf,
@@ -66,7 +66,7 @@ function patched(scope: Scope, counts: (name: string) => boolean): Fields {
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .reduce<Fields>((config, { parsed }) => {
       const { apiVersion, kind, ...patch } = 'value' in parsed && isFields(parsed.value) ? parsed.value : {};
-      return applyMergePatch(config, patch);
+      return withMergePatch(config, patch);
     }, {});
 }
 

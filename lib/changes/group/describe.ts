@@ -127,13 +127,9 @@ export function describeSetting(
   if (equal(before[name], after[name])) return [];
   if (name === 'taints' || name === 'joinTaints') return taintChanges(name, before[name], after[name]);
   if (!MAPS.includes(name)) {
-    return [
-      {
-        label: SETTING_LABELS[name],
-        before: settingText(name, before[name]),
-        after: settingText(name, after[name]),
-      },
-    ];
+    const [old, next] = [settingText(name, before[name]), settingText(name, after[name])];
+    const edited = name === 'startupScript' && old === next;
+    return [{ label: SETTING_LABELS[name], before: old, after: edited ? `${next} (edited)` : next }];
   }
   return differences(before[name], after[name]).map((difference) => {
     const { label, text } = entry(name, difference.path, difference.after, templateKind);

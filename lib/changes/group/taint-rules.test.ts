@@ -27,6 +27,10 @@ test.each([
   expect(read(key, value).error?.issues).toMatchObject([{ path: [field] }]);
 });
 
+test('a value keeps none of the quotes that it was pasted with', () => {
+  expect(read('dedicated', ' "gpu" ').data?.value).toBe('gpu');
+});
+
 test('a list takes 64 taints and no more', () => {
   const taints = Array.from({ length: 65 }, (_, index) => ({
     key: `key-${index}`,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PROPAGATIONS, type GroupTaint } from '@/lib/capi/settings/values';
 import { inDomain, labelKeyProblem, labelValueProblem } from '@/lib/kube/names';
 import { formatTaint, parseTaint, TAINT_EFFECTS, type Taint } from '@/lib/kube/taints';
-import { cleanInput } from '@/lib/text';
+import { cleanInput, unquoted } from '@/lib/text';
 
 export const MAX_TAINTS = 64;
 
@@ -22,7 +22,7 @@ export function isReservedTaint(key: string): boolean {
   );
 }
 
-function taintKeyProblem(key: string): string | undefined {
+export function taintKeyProblem(key: string): string | undefined {
   if (!key) return 'Give a key, such as dedicated.';
   if (isReservedTaint(key)) return `${key} is reserved for Kubernetes and Cluster API. Choose another key.`;
   return labelKeyProblem(key);
@@ -46,6 +46,16 @@ export function taintListProblem(before: Taint[], after: Taint[]): string | unde
 }
 
 /** One taint as it is typed. A whole `key=value:Effect` in the key's field fills the others. */
+export function readTaint({ key, effect, ...typed }: Required<Taint>): Taint {
+  const { value, ...taint } = {
+    key: cleanInput(key),
+    value: unquoted(typed.value),
+    effect,
+    ...parseTaint(key),
+  };
+  return value ? { ...taint, value } : taint;
+}
+
 export const typedTaintSchema = z
   .object({
     key: z.string(),
@@ -54,14 +64,9 @@ export const typedTaintSchema = z
     propagation: z.enum(PROPAGATIONS),
   })
   .transform((typed, context): GroupTaint => {
-    const { value, ...taint } = {
-      ...typed,
-      key: cleanInput(typed.key),
-      value: cleanInput(typed.value),
-      ...parseTaint(typed.key),
-    };
-    const problems = { key: taintKeyProblem(taint.key), value: labelValueProblem(value) };
+    const taint = readTaint(typed);
+    const problems = { key: taintKeyProblem(taint.key), value: labelValueProblem(taint.value ?? '') };
     for (const [field, message] of Object.entries(problems))
       if (message) context.addIssue({ code: 'custom', path: [field], message });
-    return value ? { ...taint, value } : taint;
+    return { ...taint, propagation: typed.propagation };
   });

@@ -2,13 +2,12 @@
 import type { SemVer } from 'semver';
 import { KUBEADM_CONFIG_TEMPLATE } from '@/lib/capi/api';
 import { bootstrapRefOf, groupsOf, isTopology } from '@/lib/capi/group';
+import { MAX_MINORS_BEHIND } from '@/lib/capi/preflight';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { clusterClassOf, version as versionSetting } from '@/lib/capi/settings/topology';
 import { parseVersion } from '@/lib/capi/version';
 import { listAt } from '@/lib/kube/path';
 import { nameList } from '@/lib/text';
-
-const MAX_MINORS_BEHIND = 3;
 
 export interface SkewVerdict {
   refusal?: string;

@@ -1,10 +1,10 @@
 /** One node's labels and taints as they are typed. A whole entry in a key's field fills the other fields. */
 import { z } from 'zod';
-import { isReservedTaint } from '@/lib/changes/group/taint-rules';
+import { isReservedTaint, readTaint, taintKeyProblem } from '@/lib/changes/group/taint-rules';
 import { labelKeyProblem, labelValueProblem } from '@/lib/kube/names';
 import type { StringMap } from '@/lib/kube/object';
-import { parseTaint, TAINT_EFFECTS, taintId, type Taint } from '@/lib/kube/taints';
-import { cleanInput } from '@/lib/text';
+import { TAINT_EFFECTS, taintId } from '@/lib/kube/taints';
+import { unquoted } from '@/lib/text';
 
 interface Entry {
   key: string;
@@ -22,26 +22,12 @@ export function labelProblems({ key, value = '' }: Entry): Problems {
 
 export function taintProblems(taint: Entry): Problems {
   const problems = labelProblems(taint);
-  return isReservedTaint(taint.key)
-    ? { ...problems, key: `${taint.key} is reserved for Kubernetes and Cluster API. Choose another key.` }
-    : problems;
+  return isReservedTaint(taint.key) ? { ...problems, key: taintKeyProblem(taint.key) } : problems;
 }
-
-const unquoted = (text: string): string => cleanInput(text).replace(/^(["'])(.*)\1$/, '$2');
 
 function readLabel(row: Required<Entry>): Required<Entry> {
   const [, key = row.key, value = row.value] = /^([^=:]*)[=:](.*)$/.exec(unquoted(row.key)) ?? [];
   return { key: unquoted(key), value: unquoted(value) };
-}
-
-function readTaint(row: Required<Taint>): Taint {
-  const { value, ...taint } = {
-    ...row,
-    key: cleanInput(row.key),
-    value: unquoted(row.value),
-    ...parseTaint(row.key),
-  };
-  return value ? { ...taint, value } : taint;
 }
 
 /** A row that was added and left empty is dropped. */

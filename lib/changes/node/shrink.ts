@@ -12,7 +12,7 @@ import { Draft } from '@/lib/kube/draft';
 import type { KubeObject } from '@/lib/kube/object';
 import { nameList } from '@/lib/text';
 import { quorumBlockers } from './quorum';
-import { byGroup, removableMembers, type Member } from './replace';
+import { byGroup, removableMembers, type Member } from './members';
 import { annotationPath, editing, planFor, type Target } from './target';
 
 interface ShrinkInput extends PlanInput {

@@ -33,5 +33,4 @@ const rollBackPlacementSchema = z.object({
 export const PLACEMENT_CHANGES = [setPlacementSchema, syncPlacementSchema, rollBackPlacementSchema] as const;
 
 export type SetPlacement = z.infer<typeof setPlacementSchema>;
-export type SyncPlacement = z.infer<typeof syncPlacementSchema>;
 export type RollBackPlacement = z.infer<typeof rollBackPlacementSchema>;

@@ -1,4 +1,5 @@
 /** The text in the editor. The browser judges it while it is typed, and the server judges it again. */
+import { LAST_APPLIED } from '@/lib/kube/kubectl-apply';
 import type { KubeObject } from '@/lib/kube/object';
 import { formatPath, valueAt, withValue, type Path } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
@@ -11,7 +12,7 @@ const IDENTITY: Path[] = [['apiVersion'], ['kind'], ['metadata', 'name'], ['meta
 
 const HIDDEN: Path[] = [
   ['metadata', 'managedFields'],
-  ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'],
+  ['metadata', 'annotations', LAST_APPLIED],
 ];
 
 /** Finding a line costs a pass over the text. */

@@ -3,9 +3,9 @@ import { dequal as equal } from 'dequal';
 import { differences, merge } from '@/lib/changes/merge';
 import type { Conflict } from '@/lib/changes/plan';
 import { withoutBookkeeping } from '@/lib/changes/render';
-import { applyPatch, lastAppliedTo, withMergePatch } from '@/lib/kube/kubectl-apply';
+import { applyPatch, lastAppliedTo } from '@/lib/kube/kubectl-apply';
 import type { KubeObject } from '@/lib/kube/object';
-import { mergePatch } from '@/lib/kube/patch';
+import { mergePatch, withMergePatch } from '@/lib/kube/patch';
 import { formatPath, valueAt, withValue } from '@/lib/kube/path';
 import { valueText } from './describe';
 

@@ -39,5 +39,3 @@ const previewManifestsSchema = z.object({
 });
 
 export const RESOURCE_CHANGES = [editResourceSchema, previewManifestsSchema] as const;
-
-export type EditResource = z.infer<typeof editResourceSchema>;

@@ -1,8 +1,8 @@
 /** When each action on a rollout is possible. The menu and the planners both read this. */
 import { KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
-import { standingMachines, type Group } from '@/lib/capi/group';
+import { standingMachines } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
-import { isPausedByClass, pausesOf } from '@/lib/capi/pause';
+import { isFrozen, isPausedByClass, pausesOf } from '@/lib/capi/pause';
 import { SETTINGS } from '@/lib/capi/settings';
 import type { Scope } from '@/lib/capi/settings/setting';
 
@@ -18,7 +18,6 @@ export function rolloutObstacles(
   const { group } = scope;
   const standing = standingMachines(group, machines);
   const pauses = pausesOf(scope);
-  const frozen = pauses.some(({ reach }) => reach === 'cluster');
   const unavailable = [
     !group.object && 'Cluster API has not created it yet.',
     !!group.object?.metadata.deletionTimestamp && 'It is being deleted.',
@@ -26,7 +25,9 @@ export function rolloutObstacles(
   ];
   const held =
     pauses.length > 0 &&
-    (frozen ? 'The cluster is paused. Resume it first.' : 'It is paused. Resume it first.');
+    (isFrozen(group.cluster)
+      ? 'The cluster is frozen. Lift the freeze first.'
+      : 'It is paused. Resume it first.');
   const restarts = group.role === 'worker' || group.kind === KUBEADM_CONTROL_PLANE.kind;
   return {
     'pause-rollout': first(

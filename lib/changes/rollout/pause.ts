@@ -77,7 +77,7 @@ export function planResume(
   if (wide) {
     plan.warnings.push({
       kind: 'resumes-cluster',
-      message: `${name} waits because the whole cluster is paused. Resuming lifts that pause for every group.`,
+      message: `${name} waits because the whole cluster is ${isFrozen(scope.group.cluster) ? 'frozen' : 'paused'}. Resuming ends that for every group.`,
     });
     plan.tick = `Resume all of ${snapshot.ref.name}`;
   }

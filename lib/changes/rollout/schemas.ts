@@ -23,4 +23,3 @@ export const ROLLOUT_CHANGES = [
 ] as const;
 
 export type RestartRollout = z.infer<typeof restartSchema>;
-export type RollBack = z.infer<typeof rollBackSchema>;
