@@ -76,7 +76,9 @@ describe.each(VERSIONS)('the simulated Cluster API on %s', (flavour) => {
     await expect
       .poll(async () => groups.conditionOf(await check(), 'RemediationAllowed')?.reason)
       .toBe('TooManyUnhealthy');
-    expect((await check()).status).toMatchObject({ expectedMachines: 2, currentHealthy: 0, targets: names });
+    await expect
+      .poll(async () => (await check()).status)
+      .toMatchObject({ expectedMachines: 2, currentHealthy: 0, targets: names });
 
     await groups.setNodeReady(sandbox, first, 'True');
     await expect.poll(async () => namesOf(await groups.machinesOf(sandbox, group))).not.toContain(second);

@@ -56,7 +56,7 @@ it('deletes a machine step by step: hook, budget, slow pod, provider', async () 
   // The timeout has reached the machine, and the end of the hold has not.
   await deleting().toBe('Waiting for VSphereMachine to be deleted');
   expect((await groups.machinesOf(sandbox, group))[0].metadata.annotations?.[SIMULATE.hold]).toBe('deletion');
-  await groups.annotateMachine(sandbox, name, { [SIMULATE.hold]: null });
+  await groups.annotateMachine(sandbox, name, { [SIMULATE.hold]: 'none' });
   await expect.poll(() => workload.find('v1', 'Node', name)).toBeUndefined();
   await workload.raw('DELETE', `/api/v1/namespaces/default/pods/${pod}`, { gracePeriodSeconds: 0 });
 });
