@@ -1,6 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium } from './scripts/lib/chromium.js';
-import { PATIENCE } from './testing/patience';
+import { PATIENCE } from './scripts/lib/patience.js';
 
 export default defineConfig({
   testDir: 'e2e',

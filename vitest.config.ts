@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { PATIENCE } from './testing/patience';
+import { PATIENCE } from './scripts/lib/patience.js';
 
 const exclude = ['node_modules', 'dist', 'dist-prefixed', '.next', 'e2e'];
 const clusterTests = '**/*.cluster.test.ts';

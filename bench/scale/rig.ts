@@ -81,7 +81,7 @@ export async function withConsole(rig: Rig, work: (app: App) => Promise<void>): 
   const app: App = {
     ...running,
     metricsUrl: `http://127.0.0.1:${metricsPort}/metrics`,
-    ask: async (path) => JSON.parse(String(await request(path))),
+    ask: async <Answer>(path: string) => JSON.parse(String(await request(path))) as Answer,
     download: async (path) => void (await request(path, { 'accept-encoding': 'gzip' })),
     async untilLive(path) {
       for (;;) {

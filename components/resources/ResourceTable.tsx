@@ -22,7 +22,7 @@ function statusOf({ note, deleting, phase, ready }: ResourceRow): ReactNode {
 /** The objects of one kind, named as in `Machine.cluster.x-k8s.io`. */
 export function ResourceTable({ kindName }: { kindName: string }): ReactNode {
   const cluster = useCluster();
-  const { params, update } = useUrlState();
+  const { params } = useUrlState();
   const kind = parseKind(kindName);
   const list = useListing<ResourceRow>((query) =>
     apiUrl.cluster(cluster, ['resources', kindName], { ...query, scope: params.scope }),
