@@ -44,7 +44,7 @@ await script(async () => {
         name: 'Foresight',
         needs,
         after: 'Playwright',
-        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=12']),
+        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=30']),
       },
     ].map(afterSandbox),
   ]);

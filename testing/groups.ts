@@ -111,7 +111,7 @@ async function waitForReconcile(sandbox: TestSandbox, name: string): Promise<voi
   });
 }
 
-async function newestSetOf(sandbox: TestSandbox, group: GroupLike): Promise<string | undefined> {
+export async function newestSetOf(sandbox: TestSandbox, group: GroupLike): Promise<string | undefined> {
   const labelSelector = `${DEPLOYMENT_NAME}=${nameOf(group)}`;
   const sets = await sandbox.management.list(coreOf(sandbox), 'MachineSet', { labelSelector });
   const revisionOf = (set: Stored) => Number(annotationOf(set, REVISION));

@@ -5,16 +5,17 @@ import { ApiError } from '@/sandbox/kube/client';
 import { isTrue } from '@/sandbox/kube/conditions';
 import type { Node, Pod } from '@/sandbox/kube/core';
 import { controllerOf, isDeleting } from '@/sandbox/kube/object';
+import { PATIENCE } from '@/scripts/lib/patience.js';
 import { HOME, settledPods } from '@/testing/apps';
-import { machinesOf } from '@/testing/groups';
+import { machinesOf, newestSetOf } from '@/testing/groups';
 import type { TestSandbox } from '@/testing/sandbox';
 import type { Case } from './cases';
 import type { Deed } from './deeds';
 
-const POLL_MS = 500;
-const GIVE_UP_MS = 6 * 60_000;
+const POLL_MS = 500 * PATIENCE;
+const GIVE_UP_MS = 6 * 60_000 * PATIENCE;
 /** Stillness that counts as the end. The scheduler waits up to 10 seconds before it tries a pod again. */
-const STILL_MS = { plain: 3_000, withPending: 13_000 };
+const STILL_MS = { plain: 3_000 * PATIENCE, withPending: 10_000 + 3_000 * PATIENCE };
 
 export interface Sight {
   machines: Machine[];
@@ -64,8 +65,10 @@ async function groupIsDone({ sandbox, subject }: Watch, { machines }: Sight): Pr
   const found = await sandbox.management.find('cluster.x-k8s.io/v1beta2', 'MachineDeployment', subject.name);
   if (!found) return machines.length === 0;
   const { metadata, spec, status } = found as unknown as MachineDeployment;
+  // Not by their condition UpToDate, which the real controller sets some seconds later.
+  const newest = await newestSetOf(sandbox, subject.name);
   const sound = machines.filter(
-    (each) => !isDeleting(each) && isTrue(each, 'Available') && isTrue(each, 'UpToDate'),
+    (each) => !isDeleting(each) && isTrue(each, 'Available') && controllerOf(each)?.name === newest,
   );
   const seen = status?.observedGeneration === metadata.generation && !metadata.deletionTimestamp;
   return seen && machines.length === spec.replicas && sound.length === spec.replicas;

@@ -6,7 +6,14 @@ export interface Hands {
   type(field: Locator, text: string): Promise<void>;
 }
 
-export const MOUSE: Hands = { press: (target) => target.click(), type: (field, text) => field.fill(text) };
+export const MOUSE: Hands = {
+  press: (target) => target.click(),
+  async type(field, text) {
+    await field.fill(text);
+    // Closes its list of suggestions.
+    await field.blur();
+  },
+};
 
 /** More than this to reach one control is a fault of the page. */
 const MOST_KEYS = 60;
