@@ -17,7 +17,8 @@ import {
 } from '@/lib/capi/group';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { clusterKey, type ClusterRef } from '@/lib/cluster-ref';
-import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
+import { remembered } from '@/lib/collections';
+import { refOf, sameObject, type GroupKind, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { RequestError } from '@/lib/listing';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
@@ -36,9 +37,14 @@ export async function withObjects(
     .filter((ref) => ref !== undefined)
     .filter((ref, index, all) => ![...known, ...all.slice(0, index)].some((other) => sameObject(ref, other)));
   const unreadable = { ...snapshot.unreadable };
+  // Finding one can take a read of its CRD, which is large.
+  const contracts = new Map<string, Promise<GroupKind>>();
   const found = await Promise.all(
     wanted.map(async (ref) => {
-      const versioned = { ...ref, version: undefined, ...(await contractKind(session, ref)) };
+      const contract = remembered(contracts, [ref.group, ref.kind, ref.version].join(), () =>
+        contractKind(session, ref),
+      );
+      const versioned = { ...ref, version: undefined, ...(await contract) };
       return (await unlessForbidden(client.get(versioned), ref.kind, unreadable)) ?? [];
     }),
   );
