@@ -4,7 +4,11 @@ import { messageOf } from '@/sandbox/log';
 const PATIENCE_MS = 180_000;
 
 /** Polls until `check` gives a truthy value. A check that throws counts as "not yet". */
-export async function waitFor<T>(what: string, check: () => T | Promise<T>): Promise<NonNullable<T>> {
+export async function waitFor<T>(
+  what: string,
+  check: () => T | Promise<T>,
+  everyMs = 150,
+): Promise<NonNullable<T>> {
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     let cause = '';
@@ -15,6 +19,6 @@ export async function waitFor<T>(what: string, check: () => T | Promise<T>): Pro
       cause = `: ${messageOf(error)}`;
     }
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}${cause}`);
-    await sleep(150);
+    await sleep(everyMs);
   }
 }

@@ -44,7 +44,7 @@ await script(async () => {
         name: 'Foresight',
         needs,
         after: 'Playwright',
-        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=30']),
+        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=16'], { env: { GOMAXPROCS: '2' } }),
       },
     ].map(afterSandbox),
   ]);

@@ -8,6 +8,7 @@ import { annotationOf, controllerOf } from '@/sandbox/kube/object';
 import { SMALL } from '@/sandbox/seed/shapes';
 import { VERSION, vsphereMachine } from '@/sandbox/seed/templates';
 import { waitFor } from '@/sandbox/wait';
+import { PATIENCE } from '@/scripts/lib/patience.js';
 import type { Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
 
@@ -40,6 +41,10 @@ export interface TestGroup extends ObjectRef {
 type GroupLike = string | { name: string };
 
 const nameOf = (group: GroupLike) => (typeof group === 'string' ? group : group.name);
+
+/** Real objects are larger and take longer, and asking as often would starve their controllers. */
+const waitOn = <T>(what: string, check: () => Promise<T>) =>
+  waitFor(what, check, PATIENCE > 1 ? 2_000 : undefined);
 
 const coreOf = (sandbox: TestSandbox) => `${GROUPS.core}/${sandbox.apiVersion}`;
 
@@ -105,7 +110,7 @@ export const conditionOf = (object: Stored, type: string): Json =>
 
 /** Resolves when the controller has seen the group's latest spec. */
 async function waitForReconcile(sandbox: TestSandbox, name: string): Promise<void> {
-  await waitFor(`the controller to see ${name}`, async () => {
+  await waitOn(`the controller to see ${name}`, async () => {
     const group = await getGroup(sandbox, name);
     return conditionOf(group, 'Paused')?.observedGeneration === group.metadata.generation;
   });
@@ -120,7 +125,7 @@ export async function newestSetOf(sandbox: TestSandbox, group: GroupLike): Promi
 
 /** Resolves with the group's machines once it has just the number requested, all up to date and schedulable. */
 export function waitForReady(sandbox: TestSandbox, group: GroupLike): Promise<Stored[]> {
-  return waitFor(`${nameOf(group)} to be ready`, async () => {
+  return waitOn(`${nameOf(group)} to be ready`, async () => {
     const { metadata, spec, status } = await getGroup(sandbox, group);
     const { replicas, availableReplicas, upToDateReplicas } = { ...status, ...status?.v1beta2 };
     const counted = [replicas, availableReplicas, upToDateReplicas].every((count) => count === spec.replicas);
@@ -154,7 +159,7 @@ export async function deleteGroup(sandbox: TestSandbox, group: TestGroup): Promi
   // First, because a drain that has begun is looked at again only after 20 seconds by the real controller.
   await free();
   await management.delete(group.apiVersion, group.kind, group.name);
-  await waitFor(`${group.name} to be gone`, async () => {
+  await waitOn(`${group.name} to be gone`, async () => {
     if (!(await management.find(group.apiVersion, group.kind, group.name))) return true;
     await patchGroup(sandbox, group, { metadata: { annotations: { [PAUSED]: null } } });
     await free();
@@ -189,7 +194,7 @@ export async function setNodeReady(
   forSeconds = 0,
 ): Promise<void> {
   await workload.patch('v1', 'Node', name, { metadata: { annotations: { [SIMULATE.nodeReady]: status } } });
-  await waitFor(`${name} to report ${status}`, async () => {
+  await waitOn(`${name} to report ${status}`, async () => {
     return conditionOf(await workload.get('v1', 'Node', name), 'Ready').status === status;
   });
   if (forSeconds === 0) return;
