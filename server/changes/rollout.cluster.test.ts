@@ -139,6 +139,14 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     const [old] = await waitForReady(sandbox, entry.deployment);
     const original = await templateName();
 
+    const annotate = (value: string | null) =>
+      sandbox.management.patch(`cluster.x-k8s.io/${flavour}`, 'Cluster', sandbox.cluster.name, {
+        metadata: { annotations: { [PAUSED]: value } },
+      });
+    await annotate('');
+    const held = await app.review(entry.name, { replicas: 2 }).finally(() => annotate(null));
+    expect(messages(held.foresight.predictions)).toContain('its topology is not acted on');
+
     await app.save({ type: 'pause-rollout', group });
     await app.configure(entry.name, ({ variables }) => ({ variables: { ...variables, numCPUs: 6 } }));
     await expect.poll(templateName).not.toBe(original);
@@ -154,14 +162,6 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     expect((await entry.get()).variables).toBeUndefined();
     await expect.poll(templateName).not.toBe(resized);
     expect(await templateName()).not.toBe(original);
-
-    const annotate = (value: string | null) =>
-      sandbox.management.patch(`cluster.x-k8s.io/${flavour}`, 'Cluster', sandbox.cluster.name, {
-        metadata: { annotations: { [PAUSED]: value } },
-      });
-    await annotate('');
-    const held = await app.review(entry.name, { replicas: 2 }).finally(() => annotate(null));
-    expect(messages(held.foresight.predictions)).toContain('its topology is not acted on');
 
     await entry.set('metadata', { annotations: { [PAUSED]: '' } });
     await expect.poll(async () => (await deployment()).metadata.annotations).toHaveProperty([PAUSED]);
