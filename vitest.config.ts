@@ -14,6 +14,8 @@ export default defineConfig({
           name: 'unit',
           include: ['**/*.test.ts'],
           exclude: [...exclude, clusterTests],
+          // Loading the modules anew for each file takes longer than the tests.
+          isolate: false,
           testTimeout: 30_000,
         },
       },

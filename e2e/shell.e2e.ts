@@ -38,21 +38,22 @@ test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', 
   await expect(page).toHaveURL(/management\/management\/groups$/);
 });
 
-test('tables are whole at 1,280 pixels, pages fit 1,024, and Clusters and Node Groups fit a phone', async ({
-  page,
-  open,
-}) => {
-  const overflow = async (width: number, selector: string) => {
-    await page.setViewportSize({ width, height: 800 });
-    const boxes = page.locator(selector);
-    return boxes.evaluateAll((all) => Math.max(0, ...all.map((box) => box.scrollWidth - box.clientWidth)));
-  };
-  const pages = TOUR.default.filter(
-    ([, path, ...steps]) => path && !path.includes('serve') && steps.length === 0,
-  );
-  await takeTour(page, pages, open, async (name) => {
-    expect.soft(await overflow(1280, 'div:has(> table)'), name).toBe(0);
-    expect.soft(await overflow(1024, 'html'), name).toBe(0);
-    if (['clusters', 'groups'].includes(name)) expect.soft(await overflow(390, 'html'), name).toBe(0);
-  });
-});
+test(
+  'tables are whole at 1,280 pixels, pages fit 1,024, and Clusters and Node Groups fit a phone',
+  { tag: '@day' },
+  async ({ page, open }) => {
+    const overflow = async (width: number, selector: string) => {
+      await page.setViewportSize({ width, height: 800 });
+      const boxes = page.locator(selector);
+      return boxes.evaluateAll((all) => Math.max(0, ...all.map((box) => box.scrollWidth - box.clientWidth)));
+    };
+    const pages = TOUR.default.filter(
+      ([, path, ...steps]) => path && !path.includes('serve') && steps.length === 0,
+    );
+    await takeTour(page, pages, open, async (name) => {
+      expect.soft(await overflow(1280, 'div:has(> table)'), name).toBe(0);
+      expect.soft(await overflow(1024, 'html'), name).toBe(0);
+      if (['clusters', 'groups'].includes(name)) expect.soft(await overflow(390, 'html'), name).toBe(0);
+    });
+  },
+);
