@@ -24,13 +24,17 @@ export default function GroupNodes({ group, segment, onClearSegment }: Props): R
   const list = useLocalListing<NodeItem>(useLive, (view) =>
     apiUrl.cluster(cluster, ['nodes'], { ...view, group, segment, include: 'machines' }),
   );
+  const clearFilters = (): void => {
+    list.clearFilters();
+    onClearSegment();
+  };
   return (
     <>
       {segment && <Chip label={`Only ${segment}`} onDelete={onClearSegment} sx={{ ml: 3.75, mb: 1 }} />}
       <DataTable
         embedded
         label="Nodes"
-        list={{ ...list, filtered: !!segment, clearFilters: onClearSegment }}
+        list={{ ...list, filtered: !!segment, clearFilters }}
         columns={COLUMNS}
         keyOf={nodeKey}
         empty={<EmptyState title="This group has no nodes" />}
