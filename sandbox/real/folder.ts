@@ -1,6 +1,7 @@
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseAllDocuments } from 'yaml';
+import { findExecutable } from '@/sandbox/binaries/programs';
 import type { KubeObject } from '@/sandbox/kube/object';
 import { messageOf } from '@/sandbox/log';
 
@@ -36,11 +37,8 @@ function checkFolder(given: string): string {
   if (missing.length > 0)
     throw new Error(`${FOLDER_VARIABLE}: ${folder} lacks ${missing.join(', ')}. See docs/compatibility.md.`);
   for (const [manager] of PARTS.map(filesOf)) {
-    try {
-      accessSync(join(folder, manager), constants.X_OK);
-    } catch {
+    if (!findExecutable(manager, [folder]))
       throw new Error(`${FOLDER_VARIABLE}: ${join(folder, manager)} is not executable. Use chmod +x.`);
-    }
   }
   return folder;
 }

@@ -2,9 +2,9 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
+import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/url-state';
-import { usePools } from '@/components/node-config/usePools';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
@@ -14,7 +14,8 @@ import type { Change } from '@/lib/changes/change';
 import type { FormValues } from '@/lib/changes/group/form-values';
 import type { FormReading } from '@/lib/changes/group/read-form';
 import { describeOwner } from '@/lib/kube/gitops';
-import { pageUrl } from '@/lib/urls';
+import type { Platform } from '@/lib/kubelet/fields';
+import { apiUrl, pageUrl } from '@/lib/urls';
 import type { GroupForm, NewGroupForm } from '@/lib/views/group-form';
 import type { GroupRow } from '@/lib/views/group-row';
 import { CapacityFields } from './CapacityFields';
@@ -62,10 +63,10 @@ const onTabs = (errors: object): string[] =>
 
 /** On OpenShift the pools are not the groups. */
 function NodeConfigLink({ group }: { group: string }): ReactNode {
-  const pool = usePools().data?.platform === 'openshift' ? undefined : group;
-  return (
-    <PageLink href={pageUrl.cluster(useCluster(), 'node-config', { pool })}>Node Configuration</PageLink>
-  );
+  const cluster = useCluster();
+  const { data } = useOnce<{ platform: Platform }>(apiUrl.cluster(cluster, ['pools'], { limit: 1 }));
+  const pool = data?.platform === 'openshift' ? undefined : group;
+  return <PageLink href={pageUrl.cluster(cluster, 'node-config', { pool })}>Node Configuration</PageLink>;
 }
 
 /** The form behind Group Configuration and Add Worker Node Group. One Save covers all its tabs. */

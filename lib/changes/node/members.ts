@@ -1,6 +1,7 @@
 /** The machines of groups that an action would take away. */
 import type { Group } from '@/lib/capi/group';
 import type { Plan } from '@/lib/changes/plan';
+import { groupBy } from '@/lib/collections';
 import { skip, type MachineTarget, type Target } from './target';
 
 export type Member = MachineTarget & { group: Group };
@@ -28,6 +29,5 @@ export function removableMembers(plan: Plan, targets: Target[]): Member[] {
 }
 
 export function byGroup(members: Member[]): [Group, Member[]][] {
-  const groups = [...new Set(members.map(({ group }) => group))];
-  return groups.map((group) => [group, members.filter((member) => member.group === group)]);
+  return [...groupBy(members, ({ group }) => group)];
 }
