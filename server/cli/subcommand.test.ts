@@ -25,6 +25,8 @@ test.each([
     'NODEDECK_CLUSTER must be NAMESPACE/NAME',
   ],
   [['--sandbox', 'preview', '-f', '-'], {}, 'preview does not take --sandbox'],
+  [['preview', '-f', '-'], { env: { NODEDECK_SANDBOX: 'true' } }, 'Unset NODEDECK_SANDBOX'],
+  [['preview', '-f', '-'], { env: { NODEDECK_SCENARIO: 'incidents' } }, 'Unset NODEDECK_SCENARIO'],
 ])('%j fails in one line: %#', async (args, options, message) => {
   const { code, stdout, stderr } = await nodedeck(args, options);
   expect({ code, stdout }).toEqual({ code: 1, stdout: '' });

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import type { Session } from '@/server/auth/session';
 import { chooseCluster, openSession } from './connection';
-import { readFlags, type Environment, type FlagSet, type ValuesOf } from './flag';
-import { CONNECTION_FLAGS, type ConnectionFlags } from './flags';
+import { readFlags, variableOf, type Environment, type FlagSet, type ValuesOf } from './flag';
+import { CONNECTION_FLAGS, FLAGS, type ConnectionFlags } from './flags';
 import type { Terminal } from './terminal';
 
 export interface Invocation<Flags> {
@@ -38,6 +38,13 @@ function parentOf(program: Command, family: Declaration<FlagSet>['family']): Com
   return existing ?? program.command(family.name).description(family.description);
 }
 
+function refuseSandboxVariables(command: Command, env: Environment): void {
+  const { sandbox, scenario } = readFlags({ sandbox: FLAGS.sandbox, scenario: FLAGS.scenario }, command, env);
+  if (!sandbox && !scenario) return;
+  const variable = variableOf(sandbox ? FLAGS.sandbox : FLAGS.scenario);
+  throw new Error(`${command.name()} starts no sandbox. Unset ${variable}, and name a kubeconfig.`);
+}
+
 export function subcommand<Own extends FlagSet>(declaration: Declaration<Own>): Subcommand {
   const { family, usage, description, flags: own, run } = declaration;
   return (program, { env, terminal, onExit }) => {
@@ -52,6 +59,7 @@ export function subcommand<Own extends FlagSet>(declaration: Declaration<Own>): 
           program.getOptionValueSource(option.attributeName()) === 'cli' && !command.options.includes(option),
       );
       if (stray) command.error(`${command.name()} does not take ${stray.long}`);
+      refuseSandboxVariables(command, env);
 
       let opened: Session | undefined;
       const session = (): Session => (opened ??= openSession(flags, env));
