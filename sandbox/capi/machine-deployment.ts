@@ -30,7 +30,7 @@ export const machineDeploymentReconciler: capi.Reconciler<MachineDeployment> = {
     const { store, cluster } = scope;
     if (isDeleting(found)) {
       const sets = setsOf(store, found);
-      if (sets.length === 0) return capi.removeFinalizer(store, found, FINALIZER);
+      if (sets.length === 0) return store.removeFinalizer(found, FINALIZER);
       for (const set of sets) await store.delete(set);
       return report(found, [], scope);
     }

@@ -28,8 +28,7 @@ export const machineSetReconciler: capi.Reconciler<MachineSet> = {
   wakesOn: ['Machine', 'MachineDeployment', 'KubeadmControlPlane', 'Template'],
   async reconcile(set, scope) {
     const { store } = scope;
-    if (isDeleting(set) && machinesOf(store, set).length === 0)
-      return capi.removeFinalizer(store, set, FINALIZER);
+    if (isDeleting(set) && machinesOf(store, set).length === 0) return store.removeFinalizer(set, FINALIZER);
 
     const { metadata, spec } = set.spec.template;
     const deployment = labelOf(set, DEPLOYMENT_NAME);

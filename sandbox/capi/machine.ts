@@ -3,7 +3,8 @@ import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } 
 import { machineConditions, type Surroundings } from '@/sandbox/capi/machine-conditions';
 import { advanceDeletion } from '@/sandbox/capi/machine-deletion';
 import { isOfOldRevision, nodeOf, syncNode } from '@/sandbox/capi/node-sync';
-import { type Reconciler, removeFinalizer, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
+import { type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
+import { recordEvent } from '@/sandbox/kube/events';
 import { withoutEmpty } from '@/sandbox/kube/json';
 import * as meta from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
@@ -25,7 +26,7 @@ export const machineReconciler: Reconciler<Machine> = {
 
     const clocks = { ...machine.status?.deletion };
     const wait = await advanceDeletion(machine, node, clocks, scope);
-    if (!wait) return removeFinalizer(store, machine, MACHINE_FINALIZER);
+    if (!wait) return store.removeFinalizer(machine, MACHINE_FINALIZER);
     return report(machine, { vm, node, wait }, scope, withoutEmpty(clocks));
   },
 };
@@ -61,11 +62,16 @@ function certificatesExpiry(machine: Machine, { store }: Scope): string | undefi
   return stated && meta.timestamp(Date.parse(stated));
 }
 
-function report(machine: Machine, around: Surroundings, scope: Scope, deletion?: object): Promise<unknown> {
+async function report(
+  machine: Machine,
+  around: Surroundings,
+  scope: Scope,
+  deletion?: object,
+): Promise<void> {
   const { status, spec } = machine;
   const nodeRef = status?.nodeRef ?? (around.node && { name: around.node.metadata.name });
   const phase = phaseOf(machine, nodeRef !== undefined);
-  return reportStatus(scope.store, machine, {
+  await reportStatus(scope.store, machine, {
     ...machineConditions(machine, around, scope),
     phase,
     lastUpdated: phase === status?.phase ? status.lastUpdated : meta.timestamp(),
@@ -78,5 +84,12 @@ function report(machine: Machine, around: Surroundings, scope: Scope, deletion?:
     addresses: around.vm?.status?.addresses ?? status?.addresses,
     certificatesExpiryDate: certificatesExpiry(machine, scope),
     deletion,
+  });
+  if (!nodeRef || status?.nodeRef) return;
+  await recordEvent(scope.store, machine, {
+    type: 'Normal',
+    reason: 'SuccessfulSetNodeRef',
+    message: nodeRef.name,
+    source: { component: 'machine-controller' },
   });
 }

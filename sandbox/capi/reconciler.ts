@@ -53,12 +53,6 @@ export function runReconciler<T extends CapiObject>(world: World, reconciler: Re
   });
 }
 
-export function removeFinalizer(store: Store, object: KubeObject, finalizer: string): Promise<unknown> {
-  return store.update(object, ({ metadata }) => {
-    metadata.finalizers = metadata.finalizers?.filter((name) => name !== finalizer);
-  });
-}
-
 export function addOwner<T extends KubeObject>(store: Store, object: T, owner: OwnerReference): Promise<T> {
   if (object.metadata.ownerReferences?.some(({ uid }) => uid === owner.uid)) return Promise.resolve(object);
   return store.update(object, ({ metadata }) => (metadata.ownerReferences ??= []).push(owner));

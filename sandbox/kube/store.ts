@@ -95,6 +95,12 @@ export class Store {
     return this.patch(object, draft, '');
   }
 
+  removeFinalizer(object: KubeObject, finalizer: string): Promise<KubeObject> {
+    return this.update(object, ({ metadata }) => {
+      metadata.finalizers = metadata.finalizers?.filter((name) => name !== finalizer);
+    });
+  }
+
   /** Replaces the given top-level fields of the status. */
   updateStatus<T extends KubeObject>(object: T, status: Partial<NonNullable<T['status']>>): Promise<T> {
     return this.patch(object, { ...object, status: { ...(object.status as object), ...status } }, '/status');

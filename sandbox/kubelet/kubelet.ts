@@ -2,6 +2,7 @@ import { SIMULATE } from '@/sandbox/annotations';
 import { condition, conditionOf, isFalse, isTrue, mergeConditions } from '@/sandbox/kube/conditions';
 import { hasPassed, runController, type WakeAt } from '@/sandbox/kube/controller';
 import type { Node, Pod } from '@/sandbox/kube/core';
+import { recordEvent } from '@/sandbox/kube/events';
 import { annotationOf, isDeleting, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { behaviourOf, startedStatus } from '@/sandbox/kubelet/pod-status';
@@ -59,19 +60,12 @@ async function stopPod(workload: Store, pod: Pod, wakeAt: WakeAt): Promise<void>
     await workload.delete(pod, 0);
 }
 
-async function reportBackOff(workload: Store, pod: Pod): Promise<void> {
-  const { name, namespace, uid } = pod.metadata;
-  await workload.client.create({
-    apiVersion: 'v1',
-    kind: 'Event',
-    metadata: { name: `${name}.${Date.now().toString(16)}`, namespace },
-    involvedObject: { apiVersion: 'v1', kind: 'Pod', name, namespace, uid },
+function reportBackOff(workload: Store, pod: Pod): Promise<void> {
+  return recordEvent(workload, pod, {
     type: 'Warning',
     reason: 'BackOff',
-    message: `Back-off restarting failed container ${pod.spec.containers[0]?.name} in pod ${name}`,
+    message: `Back-off restarting failed container ${pod.spec.containers[0]?.name} in pod ${pod.metadata.name}`,
     source: { component: 'kubelet', host: pod.spec.nodeName },
     count: 7,
-    firstTimestamp: timestamp(),
-    lastTimestamp: timestamp(),
   });
 }

@@ -1,23 +1,6 @@
 import { type JsonObject, valueAt } from '@/sandbox/kube/json';
 import type { Labels } from '@/sandbox/kube/object';
-
-const SCALES: Record<string, number> = {
-  '': 1,
-  m: 1e-3,
-  k: 1e3,
-  M: 1e6,
-  G: 1e9,
-  Ki: 2 ** 10,
-  Mi: 2 ** 20,
-  Gi: 2 ** 30,
-  Ti: 2 ** 40,
-};
-
-/** A quantity, or a percentage of `whole`. */
-function amountOf(value: unknown, whole = 0): number {
-  const [, digits = '0', suffix = ''] = /^([\d.]+)(.*)$/.exec(String(value)) ?? [];
-  return Number(digits) * (suffix === '%' ? whole / 100 : (SCALES[suffix] ?? 0));
-}
+import { amountOf } from '@/sandbox/kube/quantity';
 
 /** What a kubelet with this configuration reports. It keeps no disk back, so that sizes read as they were given. */
 export function resourcesUnder(

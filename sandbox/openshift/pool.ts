@@ -1,4 +1,5 @@
 // Chooses the nodes of a pool that are to update next, and reports on the pool.
+import { countOf } from '@/sandbox/api/values';
 import { type Condition, isTrue, mergeConditions } from '@/sandbox/kube/conditions';
 import type { Node } from '@/sandbox/kube/core';
 import { annotationOf, byName } from '@/sandbox/kube/object';
@@ -61,10 +62,7 @@ export async function reconcilePool(store: Store, seen: Pool): Promise<void> {
   const pool = await render(store, seen);
   const { configuration: { name: target = '' } = {}, maxUnavailable = 1, paused } = pool.spec;
   const nodes = membersOf(store, pool);
-  const share =
-    typeof maxUnavailable === 'number'
-      ? maxUnavailable
-      : Math.floor((Number.parseInt(maxUnavailable) * nodes.length) / 100);
+  const share = countOf(maxUnavailable, nodes.length, Math.floor);
   const room = paused ? 0 : Math.max(share, 1) - nodes.filter((node) => !isAvailable(node)).length;
   // A new node gets its pool's configuration when it boots.
   const fresh = nodes.filter((node) => !noted(node, 'desiredConfig'));

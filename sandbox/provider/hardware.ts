@@ -1,12 +1,6 @@
 import { valueAt } from '@/sandbox/kube/json';
+import { amountOf } from '@/sandbox/kube/quantity';
 import type { Hardware } from '@/sandbox/kubelet/register';
-
-const SUFFIXES = ['', 'k', 'M', 'G', 'T'];
-
-function bytesIn(quantity: unknown): number {
-  const [, count, prefix = '', binary] = /^([\d.]+)([kKMGT]?)(i?)$/.exec(String(quantity)) ?? [];
-  return Number(count) * (binary ? 1024 : 1000) ** SUFFIXES.indexOf(prefix === 'K' ? 'k' : prefix);
-}
 
 /**
  * The size of a machine, from the paths of vSphere, oVirt, Yandex Cloud and Basis in that order.
@@ -14,7 +8,7 @@ function bytesIn(quantity: unknown): number {
  */
 export function hardwareOf(spec: unknown): Hardware {
   const at = (path: string): number => Number(valueAt(spec, path));
-  const bytes = (path: string): number => bytesIn(valueAt(spec, path));
+  const bytes = (path: string): number => amountOf(valueAt(spec, path));
   const first = (...sizes: number[]): number => Math.ceil(sizes.find((size) => size > 0) ?? 0);
   const virtualCores = at('cpu.cores') * (at('cpu.sockets') || 1) * (at('cpu.threads') || 1);
   return {

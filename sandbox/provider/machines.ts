@@ -94,9 +94,7 @@ export class VirtualMachines {
 
   private async destroy(vm: Infrastructure): Promise<void> {
     await releaseHost(this.store, vm);
-    await this.store.update(vm, ({ metadata }) => {
-      metadata.finalizers = metadata.finalizers?.filter((name) => name !== FINALIZER);
-    });
+    await this.store.removeFinalizer(vm, FINALIZER);
     this.serials.delete(vm.metadata.uid);
   }
 
