@@ -1,6 +1,6 @@
 /** What Nodedeck keeps in annotations: JSON with a format version. `docs/stored-data.md` lists them all. */
 import { z } from 'zod';
-import type { KubeObject, StringMap } from './kube/object';
+import type { StringMap } from './kube/object';
 
 export interface StoredFormat<T> {
   key: `nodedeck.dev/${string}`;
@@ -37,6 +37,6 @@ export function createdBy(changeId: string): StringMap {
   return { [CREATED_BY.key]: encodeStored(CREATED_BY, { change: changeId }) };
 }
 
-export function isCreatedBy(object: KubeObject | undefined, changeId: string): boolean {
-  return readStored(CREATED_BY, object?.metadata.annotations)?.change === changeId;
+export function isCreatedBy(annotations: StringMap | undefined, changeId: string): boolean {
+  return readStored(CREATED_BY, annotations)?.change === changeId;
 }

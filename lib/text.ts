@@ -46,5 +46,5 @@ export function fromBase64(encoded: string): string | undefined {
 
 /** As it was meant, when it was pasted from YAML or a shell. */
 export function unquoted(text: string): string {
-  return cleanInput(text).replace(/^(["'])(.*)\1$/, '$2');
+  return cleanInput(text).replace(/^(["'])((?:(?!\1).)*)\1$/, '$2');
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useLocalListing } from '@/components/data/local-listing';
-import { usePolled } from '@/components/data/polled';
+import { usePolledList } from '@/components/data/polled';
 import { useCluster } from '@/components/data/url-state';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
@@ -36,7 +36,7 @@ export function EventTable({
   label = 'Events',
 }: Props): ReactNode {
   const cluster = useCluster();
-  const list = useLocalListing<KubeEvent>(usePolled, (query) =>
+  const list = useLocalListing<KubeEvent>(usePolledList, (query) =>
     apiUrl.cluster(cluster, ['events'], { ...query, on, kind, name, namespace, uid }),
   );
   return (

@@ -4,14 +4,14 @@ import { useCluster } from '@/components/data/url-state';
 import { useRankingAction } from '@/components/ranking/RankingSlot';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionMenu } from '@/components/ui/ActionMenu';
-import { need } from '@/lib/kube/rights';
 
 export function GroupsMenu(): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const exportPriorities = {
     label: 'Export priorities',
-    obstacle: useWriteObstacle('workload', 'kube-system')(need('patch', { group: '', kind: 'ConfigMap' })),
+    // Only the review finds out where the autoscaler runs, and so which right this takes.
+    obstacle: useWriteObstacle('management')(),
     onSelect: () => review({ cluster, change: { type: 'export-priorities' } }),
   };
   return <ActionMenu label="More actions" actions={[useRankingAction(), exportPriorities]} />;

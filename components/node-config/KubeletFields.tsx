@@ -4,7 +4,7 @@ import { FactTable } from '@/components/ui/Section';
 import { allocatableAfter, type KubeletShift, type Sized } from '@/lib/kubelet/allocatable';
 import { defaultOf, KUBELET_SECTIONS, zeroesThresholds } from '@/lib/kubelet/fields';
 import { controlOf } from '@/lib/kubelet/form';
-import { formatAmount, RESOURCE_WORDS } from '@/lib/kubelet/review';
+import { formatKnown, RESOURCE_WORDS } from '@/lib/kubelet/review';
 import { Status } from '@/components/ui/Status';
 
 interface Props {
@@ -17,7 +17,7 @@ interface Props {
 function Allocatable({ shift, sample }: Required<Props>): ReactNode {
   const next = allocatableAfter(sample, { ...shift, before: sample.config ?? shift.before });
   const row = (amounts: Sized['capacity']): string[] =>
-    Object.keys(RESOURCE_WORDS).map((name) => formatAmount(name, amounts[name]));
+    Object.keys(RESOURCE_WORDS).map((name) => formatKnown(name, amounts[name]));
   return (
     <FactTable
       label="Allocatable"

@@ -2,11 +2,12 @@ import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/url-state';
+import { formatAmount } from '@/lib/kube/quantity';
 import type { Listing } from '@/lib/listing';
 import { count } from '@/lib/text';
 import { apiUrl } from '@/lib/urls';
 import type { GroupCapacity as Capacity } from '@/lib/views/node-capacity';
-import { describeLoad, formatAmount, MEASURE_LABELS, measuresOf, shareOf } from '@/lib/views/node-load';
+import { describeLoad, MEASURE_LABELS, measuresOf, shareOf } from '@/lib/views/node-load';
 import { Meter } from './Meter';
 
 const ALL_GROUPS = { limit: 5000 };

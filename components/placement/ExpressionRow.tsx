@@ -4,6 +4,7 @@ import IconButton from '@mui/material/IconButton';
 import type { ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { TextControl } from '@/components/ui/fields';
+import { OPERATORS, takesValues } from '@/lib/kube/selector';
 import {
   formatValue,
   parseValues,
@@ -11,7 +12,6 @@ import {
   type FormValues,
   type TermList,
 } from '@/lib/placement/form';
-import { OPERATORS, takesValues } from '@/lib/placement/problems';
 import { cleanInput, compareNames } from '@/lib/text';
 import { useNodes } from './node-labels';
 import { SuggestControl } from './SuggestControl';

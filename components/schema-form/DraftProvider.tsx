@@ -2,8 +2,8 @@
 
 import { createContext, use, useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Path } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/providers';
 import { isWithin } from '@/lib/providers/form/control';
+import type { FieldProblem } from '@/lib/reading';
 import { UnstoredContext, useUnstoredCount } from './unstored';
 
 interface Draft {

@@ -10,9 +10,10 @@ import { useDraft, useErrorAt } from '@/components/schema-form/DraftProvider';
 import { FULL_ROW, RemovableRow } from '@/components/schema-form/layout';
 import { TextInput, type InputProps } from '@/components/schema-form/TextInput';
 import { fieldsAt, listAt, stringAt } from '@/lib/kube/path';
+import { OPERATORS, takesValues } from '@/lib/kube/selector';
 import { scalarCodec, wordsCodec } from '@/lib/providers/form/codec';
 import { nodeAt, removeChild, rowNode, type FormNode } from '@/lib/providers/form/node';
-import { describeMatchingHosts, OPERATORS, takesValues, type Host } from '@/lib/providers/hosts';
+import { describeMatchingHosts, type Host } from '@/lib/providers/hosts';
 
 function Condition({ node, label }: InputProps): ReactNode {
   const { onChange } = useDraft();

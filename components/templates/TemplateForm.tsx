@@ -10,13 +10,14 @@ import { YamlInput } from '@/components/schema-form/YamlInput';
 import type { GroupKind } from '@/lib/kube/object';
 import { formatPath, isFields, type Fields } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
-import { checkTemplateSpec, templateWarnings, type FieldProblem } from '@/lib/providers';
+import { checkTemplateSpec, templateWarnings } from '@/lib/providers';
 import { specCodec } from '@/lib/providers/form/codec';
 import { isWithin } from '@/lib/providers/form/control';
 import { rootNode } from '@/lib/providers/form/node';
 import { describeProblem } from '@/lib/providers/form/wording';
 import { keyParameters } from '@/lib/providers/parameters';
 import { providerOf } from '@/lib/providers/registry';
+import type { FieldProblem } from '@/lib/reading';
 import { KeyParameters, type Surroundings } from './KeyParameters';
 
 interface Props extends Surroundings {

@@ -39,6 +39,17 @@ export function annotatedCapacity(group: Group): Capacity | undefined {
   }).data;
 }
 
+/** The size of a new machine: what its template says, and where that is silent, what the annotations do. */
+export function machineSize(group: Group, template: Partial<Capacity> = {}): Partial<Capacity> {
+  const annotated = annotatedCapacity(group);
+  return {
+    ...template,
+    cpus: template.cpus || annotated?.cpus,
+    memoryBytes: template.memoryBytes || annotated?.memoryBytes,
+    gpus: template.gpus || annotated?.gpus,
+  };
+}
+
 export function writeCapacity(
   editor: Editor,
   { cpus, memoryBytes, gpus, gpuResource, diskBytes }: Capacity,

@@ -5,7 +5,6 @@ import type { KubeObject, ObjectRef } from '@/lib/kube/object';
 import { listAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
 import { compareNames } from '@/lib/text';
 import {
-  ANNOTATION,
   apiVersionOf,
   classRefOf,
   clusterNameOf,
@@ -214,11 +213,4 @@ export function infrastructureRefOf(group: Group): ObjectRef | undefined {
 
 export function bootstrapRefOf(group: Group): ObjectRef | undefined {
   return group.object && referenceAt(group.object, BOOTSTRAP_PATH);
-}
-
-/** What is paused: the cluster and the annotation stop everything, `spec.paused` only rollouts. */
-export function pauseOf({ cluster, object }: Group): 'cluster' | 'group' | 'rollout' | undefined {
-  if (valueAt(cluster, ['spec', 'paused']) === true) return 'cluster';
-  if (object?.metadata.annotations?.[ANNOTATION.paused] !== undefined) return 'group';
-  return valueAt(object, ['spec', 'paused']) === true ? 'rollout' : undefined;
 }

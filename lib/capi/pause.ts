@@ -4,6 +4,7 @@ import { numberAt, valueAt, type Path } from '@/lib/kube/path';
 import { ANNOTATION } from './api';
 import { isTopology, type Group } from './group';
 import { machineSetsOf } from './machine-sets';
+import { awaitsRollout } from './revision-match';
 import type { Scope } from './settings/setting';
 
 const SPEC_PAUSED: Path = ['spec', 'paused'];
@@ -19,6 +20,8 @@ export interface Pause {
   /** What switches it on. */
   value: true | 'true';
 }
+
+export type Hold = Pause['reach'] | 'topology' | 'before-rollout';
 
 export function isFrozen(cluster: KubeObject): boolean {
   return valueAt(cluster, SPEC_PAUSED) === true;
@@ -62,6 +65,26 @@ export function pausesOf(scope: Scope): Pause[] {
     object && { reach: 'rollout', object, path: SPEC_PAUSED, value: true },
   ];
   return candidates.filter((pause) => !!pause).filter(isOn);
+}
+
+/** The widest pause that the group's own controller obeys. */
+export function pauseOf({ cluster, object }: Group): Pause['reach'] | undefined {
+  if (isFrozen(cluster)) return 'cluster';
+  if (valueAt(object, ANNOTATED) !== undefined) return 'group';
+  return valueAt(object, SPEC_PAUSED) === true ? 'rollout' : undefined;
+}
+
+/** What keeps an edit from replacing the group's machines. */
+export function holdOf(group: Group): Hold | undefined {
+  return !isFrozen(group.cluster) && isTopologyPaused(group) ? 'topology' : pauseOf(group);
+}
+
+/** What keeps the group from scaling and from changing in place. */
+export function standstillOf(scope: Scope, now: number): Hold | undefined {
+  const hold = holdOf(scope.group);
+  if (hold !== 'rollout') return hold;
+  // Cluster API 1.13 fails on every reconcile of such a group.
+  return scope.group.api === 'v1beta2' && awaitsRollout(scope, now) ? 'before-rollout' : undefined;
 }
 
 /** On a Cluster the annotation stops the topology's controller, and not those of the groups. */

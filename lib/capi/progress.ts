@@ -1,8 +1,9 @@
 /** Whether a group is on its way somewhere, and whether it has stopped getting there. */
 import { findCondition } from '@/lib/kube/conditions';
 import { conditionsOf, counterOf } from './api';
-import { pauseOf, type Group } from './group';
+import type { Group } from './group';
 import type { Machine } from './machine';
+import { pauseOf } from './pause';
 import { SETTINGS } from './settings';
 import { desiredOf } from './settings/scaling';
 import type { Scope } from './settings/setting';

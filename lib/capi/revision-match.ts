@@ -3,7 +3,7 @@ import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/kube/path';
 import { findObject, MACHINE_SET, referenceAt } from './api';
-import { BOOTSTRAP_PATH, pauseOf } from './group';
+import { BOOTSTRAP_PATH } from './group';
 import type { Machine } from './machine';
 import { machineSetsOf } from './machine-sets';
 import { rolloutAfter } from './settings/plain';
@@ -35,14 +35,9 @@ export function matchesGroup(scope: Scope, machine: Machine, now: number): boole
   return set && group.home.layout === 'deployment' ? fits(set, group.home.object, scope, now) : undefined;
 }
 
-/**
- * Whether the group's rollouts are paused while no MachineSet has its template. Cluster API 1.13 then fails on every
- * reconcile, so that nothing scales or changes in place.
- */
-export function isPausedBeforeRollout(scope: Scope, now: number): boolean {
-  const { group } = scope;
-  const { object } = group;
-  if (!object || group.api !== 'v1beta2' || pauseOf(group) !== 'rollout') return false;
+/** Whether the group has MachineSets, and none of them has its template yet. */
+export function awaitsRollout(scope: Scope, now: number): boolean {
+  const { object } = scope.group;
   const sets = machineSetsOf(scope);
-  return sets.length > 0 && !sets.some((set) => fits(set, object, scope, now));
+  return !!object && sets.length > 0 && !sets.some((set) => fits(set, object, scope, now));
 }

@@ -15,6 +15,8 @@ export interface ClusterSnapshot {
   schemas: Record<string, Schema | undefined>;
   /** Why a kind could not be read, by kind. */
   unreadable: Record<string, string | undefined>;
+  /** Whether `objects` has the cluster's MachineSets, which few plans need. */
+  hasMachineSets?: boolean;
 }
 
 export function groupsIn(ref: ClusterRef, objects: KubeObject[]): Group[] {

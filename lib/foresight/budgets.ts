@@ -1,9 +1,11 @@
 /** Disruption budgets, and the eviction API's rules for them. */
 import { groupBy } from '@/lib/collections';
-import type { KubeObject } from '@/lib/kube/object';
+import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import { numberAt, stringAt, stringMapAt, valueAt } from '@/lib/kube/path';
 import type { Pod } from '@/lib/kube/pod';
 import { selectorMatches } from '@/lib/kube/selector';
+
+export const BUDGET: GroupKind = { group: 'policy', kind: 'PodDisruptionBudget' };
 
 export interface Budget {
   /** `namespace/name` */

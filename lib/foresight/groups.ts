@@ -1,10 +1,10 @@
 import { findGroup, machinesOf } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
+import { standstillOf, type Hold } from '@/lib/capi/pause';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Write } from '@/lib/changes/plan';
-import { objectsAfter, standstillOf, successorOf, type GroupEffect } from '@/lib/impact/machines';
-import type { Hold } from '@/lib/impact/sentences';
+import { objectsAfter, successorOf, type GroupEffect } from '@/lib/impact/machines';
 
 /** A group on both sides of a plan. A new one has no `before`, and a deleted one no `after`. */
 export interface GroupShift {

@@ -1,6 +1,6 @@
 /** What will keep a change from starting. */
 import { dequal as equal } from 'dequal';
-import { pauseOf } from '@/lib/capi/group';
+import { pauseOf } from '@/lib/capi/pause';
 import { controlPlanePreflight, workerPreflight } from '@/lib/capi/preflight';
 import { rollingFields } from '@/lib/capi/rollout';
 import { SETTINGS } from '@/lib/capi/settings';

@@ -1,6 +1,6 @@
 /** A node that a group is yet to make, imagined from its templates and from the nodes that it has. */
 import { dequal as equal } from 'dequal';
-import { annotatedCapacity } from '@/lib/capi/capacity';
+import { machineSize } from '@/lib/capi/capacity';
 import { isTopology } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { kubelet } from '@/lib/capi/node-config/kubelet';
@@ -71,7 +71,7 @@ function roomOf(
     ]);
     return [{ ...model.allocatable, ...Object.fromEntries(resized) }, true];
   }
-  const { memory, ...others } = { ...resourcesOf(annotatedCapacity(after.group)), ...to };
+  const { memory, ...others } = resourcesOf(machineSize(after.group, next));
   const boundless = {
     cpu: Infinity,
     memory: Infinity,

@@ -1,6 +1,6 @@
 import { dequal as equal } from 'dequal';
-import { pauseOf } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
+import { pauseOf } from '@/lib/capi/pause';
 import { matchesGroup } from '@/lib/capi/revision-match';
 import { rollingFields } from '@/lib/capi/rollout';
 import { SETTINGS } from '@/lib/capi/settings';

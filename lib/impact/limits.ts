@@ -1,9 +1,9 @@
 /** A licence or a budget on worker nodes, over all clusters. It warns, and never blocks. */
+import { machineSize } from '@/lib/capi/capacity';
 import type { Group } from '@/lib/capi/group';
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
-import { annotatedCapacity } from '@/lib/capi/capacity';
 import type { Finding } from '@/lib/changes/plan';
 import type { KubeObject } from '@/lib/kube/object';
 import { summariseTemplate } from '@/lib/providers';
@@ -35,7 +35,7 @@ function sizeOf(scope: Scope): { cpus: number; requested: number; peak: number }
   const { group } = scope;
   const template = templateOf(scope);
   const requested = desiredOf(group) ?? 0;
-  const cpus = (template && summariseTemplate(template).cpus) ?? annotatedCapacity(group)?.cpus ?? 0;
+  const { cpus = 0 } = machineSize(group, template && summariseTemplate(template));
   return { cpus, requested, peak: Math.max(requested, autoscalingOf(group)?.max ?? 0) };
 }
 

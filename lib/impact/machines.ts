@@ -1,9 +1,8 @@
 /** What a plan does to machines, worked out from the objects before and after, whichever form made it. */
 import { isKind, MACHINE } from '@/lib/capi/api';
-import { findGroup, isTopology, machinesOf, ownsMachine, pauseOf, type Group } from '@/lib/capi/group';
+import { findGroup, isTopology, machinesOf, ownsMachine, type Group } from '@/lib/capi/group';
 import { toMachine, type Machine } from '@/lib/capi/machine';
-import { isTopologyPaused } from '@/lib/capi/pause';
-import { isPausedBeforeRollout } from '@/lib/capi/revision-match';
+import { holdOf, standstillOf, type Hold } from '@/lib/capi/pause';
 import { SETTINGS } from '@/lib/capi/settings';
 import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
@@ -13,7 +12,6 @@ import { subjectOf, type Write } from '@/lib/changes/plan';
 import { scaled } from '@/lib/kube/int-or-percent';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { dueMachines } from './due';
-import type { Hold } from './sentences';
 import { scaleDownVictims } from './victims';
 
 export interface Pace {
@@ -82,18 +80,6 @@ function identify(machines: Machine[]): GroupEffect['going'] {
   return [...new Set(machines)].map(({ name, uid }) => ({ name, uid }));
 }
 
-function holdOf({ group }: Scope): Hold | undefined {
-  const pause = pauseOf(group);
-  return pause !== 'cluster' && isTopologyPaused(group) ? 'topology' : pause;
-}
-
-/** The pause, if any, under which the group neither scales nor changes in place. */
-export function standstillOf(scope: Scope, now: number): Hold | undefined {
-  if (isPausedBeforeRollout(scope, now)) return 'before-rollout';
-  const pause = holdOf(scope);
-  return pause === 'rollout' ? undefined : pause;
-}
-
 function effectOn(before: Scope, after: Scope, members: Members, now: number): GroupEffect {
   const { machines, deleted } = members;
   const desired = desiredOf(after.group) ?? 0;
@@ -110,7 +96,7 @@ function effectOn(before: Scope, after: Scope, members: Members, now: number): G
   const replaced = rolls ? Math.min(leaving.size, places) : Math.max(deleted.length - shrink, 0);
   const removed = rolls ? Math.max(shrink, leaving.size - replaced) : shrink;
   const certain = !!victims || (rolls && leaving.size >= replaced + removed);
-  const pause = holdOf(after);
+  const pause = holdOf(after.group);
   const standstill = growth === 0 ? undefined : standstillOf(after, now);
   return {
     group: before.group.name,
@@ -164,7 +150,7 @@ export function machineEffects(snapshot: ClusterSnapshot, writes: Write[], now =
   });
   const born = nextGroups
     .filter((group) => !findGroup(oldGroups, group))
-    .map((group) => ({ ...noEffect(group.name), added: desiredOf(group) ?? 0, heldBy: pauseOf(group) }));
+    .map((group) => ({ ...noEffect(group.name), added: desiredOf(group) ?? 0, heldBy: holdOf(group) }));
   const strays = all.deleted
     .filter((machine) => !oldGroups.some((group) => ownsMachine(group, machine)))
     .map((machine) => ({

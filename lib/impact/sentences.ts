@@ -1,9 +1,10 @@
+import type { Hold } from '@/lib/capi/pause';
 import { capitalise, count, nameList } from '@/lib/text';
 import type { GroupEffect } from './machines';
 
 export const NO_MACHINE_MOVES = 'No machine is added, removed or replaced.';
 
-export const HOLDS = {
+export const HOLDS: Record<Hold, string> = {
   cluster: 'The cluster is frozen, so nothing happens until the freeze is lifted.',
   topology:
     'The Cluster has the paused annotation, so its topology is not acted on until the group is resumed.',
@@ -12,8 +13,6 @@ export const HOLDS = {
   'before-rollout':
     'A paused rollout has yet to begin. Until it is resumed nothing is replaced, and Cluster API 1.13 neither scales the group nor changes it in place.',
 };
-
-export type Hold = keyof typeof HOLDS;
 
 type Counts = Pick<GroupEffect, 'added' | 'removed' | 'replaced' | 'pace'>;
 

@@ -49,7 +49,6 @@ export interface ApiResource extends GroupKind {
   plural: string;
   namespaced: boolean;
   verbs: string[];
-  subresources: string[];
 }
 
 export function splitApiVersion(apiVersion: string): { group: string; version: string } {

@@ -30,3 +30,10 @@ export function formatBytes(bytes: number): string {
   const index = BINARY_SUFFIXES.findLastIndex((_, at) => Math.abs(inUnit(at)) >= 1024);
   return `${inUnit(index + 1)} ${BINARY_SUFFIXES[index] ?? ''}B`;
 }
+
+/** An amount of the resource of that name: bytes in their unit, cores and counts to the thousandth. */
+export function formatAmount(resource: string, amount: number): string {
+  const inBytes =
+    resource === 'memory' || resource === 'ephemeral-storage' || resource.startsWith('hugepages-');
+  return inBytes ? formatBytes(amount) : String(Number(amount.toFixed(3)));
+}

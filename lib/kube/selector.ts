@@ -1,6 +1,13 @@
 import type { StringMap } from './object';
 import { listAt, stringAt, stringMapAt } from './path';
 
+/** Those of a label selector. A node selector also has Gt and Lt. */
+export const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
+
+export function takesValues(operator: string): boolean {
+  return operator !== 'Exists' && operator !== 'DoesNotExist';
+}
+
 function expressionHolds(expression: unknown, labels: StringMap): boolean {
   const key = stringAt(expression, ['key']) ?? '';
   const present = Object.hasOwn(labels, key);

@@ -1,7 +1,7 @@
 /** A kubelet configuration as the texts of its form, and back. */
 import { isFields, valueAt, withValue, type Fields } from '@/lib/kube/path';
 import { parseQuantity } from '@/lib/kube/quantity';
-import { readNumber, type Reading } from '@/lib/providers/form/codec';
+import { readNumber, type Reading } from '@/lib/reading';
 import { cleanInput } from '@/lib/text';
 import { formatYaml, parseYaml } from '@/lib/yaml';
 import { fieldAt, KUBELET_FIELDS, type KubeletField, type Platform } from './fields';

@@ -3,7 +3,7 @@ import { differences } from '@/lib/changes/merge';
 import type { FieldChange, Plan } from '@/lib/changes/plan';
 import type { Node } from '@/lib/kube/node';
 import { formatPath, type Fields, type Path } from '@/lib/kube/path';
-import { formatBytes } from '@/lib/kube/quantity';
+import { formatAmount } from '@/lib/kube/quantity';
 import type { Load } from '@/lib/scheduling/load';
 import type { Resources } from '@/lib/scheduling/requests';
 import { count, nameList } from '@/lib/text';
@@ -18,9 +18,8 @@ export interface LoadedNode {
 
 export const RESOURCE_WORDS = { cpu: 'CPU', memory: 'memory', 'ephemeral-storage': 'disk', pods: 'pods' };
 
-export function formatAmount(resource: string, amount: number | undefined): string {
-  if (amount === undefined) return 'not known';
-  return resource === 'cpu' || resource === 'pods' ? String(amount) : formatBytes(amount);
+export function formatKnown(resource: string, amount: number | undefined): string {
+  return amount === undefined ? 'not known' : formatAmount(resource, amount);
 }
 
 export function describeKubelet({ before, after, platform }: KubeletShift): FieldChange[] {
@@ -49,7 +48,7 @@ function excessOf({ load }: LoadedNode, now: Resources, next: Resources): string
       next[resource],
     ];
     return used > room && room < (now[resource] ?? 0)
-      ? `${word} ${formatAmount(resource, used)} against ${formatAmount(resource, room)}`
+      ? `${word} ${formatKnown(resource, used)} against ${formatKnown(resource, room)}`
       : [];
   });
 }
@@ -72,8 +71,8 @@ export function judgeRoom(
     if (now === next) continue;
     plan.fields.push({
       label: `Allocatable ${word} of a node in ${pool}`,
-      before: formatAmount(resource, now),
-      after: formatAmount(resource, next),
+      before: formatKnown(resource, now),
+      after: formatKnown(resource, next),
     });
     if (next === 0)
       plan.blockers.push({

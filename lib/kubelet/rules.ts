@@ -2,7 +2,7 @@
 import { dequal as equal } from 'dequal';
 import { fieldsAt, valueAt, withValue, type Fields, type Path } from '@/lib/kube/path';
 import { parseQuantity } from '@/lib/kube/quantity';
-import type { FieldProblem } from '@/lib/providers/provider';
+import type { FieldProblem } from '@/lib/reading';
 import {
   effectiveAt,
   EVICTION_FIELDS,

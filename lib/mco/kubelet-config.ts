@@ -3,7 +3,7 @@ import type { KubeletConfigValues } from '@/lib/changes/node-config/schemas';
 import { conditionsAt, type Condition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
 import { fieldsAt, stringMapAt, valueAt, type Path } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/providers/provider';
+import type { FieldProblem } from '@/lib/reading';
 import { noted } from './api';
 import { selects, takesRole } from './pool';
 

@@ -1,11 +1,11 @@
 /** A rule as Styrmin's configs have it: in the JSON view, in files and in annotations. */
 import { z } from 'zod';
 import { isFields, type Fields } from '@/lib/kube/path';
+import { OPERATORS } from '@/lib/kube/selector';
 import { TAINT_EFFECTS } from '@/lib/kube/taints';
 import type { NodeTerm, Requirement } from '@/lib/scheduling/node-terms';
 import { tolerationsOf } from '@/lib/scheduling/tolerations';
 import { cleanInput } from '@/lib/text';
-import { OPERATORS } from './problems';
 import { narrowed, selectorTerm } from './resolve';
 import { EVERY_NODE, NO_CLUSTER_LEVEL, NO_RULE, type Rule, type Term } from './rule';
 

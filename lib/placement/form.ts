@@ -1,9 +1,10 @@
 /** A rule as the editor's fields hold it. */
 import type { StringMap } from '@/lib/kube/object';
+import { takesValues } from '@/lib/kube/selector';
 import type { NodeTerm, Requirement } from '@/lib/scheduling/node-terms';
 import type { Toleration } from '@/lib/scheduling/tolerations';
 import { cleanInput } from '@/lib/text';
-import { ruleProblems, takesValues, type Level, type Problem } from './problems';
+import { ruleProblems, type Level, type Problem } from './problems';
 import { EVERY_NODE, hasExpressions, type Rule, type Term } from './rule';
 
 export interface ExpressionValues {

@@ -1,6 +1,7 @@
 /** Why a rule cannot be saved. */
 import { labelKeyProblem, labelValueProblem } from '@/lib/kube/names';
 import type { Path } from '@/lib/kube/path';
+import { OPERATORS, takesValues } from '@/lib/kube/selector';
 import { TAINT_EFFECTS } from '@/lib/kube/taints';
 import type { Requirement } from '@/lib/scheduling/node-terms';
 import type { Toleration } from '@/lib/scheduling/tolerations';
@@ -14,14 +15,7 @@ export interface Problem {
   message: string;
 }
 
-/** Those that the editor offers. Gt and Lt are kept where a workload or a document has them. */
-export const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
-
 export const NO_EXPRESSION = 'This term has no expression. Add one, or remove the term.';
-
-export function takesValues(operator: string): boolean {
-  return operator !== 'Exists' && operator !== 'DoesNotExist';
-}
 
 function keyProblem({ key, field }: Requirement): string | undefined {
   if (field) return key === 'metadata.name' ? undefined : 'The only field is metadata.name.';

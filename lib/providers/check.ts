@@ -1,8 +1,8 @@
 import type { GroupKind } from '@/lib/kube/object';
 import { valueAt, type Fields } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
+import type { FieldProblem } from '@/lib/reading';
 import { keyParameters } from './parameters';
-import type { FieldProblem } from './provider';
 import { providerOf } from './registry';
 import { problemIf } from './rules';
 import { checkAgainstSchema } from './schema-check';

@@ -7,12 +7,6 @@ export interface Host {
   free: boolean;
 }
 
-export const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
-
-export function takesValues(operator: string): boolean {
-  return operator === 'In' || operator === 'NotIn';
-}
-
 /** Nothing where the hosts are not known: unknown is not zero. */
 export function describeMatchingHosts(selector: unknown, hosts: Host[] | undefined): string | undefined {
   if (!hosts) return undefined;

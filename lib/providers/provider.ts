@@ -1,4 +1,5 @@
 import type { Fields, Path } from '@/lib/kube/path';
+import type { FieldProblem } from '@/lib/reading';
 
 /** How a provider stores a size: as a whole number of a unit, or as a quantity such as `16Gi`. */
 export type SizeUnit = 'MiB' | 'GiB' | 'quantity';
@@ -18,11 +19,6 @@ export interface Parameter {
   suggestions?: string[];
   /** `presence` is an object that means "on" even when empty; `hostSelector` is a label selector. */
   control?: 'presence' | 'hostSelector';
-}
-
-export interface FieldProblem {
-  path: Path;
-  message: string;
 }
 
 export interface Gpus {

@@ -1,7 +1,7 @@
 /** What the API server would refuse, found while typing. CEL rules are left to its dry run. */
 import { isFields, type Fields, type Path } from '@/lib/kube/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
-import type { FieldProblem } from './provider';
+import type { FieldProblem } from '@/lib/reading';
 import { problemIf } from './rules';
 
 const TYPES: Record<NonNullable<Schema['type']>, { noun: string; test: (value: unknown) => boolean }> = {

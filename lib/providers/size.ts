@@ -1,6 +1,7 @@
 /** Sizes as people type them, and as providers store them. */
 import { formatBytes, parseQuantity } from '@/lib/kube/quantity';
-import { readNumber, type Codec, type Reading } from './form/codec';
+import { readNumber, type Reading } from '@/lib/reading';
+import type { Codec } from './form/codec';
 import type { SizeUnit } from './provider';
 
 const BYTES = { MiB: 2 ** 20, GiB: 2 ** 30 };

@@ -1,13 +1,8 @@
-import { formatBytes } from '@/lib/kube/quantity';
+import { formatAmount } from '@/lib/kube/quantity';
 import { formatTaint } from '@/lib/kube/taints';
 import { count, nameList } from '@/lib/text';
 import type { Misfit } from './fit';
 import { formatRequirement, type Requirement } from './node-terms';
-
-function formatAmount(name: string, amount: number): string {
-  const inBytes = name === 'memory' || name === 'ephemeral-storage' || name.startsWith('hugepages-');
-  return inBytes ? formatBytes(amount) : String(amount);
-}
 
 function describeTerms(unmet: Requirement[][]): string {
   const terms = unmet

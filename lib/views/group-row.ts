@@ -2,7 +2,6 @@ import { counterOf, isTopologyOwned } from '@/lib/capi/api';
 import {
   isTopology,
   machinesOf,
-  pauseOf,
   wellKnownName,
   type Group,
   type GroupRole,
@@ -11,6 +10,7 @@ import {
 import { healthChecksOf, standingOf, type HealthStanding } from '@/lib/capi/health-check';
 import type { Machine } from '@/lib/capi/machine';
 import { membersOf, type Member, type NodeLookup } from '@/lib/capi/members';
+import { pauseOf } from '@/lib/capi/pause';
 import { activityOf, type Activity } from '@/lib/capi/progress';
 import { SETTINGS } from '@/lib/capi/settings';
 import { readCheck, TOPOLOGY_CHECK } from '@/lib/capi/settings/health-checks';

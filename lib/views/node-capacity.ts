@@ -1,5 +1,5 @@
 /** Requested against allocatable resources, for a node and for a group. */
-import { annotatedCapacity } from '@/lib/capi/capacity';
+import { machineSize } from '@/lib/capi/capacity';
 import { autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
@@ -57,11 +57,10 @@ export interface GroupCapacity extends Load {
   maxNodes: number | null;
 }
 
-/** A group at zero has no node to go by, so its machines' size stands in, as it does for the autoscaler. */
+/** A group at zero has no node to go by, so its machines' size stands in. */
 function imaginedNode(scope: Scope): Amounts | undefined {
   const template = templateOf(scope);
-  const { cpus, memoryBytes, gpus } =
-    annotatedCapacity(scope.group) ?? (template && summariseTemplate(template)) ?? {};
+  const { cpus, memoryBytes, gpus } = machineSize(scope.group, template && summariseTemplate(template));
   if (!cpus || !memoryBytes) return undefined;
   return { cpu: cpus, memory: memoryBytes, gpus: gpus ?? 0, pods: DEFAULT_MAX_PODS };
 }

@@ -1,4 +1,4 @@
-import { formatBytes } from '@/lib/kube/quantity';
+import { formatAmount } from '@/lib/kube/quantity';
 
 export const MEASURES = ['cpu', 'memory', 'gpus', 'pods'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -18,10 +18,6 @@ export const MEASURE_LABELS: Record<Measure, string> = {
   gpus: 'GPUs',
   pods: 'Pods',
 };
-
-export function formatAmount(measure: Measure, amount: number): string {
-  return measure === 'memory' ? formatBytes(amount) : String(Number(amount.toFixed(2)));
-}
 
 /** The requested share of what is allocatable; `undefined` when either is missing. */
 export function shareOf(load: Load | null, measure: Measure): number | undefined {

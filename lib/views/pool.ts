@@ -1,7 +1,8 @@
 /** Pools of nodes that share a configuration, alike for the Machine Config Operator and for Cluster API. */
 import { findObject, MACHINE_SET, referenceAt } from '@/lib/capi/api';
-import { BOOTSTRAP_PATH, bootstrapRefOf, pauseOf } from '@/lib/capi/group';
+import { BOOTSTRAP_PATH, bootstrapRefOf } from '@/lib/capi/group';
 import type { Member } from '@/lib/capi/members';
+import { pauseOf } from '@/lib/capi/pause';
 import { activityOf, stalledFor } from '@/lib/capi/progress';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { conditionsAt, findCondition } from '@/lib/kube/conditions';

@@ -99,7 +99,7 @@ export class Journal {
     const fresh = await this.read(write);
     this.doubtful.delete(write);
     if (!after) return fresh?.metadata.uid !== before?.metadata.uid || !!fresh?.metadata.deletionTimestamp;
-    if (!before) return isCreatedBy(fresh, this.context.changeId);
+    if (!before) return isCreatedBy(fresh?.metadata.annotations, this.context.changeId);
     return (
       !!fresh &&
       differences(before, after).every(({ path, after: value }) => equal(valueAt(fresh, path), value))

@@ -6,9 +6,10 @@ import { listOfCluster } from './cluster-list';
 
 /** MachineSets tell which machines a template already fits. Without the right to list them, conditions do. */
 export async function withMachineSets(session: Session, snapshot: ClusterSnapshot): Promise<ClusterSnapshot> {
+  if (snapshot.hasMachineSets) return snapshot;
   try {
     const sets = await listOfCluster(session, MACHINE_SET, snapshot.ref);
-    return { ...snapshot, objects: [...snapshot.objects, ...sets] };
+    return { ...snapshot, objects: [...snapshot.objects, ...sets], hasMachineSets: true };
   } catch (error) {
     if (isKubeError(error, 403)) return snapshot;
     throw error;

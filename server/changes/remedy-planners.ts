@@ -3,15 +3,13 @@ import { planDeletePod } from '@/lib/changes/remedy/delete-pod';
 import { planMarkOutOfService } from '@/lib/changes/remedy/out-of-service';
 import type { REMEDY_CHANGES } from '@/lib/changes/remedy/schemas';
 import { planSkipStep } from '@/lib/changes/remedy/skip-step';
-import { toBudget } from '@/lib/foresight/budgets';
+import { BUDGET, toBudget } from '@/lib/foresight/budgets';
 import { NODE } from '@/lib/kube/node';
 import { isKubeError } from '@/server/kube/error';
 import { PODS } from '@/server/queries/pod-watch';
 import type { PlanContext, Planned, PlannersFor } from './planner';
 import { clientFor } from './send';
 import { readSnapshot } from './snapshot';
-
-const BUDGET = { group: 'policy', kind: 'PodDisruptionBudget' };
 
 async function skipStep(change: Parameters<typeof planSkipStep>[0], context: PlanContext): Promise<Planned> {
   const { session, cluster } = context;

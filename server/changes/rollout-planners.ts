@@ -26,8 +26,8 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   },
 
   async 'resume-rollout'(change, { session, cluster }) {
-    const snapshot = await readSnapshot(session, cluster);
-    return { snapshot, plan: planResume(change, await withMachineSets(session, snapshot)) };
+    const snapshot = await withMachineSets(session, await readSnapshot(session, cluster));
+    return { snapshot, plan: planResume(change, snapshot) };
   },
 
   async 'unfreeze-cluster'(_change, { session, cluster }) {
@@ -36,18 +36,15 @@ export const ROLLOUT_PLANNERS: PlannersFor<typeof ROLLOUT_CHANGES> = {
   },
 
   async 'restart-rollout'(change, { session, cluster }) {
-    const snapshot = await readSnapshot(session, cluster, change.group);
-    return { snapshot, plan: planRestart(change, await withMachineSets(session, snapshot), Date.now()) };
+    const snapshot = await withMachineSets(session, await readSnapshot(session, cluster, change.group));
+    return { snapshot, plan: planRestart(change, snapshot, Date.now()) };
   },
 
   async 'replace-outdated'(change, { session, cluster }) {
     const current = await readSnapshot(session, cluster, change.group);
     const machines = await listOfCluster(session, MACHINE, cluster);
-    const snapshot = { ...current, machines: machines.map(toMachine) };
-    return {
-      snapshot,
-      plan: planReplaceOutdated(change, await withMachineSets(session, snapshot), machines),
-    };
+    const snapshot = await withMachineSets(session, { ...current, machines: machines.map(toMachine) });
+    return { snapshot, plan: planReplaceOutdated(change, snapshot, machines) };
   },
 
   async 'roll-back'(change, { session, cluster }) {

@@ -1,12 +1,12 @@
 import { patchOf, type Patch } from '@/lib/changes/patch';
 import type { Write } from '@/lib/changes/plan';
 import { refOf, type KubeObject } from '@/lib/kube/object';
+import { clientOn } from '@/server/auth/client';
 import type { KubeClient } from '@/server/kube/api';
 import type { PlanContext } from './planner';
 
 export function clientFor({ session, cluster }: PlanContext, { on }: Pick<Write, 'on'>): KubeClient {
-  const { fleet, caller } = session;
-  return (on === 'management' ? fleet.management : fleet.workload(cluster)).api.as(caller);
+  return clientOn(session, cluster, on);
 }
 
 /** Makes the API server answer 409 if the object has changed since it was read. */

@@ -1,7 +1,7 @@
 /** What the review needs to know of a workload cluster. It comes from the store, and never waits long. */
 import { autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { ClusterRef } from '@/lib/cluster-ref';
-import { toBudget, type Budget } from '@/lib/foresight/budgets';
+import { BUDGET, toBudget, type Budget } from '@/lib/foresight/budgets';
 import type { Transition } from '@/lib/foresight/transition';
 import { toDaemon, type Blind, type Daemon, type WorkloadView } from '@/lib/foresight/view';
 import { hasData, type DataState } from '@/lib/kube/data-state';
@@ -14,7 +14,7 @@ import { autoscalerRuns } from './surroundings';
 
 const BUDGETS: Watch<Budget> = {
   id: 'budget allowances',
-  kind: { group: 'policy', kind: 'PodDisruptionBudget' },
+  kind: BUDGET,
   project: toBudget,
 };
 

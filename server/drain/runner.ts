@@ -1,11 +1,11 @@
 /** Evicts the pods of the nodes that a drain's plan has queued, one node at a time. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { whyItIsLeft, whyItStays } from '@/lib/drain/filters';
 import { phaseWith } from '@/lib/drain/progress';
 import type { Consent, DrainRecord } from '@/lib/drain/record';
 import type { Pod } from '@/lib/kube/pod';
 import type { KubeClient } from '@/server/kube/api';
 import { isKubeError } from '@/server/kube/error';
+import { pause } from '@/server/kube/waiting';
 import { log } from '@/server/log';
 import { HEARTBEAT_MS, Lease } from './lease';
 import { evict, isPassing, listPodsOn, type Outcome } from './pods';
@@ -51,13 +51,13 @@ async function sweep(
 
 async function drainNode(client: () => KubeClient, lease: Lease, stopped: AbortSignal): Promise<void> {
   const outcomes: Outcomes = new Map();
-  for (let pause = FIRST_PAUSE_MS; !stopped.aborted; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+  for (let ms = FIRST_PAUSE_MS; !stopped.aborted; ms = Math.min(ms * 1.5, LONGEST_PAUSE_MS)) {
     // Each round starts with a look at the Node, so nothing is evicted once a cancellation is there.
     const record = await lease.renew({ phase: 'draining' });
     if (record && !stopped.aborted)
       await lease.renew(await sweep(client(), lease.node, record.consent, outcomes));
     if (!lease.held) return;
-    await sleep(pause, undefined, { signal: stopped }).catch(() => undefined);
+    await pause(ms, stopped);
   }
 }
 

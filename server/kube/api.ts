@@ -28,7 +28,6 @@ export interface ListOptions {
 
 export interface WriteOptions {
   dryRun?: boolean;
-  subresource?: string;
 }
 
 export interface WriteResult {

@@ -36,15 +36,12 @@ export class Client implements KubeClient {
 
   async create(object: KubeObject, options: WriteOptions = {}): Promise<WriteResult> {
     const ref = refOf(object);
-    const resource = await this.writable(ref);
-    const path = options.subresource
-      ? objectPath(resource, ref, options.subresource)
-      : collectionPath(resource, ref.namespace);
+    const path = collectionPath(await this.writable(ref), ref.namespace);
     return this.write({ method: 'POST', path, body: object }, options);
   }
 
   async patch(ref: ObjectRef, { type, body }: Patch, options: WriteOptions = {}): Promise<WriteResult> {
-    const path = objectPath(await this.writable(ref), ref, options.subresource);
+    const path = objectPath(await this.writable(ref), ref);
     return this.write(
       { method: 'PATCH', path, body, headers: { 'content-type': PATCH_TYPES[type] } },
       options,
@@ -52,7 +49,7 @@ export class Client implements KubeClient {
   }
 
   async delete(ref: ObjectRef, uid: string, options: WriteOptions = {}): Promise<{ warnings: string[] }> {
-    const path = objectPath(await this.writable({ ...ref, version: undefined }), ref, options.subresource);
+    const path = objectPath(await this.writable({ ...ref, version: undefined }), ref);
     // The API server ignores the query of a DELETE that has a body, dryRun included.
     const dryRun = options.dryRun ? ['All'] : undefined;
     const body = { preconditions: { uid }, propagationPolicy: 'Background', dryRun };

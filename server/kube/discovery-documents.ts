@@ -47,9 +47,6 @@ function readAggregated(body: unknown): ApiResource[] {
           plural: stringAt(resource, ['resource']) ?? '',
           namespaced: stringAt(resource, ['scope']) === 'Namespaced',
           verbs: listAt(resource, ['verbs']).map(String),
-          subresources: listAt(resource, ['subresources']).flatMap(
-            (sub) => stringAt(sub, ['subresource']) ?? [],
-          ),
         }))
         .filter(({ kind }) => kind),
     ),
@@ -73,12 +70,10 @@ async function fetchLegacy(
   try {
     const { body } = await transport.send({ method: 'GET', path: groupVersionPath({ group, version }) });
     const entries = listAt(body, ['resources']) as LegacyResource[];
-    const under = (plural: string): string[] =>
-      entries.flatMap(({ name }) => (name.startsWith(`${plural}/`) ? name.slice(plural.length + 1) : []));
     return entries
       .filter(({ name }) => !name.includes('/'))
       .map(({ name: plural, kind, namespaced, verbs }) => {
-        return { group, version, kind, plural, namespaced, verbs: verbs ?? [], subresources: under(plural) };
+        return { group, version, kind, plural, namespaced, verbs: verbs ?? [] };
       });
   } catch (error) {
     if (!isKubeError(error) || error.details.code === undefined) throw error;

@@ -14,7 +14,6 @@ test('knows kinds and their schemas for a user who may read nothing', async () =
     plural: 'machinedeployments',
     namespaced: true,
     verbs: expect.arrayContaining(['patch']),
-    subresources: expect.arrayContaining(['scale', 'status']),
   });
   const schema = await discovery.schema(MACHINE_DEPLOYMENT);
   expect(schemaAt(schema, ['spec', 'replicas'])?.type).toBe('integer');

@@ -13,7 +13,6 @@ export function collectionPath(resource: ApiResource, namespace?: string): strin
 export function objectPath(
   resource: ApiResource,
   { name, namespace }: { name: string; namespace?: string },
-  subresource?: string,
 ): string {
   if (resource.namespaced && namespace === undefined) {
     throw new KubeError(`The ${resource.kind} "${name}" needs a namespace.`, {
@@ -21,8 +20,7 @@ export function objectPath(
       reason: 'BadRequest',
     });
   }
-  const rest = subresource === undefined ? [name] : [name, subresource];
-  return [collectionPath(resource, namespace), ...rest.map(segment)].join('/');
+  return `${collectionPath(resource, namespace)}/${segment(name)}`;
 }
 
 /** As kubectl and RBAC rules name it: `machines.cluster.x-k8s.io`. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { toEvent, type KubeEvent } from '@/lib/kube/event';
 import { listQuerySchema, toListing, type Listing, type ListShape } from '@/lib/listing';
+import { clientOn } from '@/server/auth/client';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
 
@@ -30,11 +31,11 @@ function involving(fields: Record<string, string | undefined>): string {
 }
 
 export async function listEvents(
-  { fleet, caller }: Session,
+  session: Session,
   cluster: ClusterRef,
   { on, kind, name, namespace, uid, ...query }: z.infer<typeof eventQuerySchema>,
 ): Promise<Listing<KubeEvent>> {
-  const client = (on === 'management' ? fleet.management : fleet.workload(cluster)).api.as(caller);
+  const client = clientOn(session, cluster, on);
   // The kubelet gives a Node's name as its UID.
   const fieldSelector = involving({ kind, name, uid: kind === 'Node' ? undefined : uid });
   try {

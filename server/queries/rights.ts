@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ClusterRef } from '@/lib/cluster-ref';
 import { listAt, valueAt } from '@/lib/kube/path';
 import type { Rights } from '@/lib/kube/rights';
+import { clientOn } from '@/server/auth/client';
 import type { Session } from '@/server/auth/session';
 import { isKubeError } from '@/server/kube/error';
 
@@ -15,13 +16,13 @@ const NOWHERE = '-';
 const PATIENCE_MS = 3_000;
 
 export async function readRights(
-  { fleet, caller }: Session,
+  session: Session,
   cluster: ClusterRef,
   { on, namespace }: z.infer<typeof rightsQuerySchema>,
 ): Promise<Rights> {
-  const { api } = on === 'management' ? fleet.management : fleet.workload(cluster);
+  const client = clientOn(session, cluster, on);
   try {
-    const { body } = await api.as(caller).request({
+    const { body } = await client.request({
       method: 'POST',
       path: '/apis/authorization.k8s.io/v1/selfsubjectrulesreviews',
       body: { spec: { namespace: namespace ?? (on === 'management' ? cluster.namespace : NOWHERE) } },

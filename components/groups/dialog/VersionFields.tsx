@@ -9,6 +9,7 @@ import type { FormValues } from '@/lib/changes/group/form-values';
 import { imagePlace, type ImagePlace } from '@/lib/changes/group/image-place';
 import { stringAt, withValue } from '@/lib/kube/path';
 import { imageWarnings, proposeImage } from '@/lib/providers';
+import { imageName } from '@/lib/providers/images';
 import { useGroupDraft } from './context';
 import { SettingField } from './SettingField';
 import { useImages } from './useImages';
@@ -21,7 +22,7 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
   const image = stringAt(field.value, place.path) ?? '';
   const setImage = (value: string): void =>
     field.onChange(withValue(field.value, place.path, value.trim() || undefined));
-  const nameOf = (value: string): string => options.find((option) => option.value === value)?.label ?? value;
+  const nameOf = (value: string): string => imageName(value, options);
   const proposal = proposeImage(stringAt(form.values[place.setting], place.path) ?? '', version, options);
   const [mismatch] = imageWarnings(nameOf(image), { version, otherImages: [] });
   return (

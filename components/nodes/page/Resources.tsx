@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { usePolled } from '@/components/data/polled';
 import { useCluster } from '@/components/data/url-state';
 import { Meter } from '@/components/nodes/Meter';
+import { formatAmount } from '@/lib/kube/quantity';
 import { apiUrl } from '@/lib/urls';
 import type { NodeUsage } from '@/lib/views/node-detail';
 import {
-  formatAmount,
   formatShare,
   MEASURE_LABELS,
   measuresOf,

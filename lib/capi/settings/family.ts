@@ -1,10 +1,10 @@
 /** Three settings that only Nodedeck knows of, kept in one annotation. */
 import { z } from 'zod';
-import { isDefaultGroup, type Group } from '@/lib/capi/group';
+import { isDefaultGroup } from '@/lib/capi/group';
 import { withValue } from '@/lib/kube/path';
 import { encodeStored, readStored, type StoredFormat } from '@/lib/stored';
-import { GROUP_ANNOTATIONS, readMetadata, setMetadata } from './home';
-import { notOffered, type Editor, type Scope, type Setting } from './setting';
+import { groupRecord } from './record';
+import type { Setting } from './setting';
 import { OPERATING_SYSTEMS, type GroupSettings } from './values';
 
 const recordSchema = z.looseObject({
@@ -17,23 +17,7 @@ type FamilyRecord = z.infer<typeof recordSchema>;
 
 const FAMILY: StoredFormat<FamilyRecord> = { key: 'nodedeck.dev/family', version: 1, schema: recordSchema };
 
-function stored(group: Group): FamilyRecord | undefined {
-  return readStored(FAMILY, readMetadata(group, GROUP_ANNOTATIONS));
-}
-
-function store(editor: Editor, field: keyof typeof recordSchema.shape, value: unknown): void {
-  const record = withValue(stored(editor.group) ?? {}, [field], value);
-  const encoded = Object.keys(record).length > 0 ? encodeStored(FAMILY, record) : undefined;
-  setMetadata(editor, GROUP_ANNOTATIONS, FAMILY.key, encoded);
-}
-
-function unsupported({ group }: Scope): string | undefined {
-  if (group.role !== 'worker') return notOffered(group);
-  const unreadable = FAMILY.key in readMetadata(group, GROUP_ANNOTATIONS) && !stored(group);
-  return unreadable
-    ? `The annotation ${FAMILY.key} is damaged or from a newer Nodedeck. Remove it, or upgrade.`
-    : undefined;
-}
+const { read: stored, write: store, unsupported } = groupRecord(FAMILY);
 
 export const os: Setting<GroupSettings['os']> = {
   read: ({ group }) => stored(group)?.os ?? 'Linux',

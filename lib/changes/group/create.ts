@@ -18,9 +18,9 @@ import {
   type Plan,
 } from '@/lib/changes/plan';
 import { Draft } from '@/lib/kube/draft';
-import type { KubeObject, StringMap } from '@/lib/kube/object';
+import type { KubeObject } from '@/lib/kube/object';
 import { providerName } from '@/lib/providers';
-import { CREATED_BY, readStored } from '@/lib/stored';
+import { isCreatedBy } from '@/lib/stored';
 import { describeSetting } from './describe';
 import { editGroup, isHomeOf, type PlanInput } from './edit';
 import { groupNameProblem } from './name';
@@ -31,10 +31,6 @@ export interface CreateInput extends Omit<PlanInput, 'surroundings'> {
   providerTemplate?: KubeObject;
 }
 
-function createdBy(changeId: string, annotations: StringMap | undefined): boolean {
-  return readStored(CREATED_BY, annotations)?.change === changeId;
-}
-
 /** A draft that holds the new group as its origin shapes it, or the reason why there is none. */
 export function draftGroup(
   name: string,
@@ -42,7 +38,7 @@ export function draftGroup(
   { snapshot, changeId, providerTemplate }: CreateInput,
 ): { draft: Draft; scope: Scope; source?: Group } | Finding {
   // What an interrupted attempt left behind is planned again, and recognised when it is written.
-  const objects = snapshot.objects.filter(({ metadata }) => !createdBy(changeId, metadata.annotations));
+  const objects = snapshot.objects.filter(({ metadata }) => !isCreatedBy(metadata.annotations, changeId));
   const cluster = findObject(objects, { ...CLUSTER, ...snapshot.ref });
   const source = cluster && sourceGroup(cluster, objects, origin.source);
   if (!cluster || (origin.source && !source))
@@ -142,7 +138,7 @@ export function planCreateGroup(change: CreateGroup, input: CreateInput & PlanIn
   const { snapshot, changeId } = input;
   const plan = emptyPlan(`Add ${name}`, `Creating ${name}`);
   const namesake = findGroup(groupsIn(snapshot.ref, snapshot.objects), { name });
-  if (namesake && createdBy(changeId, readMetadata(namesake, GROUP_ANNOTATIONS))) return plan;
+  if (namesake && isCreatedBy(readMetadata(namesake, GROUP_ANNOTATIONS), changeId)) return plan;
 
   const badName = groupNameProblem(name, takenNames(snapshot));
   const start = badName

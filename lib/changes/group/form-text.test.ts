@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { READERS, readRoles, readScript } from './form-text';
+import { readAnnotation, READERS, readRoles, readScript } from './form-text';
 
 test.each([
   ['whole', ' ３\u00a0', 3],
@@ -30,4 +30,12 @@ test('roles take any separator, and label keys as they get pasted', () => {
 test('a script from Windows equals the clean one, and gets a shell if it names none', () => {
   expect(readScript('\uFEFF#!/bin/sh\r\necho a\r\n\r\n')).toBe('#!/bin/sh\necho a\n');
   expect([readScript('echo a'), readScript(' \n')]).toEqual(['#!/bin/bash\necho a\n', '']);
+});
+
+test.each([
+  ['runbook: https://wiki.example/?a=b', '', 'https://wiki.example/?a=b'],
+  ['"runbook": "none"', '', 'none'],
+  ['runbook:', ' "as typed" ', '"as typed"'],
+])('the annotation %j, %j has the value %j', (key, value, meant) => {
+  expect(readAnnotation({ key, value })).toEqual({ key: 'runbook', value: meant });
 });

@@ -2,9 +2,10 @@
 import { ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import { normaliseVersion } from '@/lib/capi/version';
 import { parseDuration } from '@/lib/kube/duration';
-import { cleanInput } from '@/lib/text';
+import type { Reading } from '@/lib/reading';
+import { cleanInput, unquoted } from '@/lib/text';
+import type { Entry } from './form-values';
 
-export type Reading<Value> = { value: Value } | { problem: string };
 export type Reader<Value> = (text: string) => Reading<Value | null>;
 
 /** Empty text is "not set". */
@@ -49,4 +50,16 @@ export function readScript(text: string): string {
     .replace(/\r\n?/g, '\n')
     .trim();
   return script && `${script.startsWith('#!') ? '' : '#!/bin/bash\n'}${script}\n`;
+}
+
+/** `key=value` or `key: value`, pasted into the first field, means what it says. */
+export function readAnnotation({ key, value }: Entry): Entry {
+  const [name = '', pasted] = unquoted(key).split(/\s*[=:]\s*(.*)/);
+  return { key: unquoted(name), value: pasted ? unquoted(pasted) : value.trim() };
+}
+
+/** Unlike an annotation's, a label's value can hold no quotes of its own. */
+export function readLabel(row: Entry): Entry {
+  const { key, value } = readAnnotation(row);
+  return { key, value: unquoted(value) };
 }

@@ -5,9 +5,10 @@ import type { Finding } from '@/lib/changes/plan';
 import type { StringMap } from '@/lib/kube/object';
 import type { Path } from '@/lib/kube/path';
 import { sizeCodec } from '@/lib/providers/size';
+import type { FieldProblem } from '@/lib/reading';
 import { cleanInput } from '@/lib/text';
 import type { GroupForm } from '@/lib/views/group-form';
-import { READERS, readRoles, readScript, type Reader } from './form-text';
+import { readAnnotation, READERS, readLabel, readRoles, readScript, type Reader } from './form-text';
 import {
   TEXT_SETTING_NAMES,
   TEXT_SETTINGS,
@@ -20,22 +21,17 @@ import { knownCapacity, needsCapacity } from './from-zero';
 import { changedSettings, checkEdit } from './rules';
 import type { Answers } from './schemas';
 
-export interface FormProblem {
-  path: Path;
-  message: string;
-}
-
 export interface FormReading {
   settings: GroupSettings;
   changed: SettingName[];
   answers: Answers;
   /** Whether the form has to ask for the size of a machine. */
   asksCapacity: boolean;
-  problems: FormProblem[];
+  problems: FieldProblem[];
 }
 
 class Parser {
-  readonly problems: FormProblem[] = [];
+  readonly problems: FieldProblem[] = [];
 
   complain(path: Path, message: string): void {
     this.problems.push({ path, message });
@@ -51,12 +47,10 @@ class Parser {
 
   entries(field: string, rows: Entry[]): StringMap {
     const map = new Map<string, string>();
-    for (const [index, row] of rows.entries()) {
-      // `key=value` pasted into the first field means what it says.
-      const [key = '', pasted] = row.value ? [cleanInput(row.key)] : cleanInput(row.key).split(/\s*=\s*(.*)/);
+    for (const [index, { key, value }] of rows.entries()) {
       if (map.has(key)) this.complain([field, index, 'key'], `${key} is listed already. Keep one of them.`);
-      else if (key) map.set(key, pasted ?? row.value.trim());
-      else if (row.value.trim()) this.complain([field, index, 'key'], 'Give a key for this value.');
+      else if (key) map.set(key, value);
+      else if (value) this.complain([field, index, 'key'], 'Give a key for this value.');
     }
     return Object.fromEntries(map);
   }
@@ -125,9 +119,11 @@ function parseTouched(values: FormValues, stored: GroupSettings, parser: Parser)
     autoscaling: useAsTemplateOnly ? stored.autoscaling : range(),
     ...(touched('roles') && { roles: readRoles(values.roles) }),
     ...(touched('startupScript') && { startupScript: readScript(values.startupScript) }),
-    ...(touched('nodeLabels') && { nodeLabels: parser.entries('nodeLabels', values.nodeLabels) }),
+    ...(touched('nodeLabels') && {
+      nodeLabels: parser.entries('nodeLabels', values.nodeLabels.map(readLabel)),
+    }),
     ...(touched('nodeAnnotations') && {
-      nodeAnnotations: parser.entries('nodeAnnotations', values.nodeAnnotations),
+      nodeAnnotations: parser.entries('nodeAnnotations', values.nodeAnnotations.map(readAnnotation)),
     }),
     ...(touched('healthChecks') && {
       healthChecks: values.healthChecks.map((check, index) => parser.healthCheck(check, index)),

@@ -46,7 +46,7 @@ export function describeNodeConfig(before: NodeConfig, after: NodeConfig): Field
     ...describeKubelet({ before: before.kubelet, after: after.kubelet, platform: 'kubeadm' }),
     ...entries('Kubelet flag', before.kubeletFlags, after.kubeletFlags, plain),
     ...entries('File', before.files, after.files, fileText),
-    ...change('Script before join', before.startupScript, after.startupScript, lines),
+    ...change('Start-up script', before.startupScript, after.startupScript, lines),
     ...change('Script after join', before.afterJoinScript, after.afterJoinScript, lines),
     ...change('NTP servers', before.ntpServers, after.ntpServers, (servers) => servers.join(', ') || NOT_SET),
     ...entries('SSH keys of', before.sshKeys, after.sshKeys, (keys) => count(keys.length, 'key')),

@@ -129,7 +129,7 @@ export function planSaveKubeletConfig(change: SaveKubeletConfig, scene: McoScene
       kind: 'gone',
       message: `The KubeletConfig ${name} does not exist any more.`,
     });
-  if (!from && stored && isCreatedBy(stored, changeId)) return plan;
+  if (!from && isCreatedBy(stored?.metadata.annotations, changeId)) return plan;
   const badName =
     !from && (stored ? `${name} exists already. Edit it, or choose another name.` : dnsLabelProblem(name));
   if (badName) return refusedPlan(title, { kind: 'invalid', field: 'name', message: badName });

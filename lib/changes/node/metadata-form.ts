@@ -1,10 +1,10 @@
 /** One node's labels and taints as they are typed. A whole entry in a key's field fills the other fields. */
 import { z } from 'zod';
+import { readLabel } from '@/lib/changes/group/form-text';
 import { isReservedTaint, readTaint, taintKeyProblem } from '@/lib/changes/group/taint-rules';
 import { labelKeyProblem, labelValueProblem } from '@/lib/kube/names';
 import type { StringMap } from '@/lib/kube/object';
 import { TAINT_EFFECTS, taintId } from '@/lib/kube/taints';
-import { unquoted } from '@/lib/text';
 
 interface Entry {
   key: string;
@@ -23,11 +23,6 @@ export function labelProblems({ key, value = '' }: Entry): Problems {
 export function taintProblems(taint: Entry): Problems {
   const problems = labelProblems(taint);
   return isReservedTaint(taint.key) ? { ...problems, key: taintKeyProblem(taint.key) } : problems;
-}
-
-function readLabel(row: Required<Entry>): Required<Entry> {
-  const [, key = row.key, value = row.value] = /^([^=:]*)[=:](.*)$/.exec(unquoted(row.key)) ?? [];
-  return { key: unquoted(key), value: unquoted(value) };
 }
 
 /** A row that was added and left empty is dropped. */

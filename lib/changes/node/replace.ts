@@ -1,5 +1,4 @@
-import { pauseOf } from '@/lib/capi/group';
-import { STANDSTILLS } from '@/lib/capi/pause';
+import { pauseOf, STANDSTILLS } from '@/lib/capi/pause';
 import { desiredOf } from '@/lib/capi/settings/scaling';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Plan } from '@/lib/changes/plan';

@@ -6,6 +6,7 @@ import { ANNOTATION } from '@/lib/capi/api';
 import { standingMachines, type Group } from '@/lib/capi/group';
 import { readSettings } from '@/lib/capi/settings';
 import { isShrinkUnderWay, whyShrinkIsUnsafe } from '@/lib/capi/shrink';
+import { SETTING_LABELS } from '@/lib/changes/group/describe';
 import { editGroup, isHomeOf, traitsOf, type PlanInput } from '@/lib/changes/group/edit';
 import { subjectOf, type Plan } from '@/lib/changes/plan';
 import { Draft } from '@/lib/kube/draft';
@@ -41,7 +42,7 @@ function shrinkGroup(plan: Plan, draft: Draft, group: Group, own: Member[], inpu
   }
   editGroup(plan, { draft, id: group, before, after: { ...before, replicas } }, input);
   plan.fields.push({
-    label: `Nodes of ${group.name}`,
+    label: `${SETTING_LABELS.replicas} for ${group.name}`,
     before: String(machines.length),
     after: String(replicas),
   });

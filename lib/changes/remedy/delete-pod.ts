@@ -65,6 +65,6 @@ export function planDeletePod(
     notes: pod.owner
       ? [{ kind: 'pod-owner', message: `It belongs to ${pod.owner.kind} ${pod.owner.name}.` }]
       : [],
-    tick: `Stop ${key}, whatever its budgets say`,
+    tick: `Stop ${key} now`,
   };
 }

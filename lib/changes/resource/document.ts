@@ -3,8 +3,8 @@ import { LAST_APPLIED } from '@/lib/kube/kubectl-apply';
 import type { KubeObject } from '@/lib/kube/object';
 import { formatPath, valueAt, withValue, type Path } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
-import type { FieldProblem } from '@/lib/providers/provider';
 import { checkAgainstSchema } from '@/lib/providers/schema-check';
+import type { FieldProblem } from '@/lib/reading';
 import { formatYaml, lineOfPath, parseYaml, type YamlProblem } from '@/lib/yaml';
 import { manifestSchema } from './schemas';
 

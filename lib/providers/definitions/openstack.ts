@@ -1,6 +1,7 @@
 import { listAt, stringAt, valueAt, type Fields } from '@/lib/kube/path';
-import type { FieldProblem, Provider } from '@/lib/providers/provider';
+import type { Provider } from '@/lib/providers/provider';
 import { isSet, itemPaths, paths, problemIf } from '@/lib/providers/rules';
+import type { FieldProblem } from '@/lib/reading';
 
 /** The provider checks the last two only on each machine, long after it accepted the template. */
 function problems(spec: Fields): FieldProblem[] {

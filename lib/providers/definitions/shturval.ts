@@ -1,16 +1,19 @@
 import { listAt, stringAt, type Fields } from '@/lib/kube/path';
-import { OPERATORS, takesValues } from '@/lib/providers/hosts';
-import type { FieldProblem, Provider } from '@/lib/providers/provider';
+import { OPERATORS, takesValues } from '@/lib/kube/selector';
+import type { Provider } from '@/lib/providers/provider';
 import { itemPaths, paths, problemIf } from '@/lib/providers/rules';
+import type { FieldProblem } from '@/lib/reading';
 
 function problems(spec: Fields): FieldProblem[] {
   return itemPaths(spec, ['hostSelector', 'matchExpressions']).flatMap((term) => {
     const operator = stringAt(spec, [...term, 'operator']) ?? '';
     const values = [...term, 'values'];
     const hasValues = listAt(spec, values).length > 0;
-    if (takesValues(operator)) return problemIf(!hasValues, values, `${operator} needs a value.`);
-    if (OPERATORS.includes(operator)) return problemIf(hasValues, values, `${operator} takes no values.`);
-    return [{ path: [...term, 'operator'], message: 'Choose In, NotIn, Exists or DoesNotExist.' }];
+    if (!OPERATORS.includes(operator))
+      return [{ path: [...term, 'operator'], message: 'Choose In, NotIn, Exists or DoesNotExist.' }];
+    return takesValues(operator)
+      ? problemIf(!hasValues, values, `${operator} needs a value.`)
+      : problemIf(hasValues, values, `${operator} takes no values.`);
   });
 }
 

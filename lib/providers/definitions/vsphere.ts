@@ -1,6 +1,7 @@
 import { listAt, numberAt, stringAt, type Fields } from '@/lib/kube/path';
-import type { FieldProblem, Gpus, Provider } from '@/lib/providers/provider';
+import type { Gpus, Provider } from '@/lib/providers/provider';
 import { isSet, itemPaths, paths, problemIf } from '@/lib/providers/rules';
+import type { FieldProblem } from '@/lib/reading';
 
 const NVIDIA_PCI_VENDOR = 0x10de;
 

@@ -1,8 +1,7 @@
 import { isFields } from '@/lib/kube/path';
 import type { Schema } from '@/lib/kube/schema';
+import { readNumber, type Reading } from '@/lib/reading';
 import { formatYaml, parseYaml } from '@/lib/yaml';
-
-export type Reading<T = unknown> = { value: T } | { problem: string; line?: number };
 
 /** Between a stored value and the text of its field. `parse` never sees blank text. */
 export interface Codec {
@@ -11,19 +10,6 @@ export interface Codec {
 }
 
 const asText = (value: unknown): string => String(value ?? '');
-
-/** Takes a decimal comma and spaces between thousands. A comma that could be either gets a question. */
-export function readNumber(typed: string): Reading<number> {
-  const text = typed.trim().replace(/(?<=\d)\s(?=\d{3}(?!\d))/g, '');
-  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
-    return {
-      problem: `Do you mean ${text.replace(',', '')} or ${text.replace(',', '.')}? Write it without the comma.`,
-    };
-  }
-  if (!/^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(text)) return { problem: 'Enter a number.' };
-  const value = Number(text.replace(',', '.'));
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? { problem: 'This number is too large.' } : { value };
-}
 
 function readInteger(text: string): Reading {
   const reading = readNumber(text);

@@ -4,7 +4,8 @@
  */
 import { isFields, valueAt, type Path } from '@/lib/kube/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
-import { isIntOrString, type Codec, type Reading } from './codec';
+import type { Reading } from '@/lib/reading';
+import { isIntOrString, type Codec } from './codec';
 
 export interface FormNode {
   path: Path;

@@ -1,5 +1,5 @@
 import { formatPath } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/providers/provider';
+import type { FieldProblem } from '@/lib/reading';
 import type { FormNode } from './node';
 
 /** For a problem that is shown away from its field. */
