@@ -172,7 +172,7 @@ const WORK: Record<string, (day: Day) => Promise<void>> = {
     }
   },
 
-  async 'clean up old templates'({ me, sandbox }) {
+  async 'clean up old templates'({ me, sandbox, withClass }) {
     const stored = () =>
       sandbox.management.list('infrastructure.cluster.x-k8s.io/v1beta2', 'VSphereMachineTemplate');
     await me.goTo('InfraMachineTemplates');
@@ -180,7 +180,8 @@ const WORK: Record<string, (day: Day) => Promise<void>> = {
     await me.look();
     const unused = me.page.getByRole('row', { name: /Unused/ });
     const [before, rows] = [await stored(), await unused.all()];
-    if (rows.length === 0) return;
+    // A topology deletes its old templates by itself.
+    if (withClass && rows.length === 0) return;
     for (const row of rows) await me.press(/./, 'checkbox', row);
     await me.press('Delete selected');
     await me.apply('template');

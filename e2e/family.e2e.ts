@@ -1,6 +1,7 @@
 import { AUTO_SCALING_GROUP, IMPORTED_MACHINE, LAUNCH_VERSIONS } from '@/testing/aws-samples';
 import { idleCluster } from '@/testing/idle-cluster';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
+import { accessibilityFaults } from './support/accessibility';
 import {
   apply,
   choose,
@@ -11,7 +12,6 @@ import {
   save,
   test as base,
 } from './support/fixtures';
-import { accessibilityFaults } from './support/tour';
 
 const test = base.extend<{ idle: Awaited<ReturnType<typeof idleCluster>> }>({
   async idle({ sandbox, open }, provide) {

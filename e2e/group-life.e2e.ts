@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { getGroup, machinesOf, waitForReady } from '@/testing/groups';
+import { unique } from '@/testing/unique';
 import { apply, choose, configure, expect, groupRegion, reviewDialog, save, test } from './support/fixtures';
 
 test('a group is cloned, on another provider too, and deleted with all that was its own', async ({
@@ -7,7 +7,7 @@ test('a group is cloned, on another provider too, and deleted with all that was 
   open,
   sandbox,
 }) => {
-  const name = `gpu-${randomUUID().slice(0, 6)}`;
+  const name = unique('gpu');
   await open('groups');
   await page.getByRole('button', { name: 'Actions for infra' }).click();
   await page.getByRole('menuitem', { name: 'Clone group' }).click();

@@ -1,11 +1,12 @@
 import type { Page } from '@playwright/test';
 import { deployApps } from '@/testing/apps';
-import { getGroup, waitForReady } from '@/testing/groups';
+import { getGroup, patchGroup, providerFault, waitForReady } from '@/testing/groups';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
+import { expectAccessible } from './support/accessibility';
 import { startConsole, type RunningConsole } from './support/console';
 import { apply, expect, reviewDialog, save, test } from './support/fixtures';
-import { expectAccessible, TOUR } from './support/tour';
+import { TOUR } from './support/tour';
 
 /** Updated, Updating and Degraded, as a pool's row has them. */
 const flags = (page: Page, pool: string) =>
@@ -23,6 +24,7 @@ test('on kubeadm maxPods goes to a new template, and the pool updates until its 
   addGroup,
 }) => {
   const group = await addGroup({ replicas: 2 });
+  await patchGroup(sandbox, group, providerFault({ hold: 'provisioning' }));
   await open(`groups?dialog=configure&group=${group.name}`);
   await page.getByRole('dialog').getByRole('link', { name: 'Node Configuration' }).click();
   await expect(flags(page, group.name)).toHaveText(['True', 'False', 'False']);
@@ -38,6 +40,7 @@ test('on kubeadm maxPods goes to a new template, and the pool updates until its 
   await apply(page);
 
   await expect(flags(page, group.name)).toHaveText(['False', 'True', 'False']);
+  await patchGroup(sandbox, group, providerFault({}));
   await expect(flags(page, group.name)).toHaveText(['True', 'False', 'False']);
   const { name } = (await getGroup(sandbox, group)).spec.template.spec.bootstrap.configRef;
   expect(name).not.toBe(group.bootstrap.name);

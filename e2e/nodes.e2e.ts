@@ -1,14 +1,16 @@
 import type { Page } from '@playwright/test';
+import { startBareCluster } from '@/testing/bare-cluster';
 import { startFaultProxy } from '@/testing/fault-proxy';
 import {
   createGroup,
   deleteGroup,
+  machineNames,
   machinesOf,
   patchGroup,
   providerFault,
   waitForReady,
 } from '@/testing/groups';
-import { LOCAL_DATA, nodeScene, type Scene } from '@/testing/nodes';
+import { LOCAL_DATA, nodeScene, SLOW_TO_STOP, type Scene } from '@/testing/nodes';
 import { apply, test as base, choose, expect, groupRegion, reviewDialog, save } from './support/fixtures';
 
 const test = base.extend<{ scene: Scene }>({
@@ -18,6 +20,8 @@ const test = base.extend<{ scene: Scene }>({
     await scene.cleanUp();
   },
 });
+
+const LOCAL = { namespace: '-', name: 'local' };
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const row = (page: Page, name: string) => page.getByRole('row').filter({ hasText: name });
@@ -134,6 +138,42 @@ test('S7: asks for consent, shows the budget that holds a drain, cancels, resume
   expect(await scene.pod(cache)).toBeUndefined();
 });
 
+test('S18: stays draining and names a slow pod until it is gone', async ({ page, open, scene }) => {
+  const node = await scene.addNode();
+  const queue = await scene.addManagedPod(node, 'queue', SLOW_TO_STOP);
+  await open(`nodes/${node}`);
+  await button(page, 'Drain').click();
+  await apply(page);
+  const panel = page.getByRole('region', { name: 'Drain' });
+  await expect(panel.getByRole('row', { name: queue })).toContainText('Stopping');
+  await expect(panel.getByRole('status')).toContainText('Draining');
+  await scene.finish(queue);
+  await expect(panel.getByRole('status')).toContainText('Drained');
+});
+
+test('S16: tells one who may list pods in one namespace only that there may be more', async ({
+  page,
+  open,
+  launch,
+  sandbox,
+  scene,
+}) => {
+  const { kubeconfig } = await sandbox.createIdentity({
+    cluster: 'production',
+    namespace: 'default',
+    rules: [{ apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] }],
+    clusterRules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch', 'patch'] }],
+  });
+  const node = await scene.addNode();
+  const pod = await scene.addPod(node);
+  await open(`nodes/${node}`, { app: await launch({ kubeconfig }), cluster: LOCAL });
+  await expect(row(page, pod)).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Pods' })).toContainText('may be incomplete');
+  await button(page, 'Drain').click();
+  await expect(reviewDialog(page)).toContainText('access is missing');
+  await expect(reviewDialog(page).getByRole('button', { name: 'Apply' })).toBeDisabled();
+});
+
 test('goes from a group to a node, through maintenance, and removes it', async ({
   page,
   open,
@@ -176,7 +216,7 @@ test('goes from a group to a node, through maintenance, and removes it', async (
 
 test('has a page for a machine without a node, and replaces it', async ({ page, open, sandbox }) => {
   const group = await createGroup(sandbox, { patch: providerFault({ hold: 'provisioning' }) });
-  const machines = async () => (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
+  const machines = () => machineNames(sandbox, group);
   try {
     await expect.poll(machines).toHaveLength(1);
     const [machine = ''] = await machines();
@@ -211,29 +251,35 @@ test('deletes an unidentified node, and shows the tab only where there is one', 
   await expect(row(page, node)).toBeHidden();
   expect(await sandbox.workload.find('v1', 'Node', node)).toBeUndefined();
 
-  const answered = page.waitForResponse(/management\/unidentified/);
+  const answered = page.waitForResponse(
+    async (response) =>
+      response.url().includes('management/unidentified') && (await response.json()).total === 0,
+  );
   await open('nodes', { cluster: { namespace: 'management', name: 'management' } });
   await answered;
   await expect(listed(page)).toHaveCount(4);
   await expect(tab).toBeHidden();
 });
 
-test('S26: lists and opens the nodes of -/local while its pods are held back', async ({
+test('S26: lists, finds and opens one of 1,200 nodes while the pods are held back', async ({
   page,
   open,
   launch,
-  sandbox,
 }) => {
-  const proxy = await startFaultProxy(sandbox.workload.kubeconfig);
+  const cluster = await startBareCluster();
+  const proxy = await startFaultProxy(cluster.kubeconfigPath);
   try {
+    const status = { allocatable: { cpu: '4', memory: '16Gi', pods: '110' } };
+    const names = Array.from({ length: 1_200 }, (_, index) => `node-${index + 1}`);
+    const create = (name: string) =>
+      cluster.client.create({ apiVersion: 'v1', kind: 'Node', metadata: { name }, status });
+    while (names.length > 0) await Promise.all(names.splice(0, 20).map(create));
+
     const hold = proxy.always({ path: /\/pods$/ }, { type: 'hold' });
-    await open('nodes', {
-      app: await launch({ kubeconfig: proxy.kubeconfig }),
-      cluster: { namespace: '-', name: 'local' },
-    });
-    await expect(listed(page)).toHaveCount((await sandbox.workload.list('v1', 'Node')).length);
-    await page.getByRole('searchbox').fill('legacy');
-    await expect(listed(page)).toHaveCount(1);
+    await open('nodes', { app: await launch({ kubeconfig: proxy.kubeconfig }), cluster: LOCAL });
+    await expect(page.getByRole('main')).toContainText(/of 1,?200/);
+    await page.getByRole('searchbox').fill('node-1200');
+    await expect(listed(page)).toHaveText(['node-1200']);
     await listed(page).click();
     const pods = page.getByRole('table', { name: 'Resources' }).getByRole('row', { name: 'Pods' });
     await expect(pods).toContainText('unknown');
@@ -243,5 +289,6 @@ test('S26: lists and opens the nodes of -/local while its pods are held back', a
   } finally {
     await page.close();
     await proxy.close();
+    await cluster.stop();
   }
 });

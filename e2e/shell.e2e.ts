@@ -1,6 +1,7 @@
 import { machinesOf } from '@/testing/groups';
+import { expectAccessible } from './support/accessibility';
 import { expect, groupRegion, test } from './support/fixtures';
-import { expectAccessible, takeTour, TOUR } from './support/tour';
+import { takeTour, TOUR } from './support/tour';
 
 test(
   'axe finds no serious violation on any page or dialog, light or dark',

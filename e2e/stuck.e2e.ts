@@ -1,9 +1,10 @@
 import type { Locator, Page } from '@playwright/test';
-import { machinesOf } from '@/testing/groups';
+import { machineNames } from '@/testing/groups';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
+import { expectAccessible } from './support/accessibility';
 import { startConsole, type RunningConsole } from './support/console';
 import { apply, expect, groupRegion, reviewDialog, test } from './support/fixtures';
-import { expectAccessible, TOUR } from './support/tour';
+import { TOUR } from './support/tour';
 
 // Each incident is cured by at most one test, and no other test looks at it.
 let sandbox: TestSandbox;
@@ -27,8 +28,6 @@ async function visit(page: Page, path: string) {
 }
 
 const line = (within: Locator | Page, name: RegExp) => within.getByRole('button', { name });
-const machineNames = async (group: string) =>
-  (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
 
 test('axe finds no serious violation in a diagnosis', { tag: '@axe' }, ({ page }) =>
   expectAccessible(page, TOUR.incidents, (path) => visit(page, path)),
@@ -72,7 +71,7 @@ test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other 
     'Benchmarked: Condition not yet reported',
   );
   await expect(lab.getByRole('table', { name: 'Machine events', exact: true })).toContainText(
-    /No recent events|SuccessfulSetNodeRef/,
+    'SuccessfulSetNodeRef',
   );
 });
 
@@ -95,7 +94,7 @@ test('S9: a drain names its machine, pod, budget and 40 minutes, and Delete pod 
   await expect(reviewDialog(page)).toContainText('Budget shop/db needs 1 healthy pod, and is left with 0.');
   await expect(reviewDialog(page).getByRole('button', { name: 'Apply' })).toBeDisabled();
   await apply(page);
-  await expect.poll(() => machineNames('databases')).not.toContain(pod.spec.nodeName);
+  await expect.poll(() => machineNames(sandbox, 'databases')).not.toContain(pod.spec.nodeName);
   await expect(held).toBeHidden();
 });
 
@@ -118,7 +117,7 @@ test('the other deletions finish after Delete pod, Skip drain and Skip volume wa
     await expect(reviewDialog(page)).toContainText(cost);
     await apply(page);
   }
-  for (const [name] of cures) await expect.poll(() => machineNames(name)).toEqual([]);
+  for (const [name] of cures) await expect.poll(() => machineNames(sandbox, name)).toEqual([]);
 });
 
 test('a node that is confirmed to be off is marked out of service from its page', async ({ page }) => {

@@ -359,6 +359,7 @@ test('bodies, streams and sign-in attempts have limits', async ({ page }) => {
     Array.from({ length: 22 }, () => fetch(`${replica}/api/events`, { headers, signal: stop.signal })),
   );
   expect(streams.filter(({ status }) => status === 200).length).toBeLessThanOrEqual(20);
+  expect(new Set(streams.map(({ status }) => status))).toEqual(new Set([200, 429]));
   stop.abort();
   await expect
     .poll(

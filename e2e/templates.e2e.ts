@@ -1,16 +1,11 @@
 import { withValue } from '@/lib/kube/path';
-import { getGroup, VSPHERE_SPEC, waitForReady, type TestGroup } from '@/testing/groups';
+import { currentTemplate, getGroup, VSPHERE_SPEC, waitForReady, type TestGroup } from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import type { TestSandbox } from '@/testing/sandbox';
 import { apply, configure, expect, groupRegion, reviewDialog, save, test } from './support/fixtures';
 
 /** The sandbox simulates these two, so its own CRDs stand in for the fixtures'. */
 const SIMULATED = ['VSphereMachineTemplate', 'ShturvalMachineTemplate'];
-
-async function currentTemplate(sandbox: TestSandbox, group: TestGroup) {
-  const { name } = (await getGroup(sandbox, group)).spec.template.spec.infrastructureRef;
-  return sandbox.management.get(group.template.apiVersion, group.template.kind, name);
-}
 
 test.describe('each provider', () => {
   test.beforeAll(({ sandbox }) =>
@@ -28,15 +23,17 @@ test.describe('each provider', () => {
     }) => {
       const group = await addGroup({ replicas: 0, template: { apiVersion, kind: kind.kind, spec } });
       const before = await currentTemplate(sandbox, group);
+      const { generation } = (await getGroup(sandbox, group)).metadata;
       await open('groups');
       const dialog = await configure(page, group.name);
-      for (const tab of ['Taints', 'MachineHealthCheck', 'InfraMachineTemplate'])
+      for (const tab of ['Taints', 'MachineHealthCheck', 'History', 'InfraMachineTemplate'])
         await dialog.getByRole('tab', { name: tab }).click();
       const field = dialog.getByLabel(edit.label, { exact: true });
       await field.focus();
       await dialog.getByRole('button', { name: 'YAML', exact: true }).click();
       await expect(dialog.getByRole('textbox', { name: 'Template spec as YAML' })).toBeVisible();
       await expect(dialog.getByRole('button', { name: 'Save' })).toBeDisabled();
+      expect((await getGroup(sandbox, group)).metadata.generation).toBe(generation);
 
       await field.fill(edit.text);
       await expect(dialog).toContainText(`The nodes of ${group.name} will be re-created`);

@@ -1,8 +1,7 @@
 // `npm run test:real`: the tests whose outcome Cluster API decides, on its own managers.
+import { FOLDER_VARIABLE } from './lib/patience.js';
 import { script, tool } from './lib/process.js';
 import { needs, PLAYWRIGHT, PREPARATION, runAndReport, vitest } from './lib/suites.js';
-
-const FOLDER_VARIABLE = 'NODEDECK_SANDBOX_CLUSTER_API';
 
 const CLUSTER_TESTS = [
   'sandbox/admission',

@@ -2,6 +2,7 @@
 import { waitFor } from '@/sandbox/wait';
 import type { AdminClient, Json, Stored } from '@/testing/admin-client';
 import type { GroupOptions } from '@/testing/groups';
+import { conditionOf } from './groups';
 
 export const HOME = 'node.cluster.x-k8s.io/home';
 
@@ -65,11 +66,8 @@ function manifestsOf(home: string, app: App): Stored[] {
   ];
 }
 
-const conditionOf = (pod: Stored, type: string): Json =>
-  pod.status.conditions?.find((each: Json) => each.type === type);
-
 export const isReady = (pod: Stored): boolean => conditionOf(pod, 'Ready')?.status === 'True';
-export const isUnschedulable = (pod: Stored): boolean =>
+const isUnschedulable = (pod: Stored): boolean =>
   !pod.spec.nodeName && conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable';
 
 /** The namespace's pods once each is ready or has been turned down, and every budget has counted them. */

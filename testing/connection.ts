@@ -15,6 +15,7 @@ import type { Settings } from '@/server/settings';
 import type { Watch } from '@/server/store/store';
 import type { AdminClient } from '@/testing/admin-client';
 import { startFaultProxy } from '@/testing/fault-proxy';
+import { unique } from './unique';
 
 export const CALLER: Caller = { kind: 'launch-token' };
 export const CONFIG_MAP = { group: '', kind: 'ConfigMap' };
@@ -68,7 +69,7 @@ export async function whoAmI({ api }: Connection) {
 
 /** A new namespace, and ways to fill it with ConfigMaps that hold one `value`. */
 export async function scratchNamespace(admin: AdminClient) {
-  const namespace = `scratch-${randomUUID().slice(0, 8)}`;
+  const namespace = unique('scratch');
   await admin.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
   return {
     namespace,

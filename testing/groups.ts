@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type Hold, SIMULATE } from '@/sandbox/annotations';
 import { CLUSTER_NAME, DEPLOYMENT_NAME, PAUSED, REVISION } from '@/sandbox/api/names';
 import { GROUPS } from '@/sandbox/crds/define';
@@ -11,6 +10,7 @@ import { waitFor } from '@/sandbox/wait';
 import { PATIENCE } from '@/scripts/lib/patience.js';
 import type { Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
+import { unique } from './unique';
 
 interface ObjectRef {
   apiVersion: string;
@@ -46,14 +46,14 @@ const nameOf = (group: GroupLike) => (typeof group === 'string' ? group : group.
 const waitOn = <T>(what: string, check: () => Promise<T>) =>
   waitFor(what, check, PATIENCE > 1 ? 2_000 : undefined);
 
-const coreOf = (sandbox: TestSandbox) => `${GROUPS.core}/${sandbox.apiVersion}`;
+export const coreOf = (sandbox: TestSandbox) => `${GROUPS.core}/${sandbox.apiVersion}`;
 
 /** The spec of the default machine template, to spread into one of a test's own. */
 export const VSPHERE_SPEC = vsphereMachine(SMALL);
 
 /** Makes a MachineDeployment and its two templates in `sandbox.cluster`. It does not wait for machines. */
 export async function createGroup(sandbox: TestSandbox, options: GroupOptions = {}): Promise<TestGroup> {
-  const { name = `group-${randomUUID().slice(0, 6)}`, replicas = 1 } = options;
+  const { name = unique('group'), replicas = 1 } = options;
   const { name: clusterName, namespace } = sandbox.cluster;
   const metadata = { name, namespace, labels: { [CLUSTER_NAME]: clusterName } };
 
@@ -103,6 +103,15 @@ export const machinesOf = (sandbox: TestSandbox, group: GroupLike): Promise<Stor
   sandbox.management.list(coreOf(sandbox), 'Machine', {
     labelSelector: `${DEPLOYMENT_NAME}=${nameOf(group)}`,
   });
+
+export const machineNames = async (sandbox: TestSandbox, group: GroupLike): Promise<string[]> =>
+  (await machinesOf(sandbox, group)).map(({ metadata }) => metadata.name);
+
+/** The machine template that the group uses now. */
+export async function currentTemplate(sandbox: TestSandbox, group: TestGroup): Promise<Stored> {
+  const { name } = (await getGroup(sandbox, group)).spec.template.spec.infrastructureRef;
+  return sandbox.management.get(group.template.apiVersion, group.template.kind, name);
+}
 
 /** A v1beta2 condition, wherever the object's version keeps those. */
 export const conditionOf = (object: Stored, type: string): Json =>

@@ -1,15 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { GROUPS } from '@/sandbox/crds/define';
 import { VERSION } from '@/sandbox/seed/templates';
 import { VSPHERE_SPEC } from '@/testing/groups';
 import type { TestSandbox } from '@/testing/sandbox';
+import { unique } from './unique';
 
 /**
  * A Cluster whose only group is `default`, in a namespace of its own. The sandbox does not reconcile it, so it
  * has no machines, and a test may change it at will.
  */
 export async function idleCluster({ management, apiVersion: version }: TestSandbox) {
-  const namespace = `idle-${randomUUID().slice(0, 6)}`;
+  const namespace = unique('idle');
   const cluster = { namespace, name: 'shop' };
   const apiVersion = `${GROUPS.core}/${version}`;
   const metadata = { namespace, name: 'default' };

@@ -1,12 +1,10 @@
 // Nodes without a machine, which cost next to nothing, and pods to put on them.
-import { randomUUID } from 'node:crypto';
 import { tolerate } from '@/sandbox/kube/client';
 import { mergeInto } from '@/sandbox/kube/json';
 import { waitFor } from '@/sandbox/wait';
 import type { Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
-
-const unique = (prefix: string) => `${prefix}-${randomUUID().slice(0, 6)}`;
+import { unique } from './unique';
 
 /** Keeps the sandbox's own pods off these nodes. */
 export const FENCE = { key: 'test', effect: 'NoSchedule' };

@@ -1,8 +1,8 @@
 // A namespace of a test's own, and labels on the seeded workers for as long as a test file needs them.
-import { randomUUID } from 'node:crypto';
 import { AdminClient } from '@/testing/admin-client';
 import { manifestOf } from '@/testing/placement-rules';
 import type { TestSandbox } from '@/testing/sandbox';
+import { unique } from './unique';
 
 const LABELS = {
   shopSsd: { tier: 'shop', disk: 'ssd' },
@@ -35,7 +35,7 @@ export async function labelWorkers({ workload }: TestSandbox) {
 const apiVersionOf = (kind: string) => (kind === 'CronJob' ? 'batch/v1' : 'apps/v1');
 
 export async function createEnvironment(kubeconfig: string) {
-  const namespace = `env-${randomUUID().slice(0, 6)}`;
+  const namespace = unique('env');
   const client = new AdminClient(kubeconfig, namespace);
   await client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
   const pods = async (app: string) =>

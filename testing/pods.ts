@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { waitFor } from '@/sandbox/wait';
 import type { AdminClient, Stored } from '@/testing/admin-client';
+import { unique } from './unique';
 
 /** Puts a pod on a node, in the client's namespace, and waits for the kubelet. Its label `app` is its name. */
 export async function runPod(
@@ -8,7 +8,7 @@ export async function runPod(
   nodeName: string,
   annotations: Record<string, string> = {},
 ): Promise<Stored> {
-  const name = `pod-${randomUUID().slice(0, 6)}`;
+  const name = unique('pod');
   await workload.create({
     apiVersion: 'v1',
     kind: 'Pod',

@@ -2,11 +2,9 @@
 import { mkdir } from 'node:fs/promises';
 import { freemem, totalmem } from 'node:os';
 import { resolve } from 'node:path';
-import { locateBinaries } from '@/sandbox/binaries/locate';
-import { OFFICIAL_SITES } from '@/sandbox/binaries/releases';
-import { startControlPlane, type ControlPlane } from '@/sandbox/host/control-plane';
-import { Workspace } from '@/sandbox/host/workspace';
+import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { base64 } from '@/sandbox/kube/kubeconfig';
+import { startBareCluster } from '@/testing/bare-cluster';
 import { fill } from './fill';
 import { CLUSTER } from './shape';
 
@@ -38,23 +36,12 @@ export async function startBigCluster(
       abort('Stopped, because less than 4 GB of memory is free. Try fewer --nodes.');
   }, 1_000).unref();
 
-  const workspace = new Workspace((error) => abort(error.message));
-  const { env, platform, arch } = process;
-  const run = workspace.run.bind(workspace);
-  const binaries = await locateBinaries({
-    env,
-    platform,
-    arch,
-    sites: OFFICIAL_SITES,
-    run,
-    onProgress: console.log,
-  });
   const data = keep && resolve(keep, `${nodes}-nodes`);
   if (data) await mkdir(data, { recursive: true, mode: 0o700 });
 
-  env.GOMEMLIMIT ??= `${Math.round((totalmem() * 0.4) / 2 ** 20)}MiB`;
-  const plane = await startControlPlane('management', workspace, binaries, data);
+  process.env.GOMEMLIMIT ??= `${Math.round((totalmem() * 0.4) / 2 ** 20)}MiB`;
+  const plane = await startBareCluster(data);
   await fill(plane, nodes);
   await putKubeconfig(plane, CLUSTER, plane.kubeconfig);
-  return { ...plane, stop: () => workspace.destroy() };
+  return plane;
 }

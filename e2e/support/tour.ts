@@ -1,5 +1,4 @@
 // Every page and dialog, and the way there. The accessibility tests and the screenshots both take this tour.
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { configure, save } from './fixtures';
 
@@ -18,6 +17,10 @@ const tab =
     await click(name, 'tab')(page);
     await page.getByRole('tab', { name, exact: true, selected: true }).waitFor();
   };
+const tickRow =
+  (index: number): Step =>
+  (page) =>
+    page.getByRole('row').nth(index).getByRole('checkbox').check();
 const escape: Step = (page) => page.keyboard.press('Escape');
 
 export const TOUR = {
@@ -32,6 +35,13 @@ export const TOUR = {
     ['history', undefined, tab('History')],
     ['machine-template', undefined, tab('InfraMachineTemplate')],
     ['review', undefined, (page) => page.getByLabel(/^CPU/).first().fill('2'), save],
+    [
+      'discard',
+      undefined,
+      click('Back'),
+      escape,
+      (page) => page.getByText('Discard unsaved changes?').waitFor(),
+    ],
     ['control-plane', 'groups', (page) => configure(page, 'production-control-plane')],
     ['add-group', undefined, escape, click('Add Worker Node Group')],
     ['nodes', 'nodes'],
@@ -43,6 +53,14 @@ export const TOUR = {
     ['pod-cause', undefined, click(/In trouble/), click('CrashLoopBackOff')],
     ['ranking', 'pods?serve=analytics/Deployment/train-model'],
     ['templates', 'templates'],
+    [
+      'compare',
+      undefined,
+      tickRow(1),
+      tickRow(2),
+      click('Compare'),
+      (page) => page.getByRole('dialog').waitFor(),
+    ],
     ['unidentified', 'unidentified'],
     ['pools', 'node-config'],
     ['pool', undefined, click('default', 'link')],
@@ -87,30 +105,4 @@ export async function takeTour(
     await expect(page.locator('[aria-busy=true]:visible, .MuiSkeleton-root:visible'), name).toHaveCount(0);
     await look(name);
   }
-}
-
-/** What axe finds serious on the screen as it is. Only colours differ in the dark. */
-export async function accessibilityFaults(page: Page) {
-  const faults: string[] = [];
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toContainClass(colorScheme);
-    // Colours half-way through a transition would be judged.
-    await page.evaluate(() => document.getAnimations().forEach((each) => each.cancel()));
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-    if (colorScheme === 'dark') axe.withRules('color-contrast');
-    // What lies behind a dialog has a stop of its own.
-    if (await page.getByRole('dialog').count()) axe.include('.MuiModal-root:not([aria-hidden])');
-    for (const { id, impact, nodes } of (await axe.analyze()).violations) {
-      if (impact === 'serious' || impact === 'critical')
-        faults.push(`${colorScheme}: ${id} at ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
-    }
-  }
-  return faults;
-}
-
-export function expectAccessible(page: Page, stops: Stop[], open: (path: string) => Promise<void>) {
-  return takeTour(page, stops, open, async (name) =>
-    expect.soft(await accessibilityFaults(page), name).toEqual([]),
-  );
 }

@@ -1,2 +1,5 @@
+/** Names the folder with Cluster API's own managers. */
+export const FOLDER_VARIABLE = 'NODEDECK_SANDBOX_CLUSTER_API';
+
 /** The factor for every time limit. Real controllers look at an object once a second, and at a drain every 20. */
-export const PATIENCE = process.env.NODEDECK_SANDBOX_CLUSTER_API ? 4 : 1;
+export const PATIENCE = process.env[FOLDER_VARIABLE] ? 4 : 1;

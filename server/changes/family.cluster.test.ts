@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { GroupSettings } from '@/lib/capi/settings/values';
 import type { Change } from '@/lib/changes/change';
@@ -7,6 +6,7 @@ import { messages, openConsole } from '@/testing/console';
 import { VSPHERE_SPEC } from '@/testing/groups';
 import { idleCluster } from '@/testing/idle-cluster';
 import { sharedSandbox } from '@/testing/sandbox';
+import { unique } from '@/testing/unique';
 
 const TAINT = { key: 'spot', effect: 'NoSchedule' } as const;
 
@@ -197,7 +197,7 @@ describe('use as template only', () => {
 
 test("in a topology, one write changes default and its heirs, and the review counts each one's machines", async () => {
   const { save, review, row } = openConsole(await sharedSandbox('v1beta2', 'clusterclass'));
-  const name = `heir-${randomUUID().slice(0, 6)}`;
+  const name = unique('heir');
   await save({ type: 'create-group', name, origin: {}, settings: {} });
   onTestFinished(async () => void (await save({ type: 'delete-group', group: { name } })));
   await expect.poll(() => row(name)).toMatchObject({ ready: 1, inherits: true, drift: [] });

@@ -9,6 +9,7 @@ import { getGroup, machinesOf, patchGroup, VSPHERE_SPEC, waitForReady } from '@/
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { hybridSandbox } from '@/testing/hybrid';
 import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { unique } from '@/testing/unique';
 
 const CHECK = {
   name: '',
@@ -20,7 +21,7 @@ const CHECK = {
 
 const creation = (source: string, settings: CreateGroup['settings'], more = {}): CreateGroup => ({
   type: 'create-group',
-  name: `new-${randomUUID().slice(0, 6)}`,
+  name: unique('new'),
   origin: { source },
   settings,
   ...more,

@@ -126,10 +126,13 @@ it('S22: offers and deletes only the node that no Machine accounts for', async (
   proxy.always({ path: /\/machines$/ }, { type: 'status', code: 403 });
   const blind = openNodes(sandbox, { kubeconfig: proxy.kubeconfig });
   const review = await app.preview(remove(left));
-  expect(await listUnidentified(blind.session, blind.cluster, EVERYTHING)).toMatchObject({
-    items: [],
-    total: null,
-  });
+  await expect
+    .poll(() => listUnidentified(blind.session, blind.cluster, EVERYTHING))
+    .toMatchObject({
+      state: 'forbidden',
+      items: [],
+      total: null,
+    });
   expect(await blind.apply(remove(left), review)).toMatchObject({ status: 'failed' });
 
   expect(review.fields[0]?.before).toContain(`default/${pod}`);

@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { readFreeze } from '@/server/queries/rollouts';
 import { messages, scratchGroup } from '@/testing/console';
-import { conditionOf, getGroup, patchGroup, waitForReady } from '@/testing/groups';
-import { machineNames, openRollouts, scratchControlPlane, scratchEntry } from '@/testing/rollouts';
+import { conditionOf, getGroup, machineNames, patchGroup, waitForReady } from '@/testing/groups';
+import { openRollouts } from '@/testing/rollouts';
 import { VERSIONS, sharedSandbox } from '@/testing/sandbox';
+import { scratchControlPlane, scratchEntry } from '@/testing/scratch-clusters';
 
 const PAUSED = 'cluster.x-k8s.io/paused';
 const restartOf = ({ spec }: Record<string, { rolloutAfter?: string; rollout?: { after?: string } }>) =>

@@ -106,6 +106,7 @@ describe.each(FLAVOURS)('worker settings on %s', (flavour) => {
     const { spec } = await stored();
     const review = await configure(group.name, { replicas: 4 });
     expect(review.effects).toMatchObject([{ added: 1, removed: 0, replaced: 0 }]);
+    expect(review.writeCount).toBe(1);
     expect((await stored()).spec).toEqual({ ...spec, replicas: 4 });
     await expect.poll(() => row(group.name)).toMatchObject({ desired: 4, nodes: 4, ready: 4 });
 

@@ -4,17 +4,19 @@ import { withValue } from '@/lib/kube/path';
 import { listImages } from '@/server/queries/images';
 import { listTemplates } from '@/server/queries/templates';
 import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/console';
-import { getGroup, patchGroup, VSPHERE_SPEC, waitForReady, type TestGroup } from '@/testing/groups';
+import {
+  currentTemplate,
+  getGroup,
+  patchGroup,
+  VSPHERE_SPEC,
+  waitForReady,
+  type TestGroup,
+} from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { hybridSandbox } from '@/testing/hybrid';
 import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 
 const CAPACITY = 'capacity.cluster-autoscaler.kubernetes.io/';
-
-async function currentTemplate(sandbox: TestSandbox, group: TestGroup) {
-  const { name } = (await getGroup(sandbox, group)).spec.template.spec.infrastructureRef;
-  return sandbox.management.get(group.template.apiVersion, group.template.kind, name);
-}
 
 async function capacityOf(sandbox: TestSandbox, group: TestGroup) {
   const entries = Object.entries((await getGroup(sandbox, group)).metadata.annotations ?? {});

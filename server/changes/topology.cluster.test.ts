@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Json } from '@/testing/admin-client';
 import { openProxy } from '@/testing/connection';
 import { messages, openConsole } from '@/testing/console';
 import { machinesOf, waitForReady } from '@/testing/groups';
 import { sharedSandbox } from '@/testing/sandbox';
+import { unique } from '@/testing/unique';
 
 const MIN = 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size';
 const MAX = 'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size';
@@ -18,7 +18,7 @@ describe.each(['v1beta2', 'v1beta1'] as const)('a ClusterClass cluster on %s', (
     const sandbox = await sharedSandbox(flavour, 'clusterclass');
     const proxy = await openProxy(sandbox.kubeconfigs.management);
     const console = openConsole(sandbox, { kubeconfig: proxy.kubeconfig });
-    const name = `md-${randomUUID().slice(0, 6)}`;
+    const name = unique('md');
     const topology = async () =>
       (await sandbox.management.get(apiVersion, 'Cluster', sandbox.cluster.name)).spec.topology;
     const generated = async () =>

@@ -3,9 +3,17 @@ import { findGroup } from '@/lib/capi/group';
 import { groupsIn } from '@/lib/capi/snapshot';
 import { readSnapshot } from '@/server/changes/snapshot';
 import { messages, scratchGroup } from '@/testing/console';
-import { deleteGroup, getGroup, patchGroup, providerFault, waitForReady } from '@/testing/groups';
-import { machineNames, openRollouts, scratchControlPlane } from '@/testing/rollouts';
+import {
+  deleteGroup,
+  getGroup,
+  machineNames,
+  patchGroup,
+  providerFault,
+  waitForReady,
+} from '@/testing/groups';
+import { openRollouts } from '@/testing/rollouts';
 import { VERSIONS, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { scratchControlPlane } from '@/testing/scratch-clusters';
 import { updateRecord } from './records';
 
 const SCRIPT = 'echo hunter2\n';

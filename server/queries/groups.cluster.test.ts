@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { defineCrd, GROUPS } from '@/sandbox/crds/define';
 import * as s from '@/sandbox/crds/schema';
@@ -6,6 +5,7 @@ import { openProxy, scratchNamespace } from '@/testing/connection';
 import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/console';
 import { patchGroup, providerFault, setNodeReady, waitForReady } from '@/testing/groups';
 import { sharedSandbox } from '@/testing/sandbox';
+import { unique } from '@/testing/unique';
 import { listClusters } from './clusters';
 
 describe.each(['v1beta2', 'v1beta1'] as const)('on %s', (flavour) => {
@@ -119,7 +119,7 @@ test.each([
     }),
   );
   const { namespace } = await scratchNamespace(management);
-  const metadata = { name: `hosted-${randomUUID().slice(0, 6)}`, namespace };
+  const metadata = { name: unique('hosted'), namespace };
   const type = { apiVersion: `${GROUPS.controlPlane}/v1beta1`, kind };
   await management.create({ ...type, metadata, spec });
   await management.patch(

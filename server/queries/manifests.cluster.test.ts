@@ -1,11 +1,11 @@
 // Clusters as their providers' own templates describe them, on upstream's CRDs.
 import { readdirSync, readFileSync } from 'node:fs';
-import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import type { Stored } from '@/testing/admin-client';
 import { openConsole } from '@/testing/console';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { unique } from '@/testing/unique';
 import { hasUpstream, upstreamCrds, upstreamPath } from '@/testing/upstream';
 
 const CONTROL_PLANE = 'KubeadmControlPlane';
@@ -122,7 +122,7 @@ describe.runIf(hasUpstream)("upstream's manifests", () => {
   });
 
   test.each(Object.entries(MANIFESTS))('%s opens with its groups', async (manifest, expected) => {
-    const namespace = `manifest-${randomUUID().slice(0, 6)}`;
+    const namespace = unique('manifest');
     const objects = objectsOf(manifest, namespace);
     const [cluster] = objects.filter(({ kind }) => kind === 'Cluster');
     const sandbox = await sandboxFor(cluster);
