@@ -1,7 +1,6 @@
 import { withValue } from '@/lib/kube/path';
-import { currentTemplate, getGroup, VSPHERE_SPEC, waitForReady, type TestGroup } from '@/testing/groups';
+import { currentTemplate, getGroup, VSPHERE_SPEC, waitForReady } from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
-import type { TestSandbox } from '@/testing/sandbox';
 import { apply, configure, expect, groupRegion, reviewDialog, save, test } from './support/fixtures';
 
 /** The sandbox simulates these two, so its own CRDs stand in for the fixtures'. */

@@ -42,7 +42,7 @@ await script(async () => {
       {
         name: 'Foresight',
         needs,
-        after: 'Playwright',
+        after: 'Vitest',
         run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=16'], { env: { GOMAXPROCS: '2' } }),
       },
     ].map(afterSandbox),

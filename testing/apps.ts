@@ -1,8 +1,7 @@
 // Small workloads that run only on the nodes of one group.
 import { waitFor } from '@/sandbox/wait';
-import type { AdminClient, Json, Stored } from '@/testing/admin-client';
-import type { GroupOptions } from '@/testing/groups';
-import { conditionOf } from './groups';
+import type { AdminClient, Stored } from '@/testing/admin-client';
+import { conditionOf, type GroupOptions } from '@/testing/groups';
 
 export const HOME = 'node.cluster.x-k8s.io/home';
 

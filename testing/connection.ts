@@ -15,7 +15,7 @@ import type { Settings } from '@/server/settings';
 import type { Watch } from '@/server/store/store';
 import type { AdminClient } from '@/testing/admin-client';
 import { startFaultProxy } from '@/testing/fault-proxy';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 export const CALLER: Caller = { kind: 'launch-token' };
 export const CONFIG_MAP = { group: '', kind: 'ConfigMap' };

@@ -10,7 +10,7 @@ import { waitFor } from '@/sandbox/wait';
 import { PATIENCE } from '@/scripts/lib/patience.js';
 import type { Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 interface ObjectRef {
   apiVersion: string;

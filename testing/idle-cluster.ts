@@ -2,7 +2,7 @@ import { GROUPS } from '@/sandbox/crds/define';
 import { VERSION } from '@/sandbox/seed/templates';
 import { VSPHERE_SPEC } from '@/testing/groups';
 import type { TestSandbox } from '@/testing/sandbox';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 /**
  * A Cluster whose only group is `default`, in a namespace of its own. The sandbox does not reconcile it, so it

@@ -4,7 +4,7 @@ import { mergeInto } from '@/sandbox/kube/json';
 import { waitFor } from '@/sandbox/wait';
 import type { Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 /** Keeps the sandbox's own pods off these nodes. */
 export const FENCE = { key: 'test', effect: 'NoSchedule' };

@@ -2,7 +2,7 @@
 import { AdminClient } from '@/testing/admin-client';
 import { manifestOf } from '@/testing/placement-rules';
 import type { TestSandbox } from '@/testing/sandbox';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 const LABELS = {
   shopSsd: { tier: 'shop', disk: 'ssd' },

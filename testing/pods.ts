@@ -1,6 +1,6 @@
 import { waitFor } from '@/sandbox/wait';
 import type { AdminClient, Stored } from '@/testing/admin-client';
-import { unique } from './unique';
+import { unique } from '@/testing/unique';
 
 /** Puts a pod on a node, in the client's namespace, and waits for the kubelet. Its label `app` is its name. */
 export async function runPod(

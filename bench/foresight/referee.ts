@@ -93,11 +93,14 @@ async function isRefused({ sandbox }: Watch, { metadata: { name, namespace } }: 
 }
 
 /** Deletes the budgets that refuse these pods' eviction, as an operator would, and names them. */
-async function liftBudgets(watch: Watch, pods: Pod[]): Promise<string[]> {
+async function liftBudgets(watch: Watch, pods: Pod[], fingerprint: string): Promise<string[]> {
   const { workload } = watch.sandbox;
   const namespace = watch.subject.name;
   const apps = new Set<string | undefined>();
   for (const pod of pods) if (await isRefused(watch, pod)) apps.add(pod.metadata.labels?.app);
+  // A drain that went on in the meantime has spent the budget only for a moment.
+  const again = await look(watch);
+  if (!again.settled || fingerprintOf(again) !== fingerprint) return [];
   const budgets = await workload.list('policy/v1', 'PodDisruptionBudget', { namespace });
   const names = budgets
     .map(({ metadata }) => metadata.name)
@@ -129,7 +132,7 @@ export async function follow(
     if (Date.now() - last.since < (pending ? STILL_MS.withPending : STILL_MS.plain)) continue;
 
     const held = podsToEvict(sight, drains);
-    if (held.length > 0) events.stalledOn.push(...(await liftBudgets(watch, held)));
+    if (held.length > 0) events.stalledOn.push(...(await liftBudgets(watch, held, fingerprint)));
     else if ((await groupIsDone(watch, sight)) && (!marks || sight.nodes.some(marks)))
       return { ...events, after: sight };
     last.since = Date.now();
