@@ -13,7 +13,7 @@ import type { Fault, Injected, Match, SeenRequest } from '@/testing/fault-rules'
 
 export type { Fault, Injected, Match, SeenRequest };
 
-export interface FaultProxy {
+interface FaultProxy {
   /** A kubeconfig file that leads through the proxy. Its context has the name and namespace of the original. */
   kubeconfig: string;
   url: string;

@@ -5,7 +5,7 @@ import { type Crd, defineCrd, GROUPS } from '@/sandbox/crds/define';
 import * as s from '@/sandbox/crds/schema';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
 
-export interface ProviderFixture {
+interface ProviderFixture {
   name: string;
   kind: { group: string; version: string; kind: string };
   apiVersion: string;

@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { createAuthority } from '@/sandbox/host/certificates';
 
-export interface PlatformRequest {
+interface PlatformRequest {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;
@@ -16,7 +16,7 @@ export interface PlatformRequest {
 }
 
 /** A `body` that is not text is sent as JSON. */
-export interface PlatformReply {
+interface PlatformReply {
   status?: number;
   headers?: Record<string, string>;
   body?: unknown;

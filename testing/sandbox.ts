@@ -9,7 +9,7 @@ import { AdminClient } from '@/testing/admin-client';
 import { createIdentity, type Identity, type IdentityOptions } from '@/testing/identities';
 import { hasUpstream, upstreamCrds } from '@/testing/upstream';
 
-export type Flavour = 'v1beta2' | 'v1beta1' | 'upstream-v1.14' | 'upstream-v1.10';
+type Flavour = 'v1beta2' | 'v1beta1' | 'upstream-v1.14' | 'upstream-v1.10';
 
 /** The sets of CRDs that can be tested here: ours, and upstream's when they are at hand. */
 export const FLAVOURS: Flavour[] = hasUpstream
@@ -33,7 +33,7 @@ export const FROM_SOURCE = {
   env: { GOGC: '400', GOMAXPROCS: '1', ...process.env, TSX_TSCONFIG_PATH: repositoryFile('tsconfig.json') },
 };
 
-export interface TestSandboxOptions extends Pick<LaunchOptions, 'scenario' | 'taintGate' | 'clusterClass'> {
+interface TestSandboxOptions extends Pick<LaunchOptions, 'scenario' | 'taintGate' | 'clusterClass'> {
   flavour?: Flavour;
   /** By default both for `v1beta2`, and only the self-managed one for the other flavours. */
   clusters?: LaunchOptions['clusters'];

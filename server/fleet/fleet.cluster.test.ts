@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
 import { base64, renderKubeconfig } from '@/sandbox/kube/kubeconfig';
-import type { Connection } from '@/server/fleet/fleet';
 import { CALLER, CONFIG_MAP, CONFIG_MAPS, kubeconfigOf, openFleet, openProxy } from '@/testing/connection';
 import { scratchFolder, scratchNamespace, whoAmI } from '@/testing/connection';
 import type { Identity } from '@/testing/identities';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import type { Connection } from './connection';
 
 let sandbox: TestSandbox;
 let guest: Identity;
