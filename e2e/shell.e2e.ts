@@ -37,6 +37,10 @@ test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', 
   await expect(groupRegion(page, 'default').getByRole('link', { name: node })).toBeInViewport();
   await jump('management/man', 'management/managementCluster');
   await expect(page).toHaveURL(/management\/management\/groups$/);
+  await jump(node, `${node}Node in fleet/production`);
+  await expect(page).toHaveURL(new RegExp(`production/nodes/${node}$`));
+  await jump('management-control', 'management-control-planeGroup in management/management');
+  await expect(groupRegion(page, 'management-control-plane')).toBeVisible();
 });
 
 test(

@@ -40,7 +40,7 @@ export const pageUrl = {
 export const SIGN_OUT_URL = `${BASE_PATH}/auth/sign-out`;
 
 export const apiUrl = {
-  root: (route: 'clusters' | 'events' | 'console', query?: Query): string =>
+  root: (route: 'clusters' | 'places' | 'events' | 'console', query?: Query): string =>
     BASE_PATH + build(['api', route], query),
   cluster: (cluster: ClusterRef, route: string[], query?: Query): string =>
     BASE_PATH + build(['api', ...clusterSegments(cluster), ...route], query),

@@ -39,11 +39,11 @@ export default function JumpDialog({ onClose }: { onClose: () => void }): ReactN
           onClose();
         }}
         renderInput={(props) => <TextField {...props} autoFocus label="Page, cluster, group or node" />}
-        renderOption={({ key, ...props }, { name, kind }) => (
+        renderOption={({ key, ...props }, { name, kind, where }) => (
           <li key={key} {...props}>
             {name}
             <Typography variant="body2" color="textSecondary" sx={{ ml: 'auto', pl: 2 }}>
-              {kind}
+              {where ? `${kind} in ${where}` : kind}
             </Typography>
           </li>
         )}

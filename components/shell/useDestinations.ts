@@ -7,15 +7,23 @@ import { apiUrl, pageUrl } from '@/lib/urls';
 import type { ClusterRow } from '@/lib/views/cluster-row';
 import type { GroupRow } from '@/lib/views/group-row';
 import type { NodeRow } from '@/lib/views/node-row';
+import type { Place } from '@/lib/views/place';
 import { PAGE_TITLES, pagesOf } from './pages';
 
 export interface Destination {
   kind: 'Page' | 'Cluster' | 'Group' | 'Node';
   name: string;
   href: string;
+  /** Its cluster, unless that is the open one. */
+  where?: string;
 }
 
 const MOST_OF_A_KIND = 6;
+
+function toDestination({ kind, name, cluster }: Place): Destination {
+  const href = kind === 'Group' ? pageUrl.group(cluster, name) : pageUrl.node(cluster, name);
+  return { kind, name, href, where: clusterKey(cluster) };
+}
 
 /** What matches the text. The server searches, since a cluster may have thousands of nodes. */
 export function useDestinations(text: string): { destinations: Destination[]; searching: boolean } {
@@ -27,6 +35,9 @@ export function useDestinations(text: string): { destinations: Destination[]; se
     cluster && !isLocal(cluster) ? apiUrl.cluster(cluster, ['groups'], query) : undefined,
   );
   const nodes = useLive<Listing<NodeRow>>(cluster && apiUrl.cluster(cluster, ['nodes'], query));
+  const elsewhere = useLive<Listing<Place>>(
+    apiUrl.root('places', { ...query, except: cluster && clusterKey(cluster) }),
+  );
 
   const named = (kind: Destination['kind'], name: string, href: string): Destination => ({
     kind,
@@ -51,8 +62,11 @@ export function useDestinations(text: string): { destinations: Destination[]; se
     ...(clusters.data?.items ?? []).map(home),
     ...[home(LOCAL_CLUSTER)].filter(matches),
     ...within(nodes.data?.items, (ref, { name }) => named('Node', name, pageUrl.node(ref, name))),
+    ...(elsewhere.data?.items ?? []).map(toDestination),
   ];
   // Enter takes the first entry, which must never be a leftover of the text before.
-  const searching = [clusters, groups, nodes].some((each) => each.isLoading || each.isPlaceholderData);
+  const searching = [clusters, groups, nodes, elsewhere].some(
+    (each) => each.isLoading || each.isPlaceholderData,
+  );
   return { destinations: searching ? [] : destinations, searching };
 }

@@ -1,0 +1,4 @@
+import { route } from '@/server/http/route';
+import { listPlaces, placeQuerySchema } from '@/server/queries/places';
+
+export const GET = route(placeQuerySchema, listPlaces);
