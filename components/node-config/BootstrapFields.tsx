@@ -74,14 +74,14 @@ export function FileFields(): ReactNode {
 
 export function ScriptFields({ commands }: Pick<NodeConfigForm, 'commands'>): ReactNode {
   const scripts = [
-    { name: 'startupScript', when: 'before', own: commands.before },
-    { name: 'afterJoinScript', when: 'after', own: commands.after },
+    { name: 'startupScript', label: 'Start-up script', when: 'before', own: commands.before },
+    { name: 'afterJoinScript', label: 'Start-up script after join', when: 'after', own: commands.after },
   ];
-  return scripts.map(({ name, when, own }) => (
+  return scripts.map(({ name, label, when, own }) => (
     <Box key={name} sx={{ display: 'grid', gap: 1, gridTemplateColumns: 'minmax(0, 1fr)' }}>
       <CodeControl
         name={name}
-        label={`Script ${when} join`}
+        label={label}
         help={`Runs as root, once, ${when} a machine joins.${own.length > 0 ? " The template's own commands stay:" : ''}`}
       />
       {own.length > 0 && <CodeBlock label={`the commands ${when} join`} text={own.join('\n')} />}

@@ -8,7 +8,7 @@ import { notOffered, type Editor, type Scope } from './setting';
 interface GroupRecord<Fields> {
   read(group: Group): Partial<Fields> | undefined;
   /** `undefined` removes the field, and the annotation goes with its last one. */
-  write(editor: Editor, field: string, value: unknown): void;
+  write(editor: Editor, field: keyof Fields & string, value: unknown): void;
   unsupported: (scope: Scope) => string | undefined;
 }
 

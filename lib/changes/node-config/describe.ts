@@ -47,7 +47,7 @@ export function describeNodeConfig(before: NodeConfig, after: NodeConfig): Field
     ...entries('Kubelet flag', before.kubeletFlags, after.kubeletFlags, plain),
     ...entries('File', before.files, after.files, fileText),
     ...change('Start-up script', before.startupScript, after.startupScript, lines),
-    ...change('Script after join', before.afterJoinScript, after.afterJoinScript, lines),
+    ...change('Start-up script after join', before.afterJoinScript, after.afterJoinScript, lines),
     ...change('NTP servers', before.ntpServers, after.ntpServers, (servers) => servers.join(', ') || NOT_SET),
     ...entries('SSH keys of', before.sshKeys, after.sshKeys, (keys) => count(keys.length, 'key')),
     ...differences(before.bootstrap, after.bootstrap).flatMap((each) =>
