@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request as post } from 'node:http';
 import type { Page } from '@playwright/test';
-import { changeSchema, type Change } from '@/lib/changes/change';
 import type { Json } from '@/testing/admin-client';
 import { getGroup, machinesOf } from '@/testing/groups';
 import { PREFIX } from './support/console';
+import { everyChange } from './support/every-change';
 import { apply, configure, expect, groupRegion, save, test } from './support/fixtures';
 import type { Accounts } from './support/identity-provider';
 import { actionsOf, addressesOf, callAction } from './support/surface';
@@ -244,54 +244,15 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
   }
   expect(shownToViewer.size).toBeGreaterThan(15);
 
-  const group = { name };
   const yaml = (
     await read(people.operator, `resources/MachineDeployment.cluster.x-k8s.io/${name}?namespace=fleet`)
   ).yaml;
-  const rule = {
-    required: [[{ key: 'tier', operator: 'Exists' }]],
-    preferred: [],
-    replace: false,
-    tolerations: [],
-  };
-  const kubelet = { selector: { a: 'b' }, kubelet: {}, autoSizingReserved: false };
-  const fields = {
-    ...{
-      group,
-      groups: [group],
-      node,
-      nodes: [node],
-      machine: node,
-      pool: 'worker',
-      name: 'other',
-      reason: 'A test',
-      revision: 1,
-      settings: {},
-    },
-    ...{
-      origin: { source: name },
-      templates: [{ kind: 'VSphereMachineTemplate', name }],
-      namespace: 'shop',
-      pod: { namespace: 'shop', name: pod.metadata.name },
-    },
-    ...{
-      workload: { kind: 'Deployment', name: 'storefront' },
-      manifests: [await getGroup(sandbox, name)],
-      from: {},
-      to: {},
-    },
-  };
-  const edits: Record<string, object> = {
-    'configure-group': { from: { replicas: 1 }, to: { replicas: 2 } },
-    'configure-nodes': { from: { kubelet: {} }, to: { kubelet: { maxPods: 50 } } },
-    'edit-node': { to: { labels: { a: 'b' } } },
-    'edit-resource': { from: yaml, to: yaml.replace('replicas: 1', 'replicas: 2') },
-    'set-placement': { from: undefined, to: rule },
-    'save-kubelet-config': { from: null, to: kubelet },
-  };
-  const changes: Change[] = changeSchema.options.map(({ shape: { type } }) =>
-    changeSchema.parse({ ...fields, ...edits[type.value], type: type.value }),
-  );
+  const changes = everyChange({
+    deployment: await getGroup(sandbox, name),
+    yaml,
+    node,
+    pod: pod.metadata.name,
+  });
   const state = async () => {
     const lists = await Promise.all([
       ...['Cluster', 'MachineDeployment', 'Machine'].map((kind) =>

@@ -5,8 +5,8 @@ import { subjectOf } from '@/lib/changes/plan';
 import { readNodeConfigForm } from '@/server/queries/pools';
 import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/console';
 import { getGroup, waitForReady, type TestGroup } from '@/testing/groups';
-import { scratchKind } from '@/testing/connection';
 import { sharedSandbox, VERSIONS, type TestSandbox } from '@/testing/sandbox';
+import { scratchKind } from '@/testing/store';
 import { assess } from './assess';
 
 function openNodeConfig(sandbox: TestSandbox) {

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
 import { base64, renderKubeconfig } from '@/sandbox/kube/kubeconfig';
-import { CALLER, CONFIG_MAP, CONFIG_MAPS, kubeconfigOf, openFleet, openProxy } from '@/testing/connection';
-import { scratchFolder, scratchNamespace, whoAmI } from '@/testing/connection';
+import { CALLER, kubeconfigOf, openFleet, openProxy } from '@/testing/connection';
+import { scratchFolder, whoAmI } from '@/testing/connection';
 import type { Identity } from '@/testing/identities';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
+import { CONFIG_MAP, CONFIG_MAPS, scratchNamespace } from '@/testing/store';
 import type { Connection } from './connection';
 
 let sandbox: TestSandbox;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { CALLER, CONFIG_MAP, openFleet, openProxy, scratchNamespace } from '@/testing/connection';
+import { CALLER, openFleet, openProxy } from '@/testing/connection';
 import { sharedSandbox } from '@/testing/sandbox';
+import { CONFIG_MAP, scratchNamespace } from '@/testing/store';
 
 async function setUp() {
   const { management: admin } = await sharedSandbox();

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { schemaAt } from '@/lib/kube/schema';
-import { CALLER, CONFIG_MAP, openFleet, openProxy, scratchKind } from '@/testing/connection';
+import { CALLER, openFleet, openProxy } from '@/testing/connection';
 import { sharedSandbox } from '@/testing/sandbox';
+import { CONFIG_MAP, scratchKind } from '@/testing/store';
 
 const MACHINE_DEPLOYMENT = { group: 'cluster.x-k8s.io', kind: 'MachineDeployment' };
 const NEVER_EXPIRES = { discoveryMs: 3_600_000 };

@@ -1,10 +1,11 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { defineCrd, GROUPS } from '@/sandbox/crds/define';
 import * as s from '@/sandbox/crds/schema';
-import { openProxy, scratchNamespace } from '@/testing/connection';
+import { openProxy } from '@/testing/connection';
 import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/console';
 import { patchGroup, providerFault, setNodeReady, waitForReady } from '@/testing/groups';
 import { sharedSandbox } from '@/testing/sandbox';
+import { scratchNamespace } from '@/testing/store';
 import { unique } from '@/testing/unique';
 import { listClusters } from './clusters';
 

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Tuning } from '@/server/kube/tuning';
-import { CALLER, CONFIG_MAPS, openFleet, openProxy, scratchNamespace } from '@/testing/connection';
+import { CALLER, openFleet, openProxy } from '@/testing/connection';
 import type { SeenRequest } from '@/testing/fault-proxy';
 import { sharedSandbox } from '@/testing/sandbox';
+import { CONFIG_MAPS, scratchNamespace } from '@/testing/store';
 
 const isList = ({ path, watch, query }: SeenRequest) =>
   path.endsWith('/configmaps') && !watch && !query.continue;

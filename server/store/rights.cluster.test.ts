@@ -1,15 +1,9 @@
 import { expect, test } from 'vitest';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Store } from '@/server/store/store';
-import {
-  CALLER,
-  CONFIG_MAP,
-  openFleet,
-  openProxy,
-  scratchKind,
-  scratchNamespace,
-} from '@/testing/connection';
+import { CALLER, openFleet, openProxy } from '@/testing/connection';
 import { sharedSandbox } from '@/testing/sandbox';
+import { CONFIG_MAP, scratchKind, scratchNamespace } from '@/testing/store';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const MACHINE = { group: 'cluster.x-k8s.io', kind: 'Machine' };

@@ -1,14 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import type { KubeObject } from '@/lib/kube/object';
-import {
-  CALLER,
-  CONFIG_MAPS,
-  openFleet,
-  openProxy,
-  scratchKind,
-  scratchNamespace,
-} from '@/testing/connection';
+import { CALLER, openFleet, openProxy } from '@/testing/connection';
 import { sharedSandbox } from '@/testing/sandbox';
+import { CONFIG_MAPS, scratchKind, scratchNamespace } from '@/testing/store';
 
 const PATIENT = { patienceMs: 60_000 };
 
