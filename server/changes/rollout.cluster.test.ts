@@ -149,6 +149,8 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     expect(messages(held.foresight.predictions)).toContain('its topology is not acted on');
 
     await app.save({ type: 'pause-rollout', group });
+    // A revision counts as fully Ready only once the controller has seen its last edit.
+    await waitForReady(sandbox, entry.deployment);
     await app.configure(entry.name, ({ variables }) => ({ variables: { ...variables, numCPUs: 6 } }));
     await expect.poll(templateName).not.toBe(original);
     expect((await deployment()).spec.paused).toBe(true);
