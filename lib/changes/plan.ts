@@ -33,6 +33,8 @@ export interface Write extends Revision {
   commits: boolean;
   /** No other write depends on it, so the others go on when it fails. */
   independent?: boolean;
+  /** A pause before it, in which a controller's cache can catch up with the writes that came earlier. */
+  delaySeconds?: number;
   /** What the digest covers in place of the patch, where that also carries the time or what others wrote. */
   essence?: unknown;
   /** The arguments of a kubectl command that does the same, where a patch alone would not. */

@@ -62,6 +62,7 @@ export function renderCommands(writes: Write[]): string {
   return writes
     .flatMap((write, index) => [
       ...(write.on === writes[index - 1]?.on ? [] : [`# On the ${write.on} cluster`]),
+      ...(write.delaySeconds ? [`sleep ${write.delaySeconds}`] : []),
       command(write),
     ])
     .join('\n');

@@ -1,10 +1,14 @@
 // Which machine goes when there are too many.
+import { SIMULATE } from '@/sandbox/annotations';
 import { DELETE_MACHINE } from '@/sandbox/api/names';
 import type { Machine } from '@/sandbox/api/types';
 import { isFalse, isTrue } from '@/sandbox/kube/conditions';
-import { byName, hasAnnotation, isDeleting, oldestFirst } from '@/sandbox/kube/object';
+import { annotationOf, byName, hasAnnotation, isDeleting, oldestFirst } from '@/sandbox/kube/object';
 
-const isMarked = (machine: Machine): boolean => hasAnnotation(machine, DELETE_MACHINE);
+function isMarked(machine: Machine): boolean {
+  const unseen = Date.parse(annotationOf(machine, SIMULATE.markUnseenUntil) ?? '') > Date.now();
+  return hasAnnotation(machine, DELETE_MACHINE) && !unseen;
+}
 
 const isUnhealthy = (machine: Machine): boolean =>
   !machine.status?.nodeRef || isFalse(machine, 'NodeHealthy') || isFalse(machine, 'HealthCheckSucceeded');

@@ -24,6 +24,7 @@ export class Journal {
   private done: Write[] = [];
   /** Writes that were sent, and whose fate could not be read back. */
   private readonly doubtful = new Set<Write>();
+  private readonly delayed: Write[] = [];
   /** Independent writes that were given up, each with the reason. */
   readonly failures = new Map<Write, string>();
 
@@ -42,6 +43,7 @@ export class Journal {
   }
 
   async write(write: Write): Promise<void> {
+    await this.delay(write);
     for (let sends = 1; ; sends++) {
       try {
         const { warnings } = await send(clientFor(this.context, write), write);
@@ -87,6 +89,13 @@ export class Journal {
       (write) => !this.doubtful.has(write) && !this.isDone(write) && !this.hasFailed(write),
     );
     return tried.length > 0 ? [...tried, ...left.map((write) => `Not done: ${describeWrite(write)}.`)] : [];
+  }
+
+  /** Only once for each object, or a busy one would be outdated after every plan. */
+  private async delay(write: Write): Promise<void> {
+    if (!write.delaySeconds || this.delayed.some((earlier) => sameTarget(earlier, write))) return;
+    this.delayed.push(write);
+    await sleep(write.delaySeconds * 1000);
   }
 
   private read(write: Write): Promise<KubeObject | undefined> {

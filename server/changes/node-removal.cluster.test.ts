@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import type { Change } from '@/lib/changes/change';
+import { SIMULATE } from '@/sandbox/annotations';
 import { waitFor } from '@/sandbox/wait';
 import type { Stored } from '@/testing/admin-client';
 import { openProxy } from '@/testing/connection';
@@ -36,8 +37,12 @@ it.each(['v1beta2', 'v1beta1'] as const)(
       nodes: [kept = '', chosen = ''],
     } = await readyGroup(sandbox, 2);
     const app = openNodes(sandbox);
+    // A real controller's cache of Machines can lag behind that of their owners.
+    const lag = { [SIMULATE.markUnseenUntil]: new Date(Date.now() + 2_500).toISOString() };
+    await annotateMachine(sandbox, chosen, lag);
     const review = await app.save(shrink(chosen));
     expect(review.effects).toMatchObject([{ removed: 1, certain: true, going: [{ name: chosen }] }]);
+    expect(review.commands).toMatch(/delete-machine.*\nsleep 3\n.*replicas/);
     expect(await app.apply(shrink(chosen), review)).toMatchObject({ status: 'applied' });
     expect(names(await waitForReady(sandbox, group))).toEqual([kept]);
 

@@ -20,6 +20,9 @@ interface ShrinkInput extends PlanInput {
   machineSets: KubeObject[];
 }
 
+/** Cluster API caches Machines apart from their owners. One that sees the count before the mark takes another machine. */
+const MARK_SECONDS = 3;
+
 const machineNames = (members: Member[]): string[] => members.map(({ machine }) => machine.name);
 
 function shrinkGroup(plan: Plan, draft: Draft, group: Group, own: Member[], input: ShrinkInput): void {
@@ -70,7 +73,7 @@ export function planRemoveAndShrink(targets: Target[], input: ShrinkInput): Plan
       .flatMap(({ machine }) =>
         editing('management', machine.object, [[annotationPath(ANNOTATION.deleteMachine), 'yes']]),
       ),
-    { ...count, on: 'management' as const, commits: true },
+    { ...count, on: 'management' as const, commits: true, delaySeconds: MARK_SECONDS },
   ]);
   if (members.some(({ machine }) => machine.infrastructure?.kind === 'ShturvalMachine'))
     plan.notes.push({
