@@ -224,12 +224,17 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
     `?on=management&kind=MachineDeployment&name=${name}&namespace=fleet&source=${name}&field=node&spec={}`,
     '?kind=VSphereMachineTemplate',
   ];
+  const queriesFor = (address: string) => {
+    // The outsider's own cluster has a group `infra` too.
+    if (address === '/api/places') return ['?except=management/management'];
+    return address.startsWith('/api/') ? queries : [''];
+  };
   const shownToViewer = new Set<string>();
   for (const who of ['nobody', 'viewer', 'outsider']) {
     // The console would pass these on if it passed on anything.
     const headers = { ...people[who], 'impersonate-user': 'admin', 'impersonate-group': 'system:masters' };
     for (const address of addresses.filter((each) => each !== '/api/events' || who === 'nobody')) {
-      for (const query of address.startsWith('/api/') ? queries : ['']) {
+      for (const query of queriesFor(address)) {
         const response = await fetch(team.url + address.replace(/\/$/, '') + query, {
           headers,
           redirect: 'manual',
@@ -242,6 +247,7 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
       }
     }
   }
+  expect(shownToViewer).toContain('/api/places');
   expect(shownToViewer.size).toBeGreaterThan(15);
 
   const yaml = (
