@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
 import { startBareCluster } from '@/testing/bare-cluster';
 import { startFaultProxy } from '@/testing/fault-proxy';
 import {
@@ -20,8 +21,6 @@ const test = base.extend<{ scene: Scene }>({
     await scene.cleanUp();
   },
 });
-
-const LOCAL = { namespace: '-', name: 'local' };
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const row = (page: Page, name: string) => page.getByRole('row').filter({ hasText: name });
@@ -166,7 +165,7 @@ test('S16: tells one who may list pods in one namespace only that there may be m
   });
   const node = await scene.addNode();
   const pod = await scene.addPod(node);
-  await open(`nodes/${node}`, { app: await launch({ kubeconfig }), cluster: LOCAL });
+  await open(`nodes/${node}`, { app: await launch({ kubeconfig }), cluster: LOCAL_CLUSTER });
   await expect(row(page, pod)).toBeVisible();
   await expect(page.getByRole('region', { name: 'Pods' })).toContainText('may be incomplete');
   await button(page, 'Drain').click();
@@ -276,7 +275,7 @@ test('S26: lists, finds and opens one of 1,200 nodes while the pods are held bac
     while (names.length > 0) await Promise.all(names.splice(0, 20).map(create));
 
     const hold = proxy.always({ path: /\/pods$/ }, { type: 'hold' });
-    await open('nodes', { app: await launch({ kubeconfig: proxy.kubeconfig }), cluster: LOCAL });
+    await open('nodes', { app: await launch({ kubeconfig: proxy.kubeconfig }), cluster: LOCAL_CLUSTER });
     await expect(page.getByRole('main')).toContainText(/of 1,?200/);
     await page.getByRole('searchbox').fill('node-1200');
     await expect(listed(page)).toHaveText(['node-1200']);

@@ -1,12 +1,11 @@
 import { onTestFinished } from 'vitest';
 import type { Change } from '@/lib/changes/change';
+import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
 import { stopDrains } from '@/server/drain/runs';
 import { openProxy } from '@/testing/connection';
 import { messages, openConsole } from '@/testing/console';
 import { nodeScene } from '@/testing/nodes';
 import type { TestSandbox } from '@/testing/sandbox';
-
-export const LOCAL = { namespace: '-', name: 'local' };
 
 /** A console and a scene, both of which end with the test. */
 export function openNodes(sandbox: TestSandbox, options?: Parameters<typeof openConsole>[1]) {
@@ -21,5 +20,5 @@ export function openNodes(sandbox: TestSandbox, options?: Parameters<typeof open
 /** The same on the workload cluster as `-/local`, through a proxy that sees every request. */
 export async function openProxiedNodes(sandbox: TestSandbox) {
   const proxy = await openProxy(sandbox.workload.kubeconfig);
-  return { proxy, ...openNodes(sandbox, { kubeconfig: proxy.kubeconfig, cluster: LOCAL }) };
+  return { proxy, ...openNodes(sandbox, { kubeconfig: proxy.kubeconfig, cluster: LOCAL_CLUSTER }) };
 }

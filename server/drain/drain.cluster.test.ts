@@ -1,8 +1,9 @@
 import { beforeAll, expect, it } from 'vitest';
 import type { Change } from '@/lib/changes/change';
+import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
 import { readNode } from '@/server/queries/node';
 import { messages } from '@/testing/console';
-import { LOCAL, openNodes, openProxiedNodes } from '@/testing/node-console';
+import { openNodes, openProxiedNodes } from '@/testing/node-console';
 import { LOCAL_DATA, SLOW_TO_STOP } from '@/testing/nodes';
 import { sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 import { stopDrains } from './runs';
@@ -156,11 +157,11 @@ it('S16: says that access is missing to one who may list pods in one namespace o
     rules: [{ apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] }],
     clusterRules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch', 'patch'] }],
   });
-  const app = openNodes(sandbox, { kubeconfig, cluster: LOCAL });
+  const app = openNodes(sandbox, { kubeconfig, cluster: LOCAL_CLUSTER });
   const node = await app.addNode();
   await app.addPod(node);
   await expect
-    .poll(() => readNode(app.session, LOCAL, { node }))
+    .poll(() => readNode(app.session, LOCAL_CLUSTER, { node }))
     .toMatchObject({ sources: { pods: { state: 'partial' } }, row: { load: { requested: null } } });
   const review = await app.preview(drain(node));
   expect(messages(review.blockers)).toContain('access is missing');
