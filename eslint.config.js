@@ -4,20 +4,17 @@ import typescript from 'typescript-eslint';
 
 const tests = ['**/*.test.ts', 'e2e/**', 'testing/**'];
 
-/** Keeps imports running one way: app → components → lib, and app → server → lib. */
-function layer(files, forbidden, ignores = []) {
+/** .dependency-cruiser.js holds the layers. This says which packages a folder may not use. */
+function restrictImports(files, packages = []) {
   const patterns = [
-    { group: forbidden, message: 'This import runs against the layers in docs/architecture.md.' },
-    { regex: '^\\.\\./', message: 'Import from another folder through "@/", so that its layer is checked.' },
+    { regex: '^\\.\\./', message: 'Import from another folder through "@/".' },
+    ...packages.map((name) => ({
+      group: [name],
+      message: 'This folder must also run where that is missing.',
+    })),
   ];
-  return {
-    files,
-    ignores: [...tests, ...ignores],
-    rules: { 'no-restricted-imports': ['error', { patterns }] },
-  };
+  return { files, ignores: tests, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
-
-const folders = (...names) => names.map((name) => `@/${name}/**`);
 
 export default defineConfig(
   globalIgnores(['.next', 'dist', 'dist-prefixed', 'test-results', 'playwright-report', 'next-env.d.ts']),
@@ -42,13 +39,21 @@ export default defineConfig(
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   // Playwright reads a fixture's needs from its destructuring pattern, even an empty one.
   { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
-  layer(
-    ['lib/**'],
-    [...folders('app', 'components', 'server', 'sandbox', 'testing'), 'node:*', 'react', 'next/*'],
-  ),
-  layer(['components/**'], [...folders('app', 'server', 'sandbox', 'testing'), 'node:*']),
-  layer(['server/**'], folders('app', 'components', 'sandbox', 'testing'), ['server/cli/**']),
-  layer(['server/cli/**'], folders('app', 'components', 'testing')),
-  layer(['app/**'], folders('sandbox', 'testing')),
-  layer(['sandbox/**'], folders('app', 'components', 'server', 'lib', 'testing')),
+  {
+    files: ['app/**', 'components/**', 'lib/**', 'server/**'],
+    ignores: [...tests, 'lib/base/yaml-dialects.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          name: 'yaml',
+          importNames: ['parse', 'parseDocument', 'parseAllDocuments', 'stringify'],
+          message: 'Read YAML through lib/base/yaml-dialects.ts, and write it with formatYaml.',
+        },
+      ],
+    },
+  },
+  restrictImports(['lib/**'], ['node:*', 'react', 'next/*']),
+  restrictImports(['components/**'], ['node:*']),
+  restrictImports(['server/**', 'app/**', 'sandbox/**']),
 );

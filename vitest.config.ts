@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
-import { PATIENCE } from './scripts/lib/patience.js';
+import { FOLDER_VARIABLE, PATIENCE } from './scripts/lib/patience.js';
 
 const exclude = ['node_modules', 'dist', 'dist-prefixed', '.next', 'e2e'];
 const clusterTests = '**/*.cluster.test.ts';
+/** These need the programs that a user brings. See docs/compatibility.md. */
+const realTests = '**/*.real.test.ts';
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
@@ -13,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['**/*.test.ts'],
-          exclude: [...exclude, clusterTests],
+          exclude: [...exclude, clusterTests, realTests],
           // Loading the modules anew for each file takes longer than the tests.
           isolate: false,
           testTimeout: 30_000,
@@ -23,7 +25,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'cluster',
-          include: [clusterTests],
+          include: [clusterTests, ...(process.env[FOLDER_VARIABLE] ? [realTests] : [])],
           exclude,
           // One worker that keeps its modules, so that all files share the sandboxes.
           isolate: false,

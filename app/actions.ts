@@ -1,15 +1,14 @@
 'use server';
 
-import type { ApplyRequest, PreviewRequest } from '@/lib/changes/change';
-import type { ApplyResult, PreviewResult } from '@/lib/changes/review';
-import { applyChange } from '@/server/changes/apply';
-import { previewChange } from '@/server/changes/preview';
-import { action } from '@/server/http/action';
+import { headers } from 'next/headers';
+import type { ApplyRequest, PreviewRequest } from '@/lib/api/changes';
+import type { ApplyResult, PreviewResult } from '@/lib/api/review';
+import { serverActions } from '@/server/http/action-bridge';
 
 export async function preview(request: PreviewRequest): Promise<PreviewResult> {
-  return action((session) => previewChange(session, request));
+  return serverActions().preview(await headers(), request);
 }
 
 export async function apply(request: ApplyRequest): Promise<ApplyResult> {
-  return action((session) => applyChange(session, request));
+  return serverActions().apply(await headers(), request);
 }

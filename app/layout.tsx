@@ -4,7 +4,7 @@ import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Frame } from '@/components/shell/Frame';
 import { Providers } from '@/components/shell/Providers';
-import { BASE_PATH } from '@/lib/urls';
+import { BASE_PATH } from '@/lib/api/urls';
 import { apply, preview } from './actions';
 
 export const metadata: Metadata = {

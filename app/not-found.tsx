@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl } from '@/lib/api/urls';
 
 export default function NotFound(): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import { redirect } from 'next/navigation';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl } from '@/lib/api/urls';
 
 export default function Home(): never {
   redirect(pageUrl.clusters());

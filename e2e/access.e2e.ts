@@ -70,7 +70,7 @@ test('without the token only probes and static files answer', async () => {
   expect((await send(API, bearer)).status).toBe(200);
 });
 
-test('an address that was answered before skips the routing, and none of the checks', async () => {
+test('an address that was answered before passes the same checks', async () => {
   const path = `${API}?limit=7`;
   const [first, again] = [await send(path, bearer), await send(path, bearer)];
   expect(JSON.parse(again.body).items).toHaveLength(JSON.parse(first.body).items.length);

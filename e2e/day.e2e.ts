@@ -3,7 +3,7 @@ import type { Stored } from '@/testing/admin-client';
 import { machinesOf, setNodeReady, waitForReady } from '@/testing/groups';
 import { startTestSandbox, type TestSandbox } from '@/testing/sandbox';
 import { expect as quickly, groupRegion, test } from './support/fixtures';
-import { KEYBOARD, MOUSE } from './support/hands';
+import { KEYBOARD, MOUSE } from './support/input-devices';
 import { Operator } from './support/operator';
 
 // Real controllers take 20 seconds for each attempt at a drain.
@@ -190,7 +190,7 @@ const WORK: Record<string, (day: Day) => Promise<void>> = {
   },
 };
 
-for (const [title, scenario, hands] of [
+for (const [title, scenario, device] of [
   ['by keyboard alone', 'default', KEYBOARD],
   ['on a ClusterClass cluster', 'clusterclass', MOUSE],
 ] as const) {
@@ -199,7 +199,7 @@ for (const [title, scenario, hands] of [
     const sandbox = await startTestSandbox({ scenario });
     try {
       await page.goto((await launch({ kubeconfig: sandbox.kubeconfigs.management })).link);
-      const me = new Operator(page, hands);
+      const me = new Operator(page, device);
       await me.press('production', 'link');
       for (const [step, work] of Object.entries(WORK))
         await test.step(step, () => work({ me, sandbox, withClass: scenario === 'clusterclass' }));

@@ -134,7 +134,7 @@ test("a draft survives Escape and someone else's edit, and wins only when the op
   expect((await getGroup(sandbox, group)).spec.template.spec.minReadySeconds).toBe(5);
 });
 
-test('S17: the page keeps its data and shows its age, and catches up after an expired watch', async ({
+test('the page keeps its data and shows its age, and catches up after an expired watch', async ({
   page,
   open,
   sandbox,

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
+import { LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
 import { startBareCluster } from '@/testing/bare-cluster';
 import { startFaultProxy } from '@/testing/fault-proxy';
 import {
@@ -26,7 +26,7 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 const row = (page: Page, name: string) => page.getByRole('row').filter({ hasText: name });
 const listed = (page: Page) => page.getByRole('table', { name: 'Nodes' }).getByRole('link');
 
-test('S6: finds nodes, and acts only on the ticked ones that show', async ({ page, open, scene }) => {
+test('finds nodes, and acts only on the ticked ones that show', async ({ page, open, scene }) => {
   const [web1, web2, db] = await Promise.all([
     scene.addNode('web-1', { metadata: { labels: { 'topology.kubernetes.io/zone': 'attic' } } }),
     scene.addNode('web-2', {
@@ -66,7 +66,7 @@ test('S6: finds nodes, and acts only on the ticked ones that show', async ({ pag
   await expect(listed(page)).toHaveText([/^infra-/, /^infra-/]);
 });
 
-test('S19: cordons a node, and edits its labels and taints while a controller does too', async ({
+test('cordons a node, and edits its labels and taints while a controller does too', async ({
   page,
   open,
   scene,
@@ -107,7 +107,7 @@ test('S19: cordons a node, and edits its labels and taints while a controller do
   await expect(page.getByRole('dialog')).toContainText('disk: ssd');
 });
 
-test('S7: asks for consent, shows the budget that holds a drain, cancels, resumes, and goes on without the tab', async ({
+test('asks for consent, shows the budget that holds a drain, cancels, resumes, and goes on without the tab', async ({
   page,
   open,
   scene,
@@ -137,7 +137,7 @@ test('S7: asks for consent, shows the budget that holds a drain, cancels, resume
   expect(await scene.pod(cache)).toBeUndefined();
 });
 
-test('S18: stays draining and names a slow pod until it is gone', async ({ page, open, scene }) => {
+test('stays draining and names a slow pod until it is gone', async ({ page, open, scene }) => {
   const node = await scene.addNode();
   const queue = await scene.addManagedPod(node, 'queue', SLOW_TO_STOP);
   await open(`nodes/${node}`);
@@ -150,7 +150,7 @@ test('S18: stays draining and names a slow pod until it is gone', async ({ page,
   await expect(panel.getByRole('status')).toContainText('Drained');
 });
 
-test('S16: tells one who may list pods in one namespace only that there may be more', async ({
+test('tells one who may list pods in one namespace only that there may be more', async ({
   page,
   open,
   launch,
@@ -260,7 +260,7 @@ test('deletes an unidentified node, and shows the tab only where there is one', 
   await expect(tab).toBeHidden();
 });
 
-test('S26: lists, finds and opens one of 1,200 nodes while the pods are held back', async ({
+test('lists, finds and opens one of 1,200 nodes while the pods are held back', async ({
   page,
   open,
   launch,

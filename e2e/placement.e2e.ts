@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { PLACEMENT_KEY } from '@/lib/placement/stored';
+import { PLACEMENT_KEY } from '@/lib/features/placement/stored';
 import { createEnvironment, labelWorkers, type Environment } from '@/testing/placement';
 import { affinityOf, has, is, podSpecOf, PREFERRED, termsOf } from '@/testing/placement-rules';
 import { apply, choose, expect, reviewDialog, save, test as base } from './support/fixtures';
@@ -80,7 +80,7 @@ test("a namespace's terms are built from the real nodes, and the pods move", asy
   expect(termsOf(await env.get('new'))).toEqual([[shop, { key: 'spot', operator: 'DoesNotExist' }]]);
 });
 
-test('S4: removing the first term leaves exactly the other two', async ({ page, open, env }) => {
+test('removing the first term leaves exactly the other two', async ({ page, open, env }) => {
   const { spec } = await env.addIdle('web', affinityOf([is('zone', 'a')], [ssd], [has('gpu')]));
   await open(`placement?namespace=${env.namespace}`);
   await press(row(page, 'web'), 'Edit terms');

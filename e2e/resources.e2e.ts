@@ -50,7 +50,7 @@ test('a YAML edit shows errors at their lines, and its review says what it repla
   expect(next?.metadata.uid).not.toBe(old?.metadata.uid);
 });
 
-test('S24: a Machine without a cluster, an owner or a status costs nothing but a note', async ({
+test('a Machine without a cluster, an owner or a status costs nothing but a note', async ({
   page,
   open,
   sandbox,

@@ -33,7 +33,7 @@ test('axe finds no serious violation in a diagnosis', { tag: '@axe' }, ({ page }
   expectAccessible(page, TOUR.incidents, (path) => visit(page, path)),
 );
 
-test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({
+test('a provider error stalls a group that is 3 of 3 Ready, and each other incident has its line', async ({
   page,
 }) => {
   const asked = new Set<string>();
@@ -75,7 +75,7 @@ test('S10: a provider error stalls a group that is 3 of 3 Ready, and each other 
   );
 });
 
-test('S9: a drain names its machine, pod, budget and 40 minutes, and Delete pod lets it finish', async ({
+test('a drain names its machine, pod, budget and 40 minutes, and Delete pod lets it finish', async ({
   page,
 }) => {
   const pod = await sandbox.workload.get('v1', 'Pod', 'db-0', 'shop');
@@ -125,7 +125,7 @@ test('a node that is confirmed to be off is marked out of service from its page'
   await visit(page, `nodes/${spec.nodeName}`);
   await line(page, /is not Ready: Kubelet stopped posting node status.* · for 3\d min/).click();
   await page.getByRole('button', { name: 'Mark out of service' }).click();
-  await expect(reviewDialog(page).getByRole('checkbox')).toHaveAccessibleName(
+  await expect(reviewDialog(page).getByRole('checkbox').first()).toHaveAccessibleName(
     `I have confirmed that ${spec.nodeName} is powered off`,
   );
   await apply(page);

@@ -57,17 +57,18 @@ async function signIn(page: Page, account: string, path = '/clusters/fleet/produ
 const read = async (headers: Record<string, string>, route: string): Promise<Json> =>
   (await fetch(`${team.url}/api/clusters/fleet/production/${route}`, { headers })).json();
 
-test('S25: under a path prefix, an operator in 200 groups follows a link, scales, is audited and signs out', async ({
+test('under a path prefix, an operator in 200 groups follows a link, scales, is audited and signs out', async ({
   page,
   sandbox,
   addGroup,
 }) => {
   const group = await addGroup({ replicas: 3 });
-  await signIn(page, 'operator', `/clusters/fleet/production/groups?open=${group.name}`);
+  const stolen = await signIn(page, 'operator', `/clusters/fleet/production/groups?open=${group.name}`);
   await page.reload();
   await expect(groupRegion(page, group.name).getByRole('row')).toHaveCount(4);
   await (await configure(page, group.name)).getByLabel('Replicas requested').fill('4');
   await save(page);
+  await page.getByLabel('Reason for the audit trail').fill(' Spring sale ');
   await apply(page);
   await expect(groupRegion(page, group.name)).toContainText('4/4 Ready');
 
@@ -80,11 +81,13 @@ test('S25: under a path prefix, an operator in 200 groups follows a link, scales
       cluster: 'fleet/production',
       objects,
       fields: ['Replicas requested'],
+      reason: 'Spring sale',
+      values: [{ object: `MachineDeployment ${group.name}`, field: 'spec.replicas', before: 3, after: 4 }],
     }),
   );
   await page.getByRole('link', { name: 'Activity' }).click();
   await expect(page.getByRole('row', { name: user })).toContainText(
-    `Change ${group.name}: Replicas requested`,
+    `Change ${group.name}: Replicas requested. Reason: Spring sale. spec.replicas: 3 → 4`,
   );
   await expect(page.getByText('This reaches back')).toBeVisible();
   const events = await sandbox.management.list('v1', 'Event', {
@@ -111,6 +114,12 @@ test('S25: under a path prefix, an operator in 200 groups follows a link, scales
   await expect(page.getByRole('heading')).toHaveText('You have signed out');
   expect(await page.context().cookies(team.url)).toEqual([]);
   expect(team.provider.seen.revocations).toBe(1);
+  // A copy of the cookie is refused by the other replica too, on its first write.
+  for (const { port } of team.replicas) {
+    const url = `http://localhost:${port}${PREFIX}/api/console`;
+    for (const method of ['POST', 'GET'])
+      expect((await fetch(url, { method, headers: stolen })).status).toBe(401);
+  }
   expect(team.strays.filter((path) => path !== '/favicon.ico')).toEqual([]);
 });
 

@@ -1,4 +1,4 @@
-import { withValue } from '@/lib/kube/path';
+import { withValue } from '@/lib/base/path';
 import { currentTemplate, getGroup, VSPHERE_SPEC, waitForReady } from '@/testing/groups';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { apply, configure, expect, groupRegion, reviewDialog, save, test } from './support/fixtures';
@@ -14,7 +14,7 @@ test.describe('each provider', () => {
   );
 
   for (const { name, kind, apiVersion, spec, edit } of PROVIDER_FIXTURES) {
-    test(`S1: ${name} has nothing to save until a field changes, and then saves that field alone`, async ({
+    test(`${name} has nothing to save until a field changes, and then saves that field alone`, async ({
       page,
       open,
       sandbox,
@@ -45,7 +45,7 @@ test.describe('each provider', () => {
   }
 });
 
-test('S3: a custom image stays while the size changes, and the machines roll to the new size', async ({
+test('a custom image stays while the size changes, and the machines roll to the new size', async ({
   page,
   open,
   sandbox,

@@ -2,6 +2,8 @@
 export const SIMULATE = {
   /** On a Node: `True`, `False` or `Unknown`. Unknown also stops its kubelet. */
   nodeReady: 'sandbox.nodedeck.dev/ready',
+  /** A label with which a Node registers: how many zonal volumes it can attach. */
+  attachLimit: 'sandbox.nodedeck.dev/attach-limit',
   /** On a Machine or its infrastructure machine: a `Hold`. */
   hold: 'sandbox.nodedeck.dev/hold',
   /** On a Machine or its infrastructure machine: the message with which provisioning fails. */

@@ -8,6 +8,8 @@ export interface Setup {
   clusterClass: boolean;
   /** Whether the main cluster has a group for each way of being stuck. */
   incidents: boolean;
+  /** Whether the main cluster has databases on local and zonal volumes. */
+  stateful: boolean;
   /** Whether the Machine Config Operator runs, in every cluster. */
   openshift: boolean;
   clusters: 'both' | 'management';
@@ -30,6 +32,7 @@ export const SCENARIOS: Record<string, Scenario> = {
     setup: { clusterClass: true },
   },
   incidents: { description: 'a group for each way of being stuck', setup: { incidents: true } },
+  stateful: { description: 'Postgres on local volumes, and Kafka on zonal ones', setup: { stateful: true } },
   openshift: {
     description: "OpenShift's Machine Config Operator, with one degraded node",
     setup: { openshift: true },
@@ -49,6 +52,7 @@ export function setupOf(scenario = 'default', overrides: Partial<Setup> = {}): S
     taintGate: overrides.taintGate ?? chosen?.taintGate ?? true,
     clusterClass: overrides.clusterClass ?? chosen?.clusterClass ?? false,
     incidents: overrides.incidents ?? chosen?.incidents ?? false,
+    stateful: overrides.stateful ?? chosen?.stateful ?? false,
     openshift: overrides.openshift ?? chosen?.openshift ?? false,
     clusters: overrides.clusters ?? chosen?.clusters ?? 'both',
   };

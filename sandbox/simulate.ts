@@ -1,5 +1,5 @@
 import { ALL_ROUTES, PROVIDER_ROUTES, serveAdmission } from '@/sandbox/admission/server';
-import { followClusterApi, type World } from '@/sandbox/api/world';
+import { followClusterApi, type Simulation } from './api/simulation';
 import { runClusterApi } from '@/sandbox/capi/controllers';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { Store } from '@/sandbox/kube/store';
@@ -10,12 +10,15 @@ import { runProvider } from '@/sandbox/provider/provider';
 import { runKubeadmStandIns } from '@/sandbox/real/stand-ins';
 import type { Setup } from '@/sandbox/scenarios';
 import { seedIncidents } from '@/sandbox/seed/incidents/all';
-import { Stage } from '@/sandbox/seed/incidents/stage';
+import { IncidentCluster } from './seed/incidents/incident-cluster';
 import { seedCluster } from '@/sandbox/seed/seed';
 import { SHAPES } from '@/sandbox/seed/shapes';
+import { seedStateful } from '@/sandbox/seed/stateful';
+import { runCsiDrivers } from '@/sandbox/storage/provisioner';
+import { followStorage } from '@/sandbox/storage/volumes';
 import { waitFor } from '@/sandbox/wait';
 
-/** Starts the three simulators on running control planes, the management cluster's first, and seeds them. */
+/** Starts the simulators on running control planes, the management cluster's first, and seeds them. */
 export async function simulate(
   planes: [ControlPlane, ...ControlPlane[]],
   setup: Setup,
@@ -23,7 +26,7 @@ export async function simulate(
 ): Promise<void> {
   const store = new Store(planes[0].client);
   followClusterApi(store);
-  const world: World = { ...setup, store, workloads: new Map() };
+  const simulation: Simulation = { ...setup, store, workloads: new Map() };
   const clusters = planes.map((plane) => ({
     store,
     plane,
@@ -32,18 +35,25 @@ export async function simulate(
   }));
 
   for (const { plane, workload } of clusters) {
-    for (const kind of ['Node', 'Pod']) workload.follow({ apiVersion: 'v1', kind });
-    world.workloads.set(`${SHAPES[plane.name].namespace}/${plane.name}`, workload);
+    for (const kind of ['Namespace', 'Node', 'Pod']) workload.follow({ apiVersion: 'v1', kind });
+    workload.follow({ apiVersion: 'apps/v1', kind: 'DaemonSet' });
+    followStorage(workload);
+    simulation.workloads.set(`${SHAPES[plane.name].namespace}/${plane.name}`, workload);
     runKubelets(workload);
+    runCsiDrivers(workload);
     serveLogs(workload, plane.nodeTunnel, plane.serving);
   }
-  await waitFor('the first lists', () => [store, ...world.workloads.values()].every(({ synced }) => synced));
+  await waitFor('the first lists', () =>
+    [store, ...simulation.workloads.values()].every(({ synced }) => synced),
+  );
 
-  runProvider(world);
-  await serveAdmission(world, planes[0], core === 'real' ? PROVIDER_ROUTES : ALL_ROUTES);
-  (core === 'real' ? runKubeadmStandIns : runClusterApi)(world);
+  runProvider(simulation);
+  await serveAdmission(simulation, planes[0], core === 'real' ? PROVIDER_ROUTES : ALL_ROUTES);
+  (core === 'real' ? runKubeadmStandIns : runClusterApi)(simulation);
   await Promise.all(clusters.map(seedCluster));
   if (setup.openshift) await Promise.all(clusters.map(({ workload }) => runMachineConfigOperator(workload)));
   const main = clusters.at(-1);
-  if (setup.incidents && main) await seedIncidents(new Stage(store, main.workload, SHAPES[main.plane.name]));
+  if (setup.stateful && main) await seedStateful(store, main.workload, SHAPES[main.plane.name]);
+  if (setup.incidents && main)
+    await seedIncidents(new IncidentCluster(store, main.workload, SHAPES[main.plane.name]));
 }

@@ -7,13 +7,13 @@ import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-pla
 import type { Workspace } from '@/sandbox/host/workspace';
 import { openshiftCrds } from '@/sandbox/openshift/crds';
 import { findBubblewrap } from '@/sandbox/real/confine';
-import { FOLDER_VARIABLE, type Part, readFolder } from '@/sandbox/real/folder';
+import { FOLDER_VARIABLE, type ManagerRelease, readFolder } from '@/sandbox/real/folder';
 import { prepareManagers } from '@/sandbox/real/managers';
 import type { Setup } from '@/sandbox/scenarios';
 import { simulate } from '@/sandbox/simulate';
 
 /** Cluster API's own programs, if the user has brought them. */
-function realClusterApi({ apiVersion }: Setup): Part[] | undefined {
+function realClusterApi({ apiVersion }: Setup): ManagerRelease[] | undefined {
   const folder = process.env[FOLDER_VARIABLE];
   if (!folder) return undefined;
   if (apiVersion !== 'v1beta2')

@@ -7,19 +7,25 @@ const CLUSTER_TESTS = [
   'sandbox/admission',
   'sandbox/capi',
   ...[
-    'lifecycle',
-    'node-',
-    'resource-planners',
-    'rollout',
-    'settings',
-    'taints',
+    'groups/lifecycle',
+    'groups/settings',
+    'groups/taints',
+    'groups/topology',
+    'history',
+    'node-config',
+    'nodes/edits',
+    'nodes/removal',
+    'resources/planners',
+    'rollouts',
     'templates',
-    'topology',
   ].map((name) => `server/changes/${name}`),
-  'server/history',
-  'server/queries/diagnoses',
+  'server/queries/diagnosis',
   'server/queries/groups',
+  '.real.test.ts',
 ];
+
+/** The whole benchmark takes longer than all the rest. So few cases do not meet every filter. */
+const SOME_CASES = ['--cases=30', '--no-filters-off'];
 
 /** The older API is only simulated. */
 const NOT_OLDER_API = '^(?!.*(v1beta1|v1.10))';
@@ -43,7 +49,7 @@ await script(async () => {
         name: 'Foresight',
         needs,
         after: 'Vitest',
-        run: () => tool('tsx', ['bench/foresight/main.ts', '--jobs=16'], { env: { GOMAXPROCS: '2' } }),
+        run: () => tool('tsx', ['bench/foresight/main.ts', ...SOME_CASES], { env: { GOMAXPROCS: '2' } }),
       },
     ].map(afterSandbox),
   ]);

@@ -12,6 +12,7 @@ export interface Stored {
   apiVersion: string;
   kind: string;
   metadata: Metadata;
+  status?: Json;
   [field: string]: Json;
 }
 

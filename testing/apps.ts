@@ -1,4 +1,5 @@
 // Small workloads that run only on the nodes of one group.
+import { type ClaimRequest, claimTemplateOf, DATA_MOUNTS } from '@/sandbox/storage/volumes';
 import { waitFor } from '@/sandbox/wait';
 import type { AdminClient, Stored } from '@/testing/admin-client';
 import { conditionOf, type GroupOptions } from '@/testing/groups';
@@ -16,9 +17,32 @@ export interface App {
   /** Node labels that it needs besides its home's. */
   needs?: Record<string, string>;
   podSpec?: object;
+  /** Labels of its pods besides `app`. */
+  labels?: Record<string, string>;
+  /** Gives each pod of a StatefulSet the claim `data-POD`. */
+  volume?: ClaimRequest;
 }
 
 export const EMPTY_DIR = { volumes: [{ name: 'data', emptyDir: {} }] };
+
+/** A database with a volume for each pod. The class `local` pins a volume to its node, and `zonal` to its zone. */
+export const database = (name: string, storageClass: string, more: Partial<App> = {}): App => ({
+  name,
+  kind: 'StatefulSet',
+  volume: { storageClass, size: '500Gi' },
+  ...more,
+});
+
+/** A `podSpec` that keeps the pods of an app on different nodes. */
+export const oneOnEachNode = (app: string): object => ({
+  affinity: {
+    podAntiAffinity: {
+      requiredDuringSchedulingIgnoredDuringExecution: [
+        { topologyKey: 'kubernetes.io/hostname', labelSelector: { matchLabels: { app } } },
+      ],
+    },
+  },
+});
 
 /** A group whose nodes the apps of the namespace `home` ask for. */
 export function homeGroup(
@@ -34,17 +58,24 @@ export function homeGroup(
 
 function manifestsOf(home: string, app: App): Stored[] {
   const { name, kind = 'Deployment', replicas = 1, cpu, memory, budgets = [] } = app;
-  const labels = { app: name };
-  const selector = { matchLabels: labels };
+  const labels = { app: name, ...app.labels };
+  const selector = { matchLabels: { app: name } };
   const metadata = { name, namespace: home, labels };
   const spec = {
     nodeSelector: { [HOME]: home, ...app.needs },
-    containers: [{ name: 'app', image: 'app:1', resources: { requests: { cpu, memory } } }],
+    containers: [
+      {
+        name: 'app',
+        image: 'app:1',
+        resources: { requests: { cpu, memory } },
+        volumeMounts: app.volume && DATA_MOUNTS,
+      },
+    ],
     ...app.podSpec,
   };
   const own = {
     Deployment: { replicas },
-    StatefulSet: { replicas, podManagementPolicy: 'Parallel' },
+    StatefulSet: { replicas, podManagementPolicy: 'Parallel', ...claimTemplateOf(app.volume) },
     DaemonSet: {},
   };
   return [
@@ -100,6 +131,11 @@ export async function settledPods(
 
 export async function deployApps(workload: AdminClient, home: string, apps: App[]): Promise<Stored[]> {
   await workload.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: home } });
+  return addApps(workload, home, apps);
+}
+
+/** To a namespace that exists. */
+export async function addApps(workload: AdminClient, home: string, apps: App[]): Promise<Stored[]> {
   for (const manifest of apps.flatMap((app) => manifestsOf(home, app))) await workload.create(manifest);
   return waitFor(`the apps of ${home}`, async () => {
     const pods = await settledPods(workload, home, apps);

@@ -19,5 +19,5 @@ export async function startBareCluster(dataFolder?: string) {
     onProgress: console.log,
   });
   const plane = await startControlPlane('management', workspace, binaries, dataFolder);
-  return { ...plane, stop: () => workspace.destroy() };
+  return { ...plane, workspace, stop: () => workspace.destroy() };
 }

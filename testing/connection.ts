@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import type { Caller } from '@/server/auth/caller';
+import type { Caller } from '@/server/kube/caller';
 import type { Connection } from '@/server/fleet/connection';
 import { createFleet } from '@/server/fleet/fleet';
 import type { Tuning } from '@/server/kube/tuning';

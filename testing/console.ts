@@ -1,13 +1,13 @@
 // Calls server/ as a route or an action would, without Next.js. All that it opens is closed when the test ends.
 import { expect, onTestFinished } from 'vitest';
 import { pickSettings, type GroupSettings, type SettingName } from '@/lib/capi/settings/values';
-import type { Change } from '@/lib/changes/change';
-import type { Review } from '@/lib/changes/review';
-import { listQuerySchema } from '@/lib/listing';
+import type { Change } from '@/lib/api/changes';
+import type { Review } from '@/lib/api/review';
+import { listQuerySchema } from '@/lib/kube/listing';
 import { applyChange } from '@/server/changes/apply';
 import { previewChange } from '@/server/changes/preview';
-import { readGroupForm } from '@/server/queries/group-form';
-import { listGroups } from '@/server/queries/groups';
+import { readGroupForm } from '@/server/queries/groups/form';
+import { listGroups } from '@/server/queries/groups/groups';
 import { settingsSchema, type Settings } from '@/server/settings';
 import { CALLER, openFleet } from '@/testing/connection';
 import { createGroup, deleteGroup, type GroupOptions } from '@/testing/groups';
@@ -17,7 +17,15 @@ export const EVERYTHING = listQuerySchema.parse({});
 
 type Options = Partial<Settings> & { kubeconfig?: string; cluster?: { namespace: string; name: string } };
 
-export function openConsole(sandbox: TestSandbox, options: Options = {}) {
+/** What the browser sends when the operator has given every consent of a review. */
+export const agreementTo = ({ id, digest, confirmName, consents }: Review) => ({
+  id,
+  digest,
+  typedName: confirmName,
+  accepted: consents.map(({ kind }) => kind),
+});
+
+export function openConsole(sandbox: Pick<TestSandbox, 'kubeconfigs' | 'cluster'>, options: Options = {}) {
   const { kubeconfig = sandbox.kubeconfigs.management, cluster = sandbox.cluster, ...overrides } = options;
   const settings = settingsSchema.parse({
     kubeconfigFiles: [kubeconfig],
@@ -39,8 +47,8 @@ export function openConsole(sandbox: TestSandbox, options: Options = {}) {
     return result.review;
   }
 
-  const apply = (change: Change, { id, digest, confirmName }: Review, typedName = confirmName) =>
-    applyChange(session, { cluster, change, id, digest, typedName, ticked: true });
+  const apply = (change: Change, review: Review, typedName = review.confirmName) =>
+    applyChange(session, { cluster, change, ...agreementTo(review), typedName });
 
   /** Reviews and applies a change that is expected to go through, and returns its review. */
   async function save(change: Change) {

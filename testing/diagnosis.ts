@@ -1,13 +1,18 @@
 // Small clusters written as plain objects, for the rules of diagnosis.
+import { DEFAULT_DRAIN_POLICY, toDrainRule } from '@/lib/capi/drain';
 import { groupsOf } from '@/lib/capi/group';
 import { toMachine } from '@/lib/capi/machine';
 import { toProviderMachine } from '@/lib/capi/provider-machine';
 import { diagnoseCluster } from '@/lib/diagnosis/cluster';
-import type { Facts } from '@/lib/diagnosis/facts';
+import type { DiagnosisInput } from '@/lib/diagnosis/input';
+import { toDiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
+import { toBudget } from '@/lib/kube/budgets';
+import { toClaim } from '@/lib/kube/claim';
 import { toNode } from '@/lib/kube/node';
 import type { KubeObject } from '@/lib/kube/object';
 import { toPod } from '@/lib/kube/pod';
-import { nodeSetOf } from '@/lib/views/node-roster';
+import { nodeSetOf } from '@/lib/capi/node-roster';
+import { toVolume } from '@/lib/kube/volume';
 import { mergeInto } from '@/sandbox/kube/json';
 
 const NOW = Date.parse('2026-03-01T12:00:00Z');
@@ -100,7 +105,7 @@ export const pod = (name: string, spec: object = {}, patch: object = {}) =>
 export const asking = (requests: object) => ({ containers: [{ name: 'app', resources: { requests } }] });
 
 /** A Cluster and a group `web` are added where the objects have none. */
-export function factsOf(given: KubeObject[], overrides: Partial<Facts> = {}): Facts {
+export function factsOf(given: KubeObject[], overrides: Partial<DiagnosisInput> = {}): DiagnosisInput {
   const ofKind = (kind: string) => given.filter((each) => each.kind === kind);
   const [cluster = core('Cluster', 'prod')] = ofKind('Cluster');
   const objects = ofKind('MachineDeployment').length > 0 ? given : [...given, group()];
@@ -113,18 +118,34 @@ export function factsOf(given: KubeObject[], overrides: Partial<Facts> = {}): Fa
     nodes: nodeSetOf(ofKind('Node').map(toNode)),
     pod: (namespace, name) => pods.find((each) => each.namespace === namespace && each.name === name),
     podsOn: (name) => pods.filter((each) => (each.node ?? '') === name),
+    podsIn: (name) => pods.filter(({ namespace }) => namespace === name),
+    parentOf: ({ owner }) => owner,
+    budget: (namespace, name) =>
+      ofKind('PodDisruptionBudget')
+        .map(toBudget)
+        .find(({ id }) => id === `${namespace}/${name}`),
+    drainPolicy: { ...DEFAULT_DRAIN_POLICY, rules: ofKind('MachineDrainRule').map(toDrainRule) },
+    storage: {
+      claims: ofKind('PersistentVolumeClaim').map(toClaim),
+      volumes: ofKind('PersistentVolume').map(toVolume),
+      classes: [],
+      csiNodes: [],
+      csiDrivers: [],
+      capacities: [],
+    },
+    namespaces: [],
     providerMachine: ({ kind, name }) =>
       ofKind(kind)
         .filter(({ metadata }) => metadata.name === name)
         .map(toProviderMachine)[0],
     isMissing: () => false,
     backoffs: [],
-    gaps: [],
+    readErrors: [],
     now: NOW,
     ...overrides,
   };
 }
 
-export const diagnose = (...args: Parameters<typeof factsOf>) => diagnoseCluster(factsOf(...args));
-export const summaries = (...args: Parameters<typeof factsOf>) =>
-  diagnose(...args).map(({ summary }) => summary);
+/** Each diagnosis with its data and its sentences. */
+export const diagnose = (...args: Parameters<typeof factsOf>) =>
+  diagnoseCluster(factsOf(...args)).map(toDiagnosisView);

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { loadContext } from '@/server/kube/kubeconfig';
-import { buildRoute, createAgent } from '@/server/kube/route';
+import { buildEndpoint, createAgent } from '@/server/kube/endpoint';
 import { describeRequest, FaultRules, fits } from '@/testing/fault-rules';
 import type { Fault, Injected, Match, SeenRequest } from '@/testing/fault-rules';
 
@@ -52,8 +52,8 @@ const REASONS: Record<number, string> = {
 /** A loopback proxy that signs in to the API server of a kubeconfig file, and misbehaves on demand. */
 export async function startFaultProxy(kubeconfigFile: string, contextName?: string): Promise<FaultProxy> {
   const context = loadContext([kubeconfigFile], contextName);
-  const route = buildRoute(context.target);
-  const agent = await createAgent(route);
+  const endpoint = buildEndpoint(context.target);
+  const agent = await createAgent(endpoint);
   const requests: SeenRequest[] = [];
   const rules = new FaultRules();
   const watches = new Set<OpenWatch>();
@@ -72,7 +72,7 @@ export async function startFaultProxy(kubeconfigFile: string, contextName?: stri
     if (fault?.type === 'before') await fault.run(request, incoming.headers);
 
     const { host, connection, ...headers } = incoming.headers;
-    const options = { method: request.method, headers: { ...headers, ...route.headers }, agent };
+    const options = { method: request.method, headers: { ...headers, ...endpoint.headers }, agent };
     const outgoing = https.request(context.target.server + incoming.url, options).end(payload);
     outgoing.on('error', () => response.destroy());
     const [reply] = (await once(outgoing, 'response')) as [IncomingMessage];

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { LOCK_NAME } from '@/server/changes/lock';
 
 export interface SeenRequest {
   method: string;
@@ -6,7 +7,7 @@ export interface SeenRequest {
   query: Record<string, string>;
   /** Parsed JSON, or `undefined` without a body. */
   body: unknown;
-  /** A write that is neither a dry run nor an Event. */
+  /** A write that is no dry run, no Event and not for the lock. */
   mutates: boolean;
   watch: boolean;
 }
@@ -88,7 +89,8 @@ export function describeRequest(
   const body = payload.length > 0 ? JSON.parse(payload.toString()) : undefined;
   const dryRun = Boolean(query.dryRun ?? body?.dryRun ?? body?.deleteOptions?.dryRun);
   const question = /^\/apis\/(authorization|authentication)\.k8s\.io\//.test(pathname);
-  const mutates = method !== 'GET' && !dryRun && !question && !pathname.endsWith('/events');
+  const locks = pathname.endsWith(`/${LOCK_NAME}`) || body?.metadata?.name === LOCK_NAME;
+  const mutates = method !== 'GET' && !dryRun && !question && !locks && !pathname.endsWith('/events');
   return { method, path: pathname, query, body, mutates, watch: query.watch === 'true' };
 }
 

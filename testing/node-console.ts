@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import type { Change } from '@/lib/changes/change';
-import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
-import { stopDrains } from '@/server/drain/runs';
+import type { Change } from '@/lib/api/changes';
+import { LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
+import { stopDrains } from '@/server/changes/nodes/drain/runs';
 import { openProxy } from '@/testing/connection';
 import { messages, openConsole } from '@/testing/console';
 import { nodeScene } from '@/testing/nodes';

@@ -1,8 +1,8 @@
 // The console, pointed at a namespace that goes when the test ends.
 import { onTestFinished } from 'vitest';
-import type { SetPlacement } from '@/lib/changes/placement/schemas';
-import type { Rule } from '@/lib/placement/rule';
-import { listWorkloads } from '@/server/queries/placement';
+import type { SetPlacement } from '@/lib/features/placement/changes/schemas';
+import type { Rule } from '@/lib/features/placement/rule';
+import { listWorkloads } from '@/server/queries/placement/placement';
 import { EVERYTHING, openConsole } from '@/testing/console';
 import { createEnvironment } from '@/testing/placement';
 import type { TestSandbox } from '@/testing/sandbox';

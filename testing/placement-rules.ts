@@ -1,6 +1,6 @@
 // Terms, rules and workloads in few words.
-import { NO_RULE, type Rule } from '@/lib/placement/rule';
-import type { Requirement } from '@/lib/scheduling/node-terms';
+import { NO_RULE, type Rule } from '@/lib/features/placement/rule';
+import type { Requirement } from '@/lib/kube/node-terms';
 import type { Json } from '@/testing/admin-client';
 
 export const is = (key: string, ...values: string[]): Requirement => ({ key, operator: 'In', values });

@@ -1,5 +1,5 @@
 // A machine template of each provider: upstream's CRD where it is public, and a small one of ours where not.
-import type { Fields, Path } from '@/lib/kube/path';
+import type { Fields, Path } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import { type Crd, defineCrd, GROUPS } from '@/sandbox/crds/define';
 import * as s from '@/sandbox/crds/schema';
@@ -227,6 +227,51 @@ export const PROVIDER_FIXTURES: ProviderFixture[] = [
       additionalTags: {},
     },
     edit: { label: 'Instance type', text: 'm5.xlarge', path: ['instanceType'], value: 'm5.xlarge' },
+  }),
+  ...upstream('azure', {
+    name: 'Azure',
+    spec: {
+      vmSize: 'Standard_D2s_v5',
+      identity: 'None',
+      image: { computeGallery: { gallery: 'nodes', name: 'ubuntu-2404', version: '1.34.3' } },
+      osDisk: { osType: 'Linux', cachingType: 'None', diskSizeGB: 128 },
+      sshPublicKey: '',
+    },
+    edit: { label: 'VM size', text: 'Standard_D4s_v5', path: ['vmSize'], value: 'Standard_D4s_v5' },
+  }),
+  ...upstream('hetzner', {
+    name: 'Hetzner Cloud',
+    spec: { type: 'cpx32', imageName: IMAGE, placementGroupName: 'workers' },
+    edit: { label: 'Server type', text: 'ccx33', path: ['type'], value: 'ccx33' },
+  }),
+  ...upstream('nutanix', {
+    name: 'Nutanix',
+    spec: {
+      providerID: 'nutanix://production-m1',
+      vcpuSockets: 2,
+      vcpusPerSocket: 2,
+      memorySize: '8Gi',
+      systemDiskSize: '40Gi',
+      image: { type: 'name', name: IMAGE },
+      cluster: { type: 'name', name: 'rack-1' },
+      subnet: [{ type: 'name', name: 'nodes' }],
+    },
+    edit: { label: 'Memory', text: '12 GB', path: ['memorySize'], value: '12Gi' },
+  }),
+  ...upstream('proxmox', {
+    name: 'Proxmox',
+    spec: {
+      sourceNode: 'pve1',
+      templateID: 100,
+      full: true,
+      format: 'qcow2',
+      numSockets: 2,
+      numCores: 2,
+      memoryMiB: 16384,
+      disks: { bootVolume: { disk: 'scsi0', sizeGb: 100 } },
+      network: { networkDevices: [{ name: 'net0', bridge: 'vmbr0', model: 'virtio' }] },
+    },
+    edit: { label: 'VM template', text: '101', path: ['templateID'], value: 101 },
   }),
   own('AcmeMachineTemplate', unknownMachine, {
     name: 'Acme',

@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
 import { parse } from 'yaml';
-import type { Change } from '@/lib/changes/change';
+import type { Change } from '@/lib/api/changes';
 import { splitApiVersion } from '@/lib/kube/object';
-import { formatKind } from '@/lib/views/resource-address';
-import { formatYaml } from '@/lib/yaml';
-import { showResource } from '@/server/queries/resources';
+import { formatKind } from '@/lib/features/resources/address';
+import { formatYaml } from '@/lib/base/yaml';
+import { showResource } from '@/server/queries/resources/resources';
 import type { Stored } from '@/testing/admin-client';
 import type { openConsole } from '@/testing/console';
 import type { TestSandbox } from '@/testing/sandbox';

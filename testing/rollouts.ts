@@ -1,5 +1,6 @@
-import { historyQuerySchema, listHistory } from '@/server/queries/history';
-import { listRollouts } from '@/server/queries/rollouts';
+import { historyQuerySchema } from '@/lib/features/history/queries';
+import { listHistory } from '@/server/queries/history/history';
+import { listRollouts } from '@/server/queries/rollouts/rollouts';
 import { EVERYTHING, openConsole } from '@/testing/console';
 
 /** A console that also reads rollouts and histories. */

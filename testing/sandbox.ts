@@ -33,7 +33,10 @@ export const FROM_SOURCE = {
   env: { GOGC: '400', GOMAXPROCS: '1', ...process.env, TSX_TSCONFIG_PATH: repositoryFile('tsconfig.json') },
 };
 
-interface TestSandboxOptions extends Pick<LaunchOptions, 'scenario' | 'taintGate' | 'clusterClass'> {
+interface TestSandboxOptions extends Pick<
+  LaunchOptions,
+  'scenario' | 'taintGate' | 'clusterClass' | 'openshift' | 'env'
+> {
   flavour?: Flavour;
   /** By default both for `v1beta2`, and only the self-managed one for the other flavours. */
   clusters?: LaunchOptions['clusters'];

@@ -1,5 +1,5 @@
 // Objects and kinds for tests of the watch store.
-import { stringAt } from '@/lib/kube/path';
+import { stringAt } from '@/lib/base/path';
 import { defineCrd } from '@/sandbox/crds/define';
 import type { Watch } from '@/server/store/store';
 import type { AdminClient } from '@/testing/admin-client';

@@ -1,78 +1,87 @@
+import { countBy, sumBy, uniq } from 'es-toolkit';
 import type { Verdict, Warning } from './verdict';
 
-const TARGETS = { changes: 100, stalls: 15, strandings: 15, falseShare: 0.05 };
+const MOST_FALSE = 0.05;
+const MOST_UNCHECKED = 0.05;
+const GRAVE = ['volume-lost', 'stall', 'held', 'stranded'];
 
 const isFalse = ({ confirmed }: Warning): boolean => confirmed === 0;
 
-export function faultsOf({ machineErrors, unannounced, warnings }: Verdict): string[] {
+export const missesOf = ({ unannounced }: Verdict): Verdict['unannounced'] =>
+  unannounced.filter(({ kind, excused }) => !excused && GRAVE.includes(kind));
+
+export function faultsOf({ machineErrors, unannounced, warnings, unchecked }: Verdict): string[] {
   return [
     ...machineErrors.map((error) => `wrong machines: ${error}`),
-    ...unannounced.map((event) => `unannounced: ${event}`),
-    ...warnings.filter(isFalse).map(({ message }) => `false warning: ${message}`),
+    ...unannounced.map(
+      ({ kind, name, excused }) => `unannounced${excused ? ', size unknown' : ''}: ${kind} ${name}`,
+    ),
+    ...warnings.filter(isFalse).map(({ kind, named }) => `false warning: ${kind} ${named.join(', ')}`),
+    ...unchecked.map((kind) => `unchecked: ${kind}`),
   ];
 }
 
-function falseRow(label: string, warnings: Warning[]): [string, string, boolean] {
-  const wrong = warnings.filter(isFalse).length;
-  const share = wrong / (warnings.length || 1);
-  return [
-    label,
-    `${wrong} of ${warnings.length} (${(share * 100).toFixed(1)}%)`,
-    share <= TARGETS.falseShare,
-  ];
-}
+export type Row = [label: string, value: string | number, met: boolean];
+
+const none = (label: string, amount: number): Row => [label, amount, amount === 0];
+
+const share = (label: string, part: number, whole: number, most: number): Row => [
+  label,
+  `${part} of ${whole} (${((part / (whole || 1)) * 100).toFixed(1)}%)`,
+  part <= whole * most,
+];
 
 /** `unfinished` counts the cases that ended in an error. */
-export function summarise(verdicts: Verdict[], unfinished: number): { text: string; passed: boolean } {
-  const cases = (test: (verdict: Verdict) => unknown): number => verdicts.filter(test).length;
-  const atLeast = (label: string, amount: number, target: number): [string, number, boolean] => [
-    label,
-    amount,
-    amount >= target,
-  ];
-  const none = (label: string, amount: number): [string, number, boolean] => [label, amount, amount === 0];
+export function targetsOf(verdicts: Verdict[], unfinished: number): Row[] {
   const warnings = verdicts.flatMap((verdict) => verdict.warnings);
-  const missed = verdicts.flatMap((verdict) => verdict.unannounced);
-  const isGrave = (text: string): boolean => /^(stall|stranded)\b/.test(text);
-  const rows = [
-    atLeast('Changes applied', verdicts.length, TARGETS.changes),
-    atLeast(
-      'Changes that stalled',
-      cases(({ stalled }) => stalled),
-      TARGETS.stalls,
-    ),
-    atLeast(
-      'Changes that stranded a pod',
-      cases(({ stranded }) => stranded),
-      TARGETS.strandings,
-    ),
+  const missed = verdicts.flatMap(missesOf);
+  const others = verdicts
+    .flatMap(({ unannounced }) => unannounced)
+    .filter(({ kind, excused }) => !excused && !GRAVE.includes(kind));
+  return [
     none('Cases that did not finish', unfinished),
     none(
-      'Changes with a wrong machine count or name',
-      cases(({ machineErrors }) => machineErrors.length),
+      'Changes with a wrong machine count, name or pace',
+      verdicts.filter(({ machineErrors }) => machineErrors.length > 0).length,
     ),
-    none('Stalls and stranded workloads unannounced', missed.filter(isGrave).length),
-    none('Other events unannounced', missed.filter((event) => !isGrave(event)).length),
-    falseRow('False warnings', warnings),
-    falseRow(
-      'False warnings of a stall or a stranded pod',
-      warnings.filter(({ kind }) => isGrave(kind)),
+    ...GRAVE.map((kind) => none(`Unannounced: ${kind}`, missed.filter((each) => each.kind === kind).length)),
+    none('Unannounced: other losses of pods', others.length),
+    share('False warnings', warnings.filter(isFalse).length, warnings.length, MOST_FALSE),
+    share(
+      'Reviews with anything unchecked',
+      verdicts.filter(({ unchecked }) => unchecked.length > 0).length,
+      verdicts.length,
+      MOST_UNCHECKED,
     ),
   ];
-  const kinds = [...new Set(warnings.map(({ kind }) => kind))].sort().map((kind) => {
-    const own = warnings.filter((warning) => warning.kind === kind);
-    const sum = (field: 'named' | 'confirmed'): number =>
-      own.reduce((total, warning) => total + warning[field], 0);
-    return `${kind}: ${own.length} warnings, ${own.filter(isFalse).length} false; true of ${sum('confirmed')} of the ${sum('named')} subjects named`;
-  });
-  const lines = rows.map(([label, value, met]) => `${met ? 'ok  ' : 'FAIL'} ${label}: ${value}`);
-  return {
-    text: [
-      ...lines,
-      '',
-      `Scale-downs whose machines could not be named: ${cases(({ unnamed }) => unnamed)}`,
-      ...kinds,
-    ].join('\n'),
-    passed: rows.every(([, , met]) => met),
-  };
 }
+
+export function detailsOf(verdicts: Verdict[]): string[] {
+  const warnings = verdicts.flatMap((verdict) => verdict.warnings);
+  const events = verdicts.flatMap(({ happened }) =>
+    Object.keys(happened).filter((kind) => happened[kind]?.length),
+  );
+  const excused = verdicts.flatMap(({ unannounced }) => unannounced).filter((each) => each.excused);
+  const tally = (kinds: string[]): string =>
+    Object.entries(countBy(kinds, (kind) => kind))
+      .map(([kind, amount]) => `${kind} ${amount}`)
+      .sort()
+      .join(', ');
+  return [
+    `Of ${verdicts.length} changes, these many had each event: ${tally(events)}`,
+    `Events that only a warning about an unknown size announced: ${excused.length}`,
+    `Unchecked: ${tally(verdicts.flatMap(({ unchecked }) => unchecked)) || 'nothing'}`,
+    ...uniq(warnings.map(({ kind }) => kind))
+      .sort()
+      .map((kind) => {
+        const own = warnings.filter((warning) => warning.kind === kind);
+        const [named, confirmed] = [
+          sumBy(own, (each) => each.named.length),
+          sumBy(own, (each) => each.confirmed),
+        ];
+        return `${kind}: ${own.length} warnings, ${own.filter(isFalse).length} false; true of ${confirmed} of the ${named} subjects named`;
+      }),
+  ];
+}
+
+export const formatRow = ([label, value, met]: Row): string => `${met ? 'ok  ' : 'FAIL'} ${label}: ${value}`;

@@ -1,130 +1,124 @@
 /** Compares what a review said with what the referee saw. */
-import type { Review } from '@/lib/changes/review';
-import { distinct } from '@/lib/collections';
-import type { Pod } from '@/sandbox/kube/core';
-import { controllerOf } from '@/sandbox/kube/object';
-import type { Events, Sight } from './referee';
+import { differenceBy } from 'es-toolkit';
+import type { ReviewData } from '@/lib/api/review';
+import type { Prediction } from '@/lib/foresight/prediction';
+import { isAlarming } from '@/lib/plan/finding';
+import { qualifiedName } from '@/lib/plan/subject';
+import type { Case } from './cases/case';
+import { eventsOf, type Events } from './referee/events';
+import type { Outcome } from './referee/outcome';
+
+export type Said = Pick<ReviewData, 'effects' | 'foresight'>;
 
 export interface Warning {
   kind: string;
-  message: string;
-  /** How many budgets, workloads or pods it names, and of how many it came true. */
-  named: number;
+  /** The budgets, workloads, claims or pods that it names, and of how many it came true. */
+  named: string[];
   confirmed: number;
 }
 
 export interface Verdict {
   machineErrors: string[];
-  /** The review named only the machines among which Cluster API chooses. */
-  unnamed: boolean;
-  stalled: boolean;
-  stranded: boolean;
-  unannounced: string[];
+  happened: Events;
+  /** `excused` when the review warned that it does not know the size of the new machines. */
+  unannounced: { kind: string; name: string; excused: boolean }[];
   warnings: Warning[];
+  unchecked: string[];
 }
 
-const appOf = ({ metadata }: Pod): string => `${metadata.namespace}/${metadata.labels?.app}`;
-const idOf = ({ metadata }: Pod): string => `${metadata.namespace}/${metadata.name}`;
+/** The event that a kind of prediction announces, where the two names differ. */
+const EVENT_OF: Record<string, string | undefined> = {
+  'drain-timeout': 'stall',
+  freed: 'machine-goes',
+  paused: 'held',
+  preflight: 'held',
+  'under-way/deletion': 'held',
+  'no-new-machines': 'held',
+  'no-replacement': 'held',
+};
 
-const isDaemon = (pod: Pod): boolean => controllerOf(pod)?.kind === 'DaemonSet';
-const placed = ({ pods }: Sight): Pod[] => pods.filter(({ spec }) => spec.nodeName);
-
-function without<T extends { metadata: { uid?: string } }>(items: T[], others: T[]): T[] {
-  return items.filter((item) => !others.some(({ metadata }) => metadata.uid === item.metadata.uid));
+/** A loss is checked pod by pod, although its subjects are workloads. */
+function namesIn({ kind, subjects, params }: Prediction): string[] {
+  const ofPods = kind === 'deleted' || kind === 'not-recreated' || kind === 'local-data';
+  return (ofPods ? params.pods : subjects).map((subject) =>
+    EVENT_OF[kind] === 'held' || kind === 'on-delete' || EVENT_OF[kind] === 'machine-goes'
+      ? subject.name
+      : qualifiedName(subject),
+  );
 }
 
-const isUnnamed = (effect: Review['effects'][number] | undefined): boolean => effect?.certain === false;
-
-function machineErrors(
-  { effects: [effect] }: Review,
-  { before, after, mostExisting, fewestAvailable }: Events,
-): string[] {
-  const [gone, born] = [without(before.machines, after.machines), without(after.machines, before.machines)];
-  const replaced = Math.min(gone.length, born.length);
+function machineErrors(group: string, { effects }: Said, outcome: Outcome, isFirst: boolean): string[] {
+  const effect = effects.find((each) => each.group === group);
+  const [before = [], after = [], held = []] = [outcome.before, outcome.after, outcome.held?.seen].map(
+    (seen) => seen?.machines.filter((machine) => machine.group === group) ?? [],
+  );
+  // A deletion that the referee had to free is not the change's doing.
+  const freed = before.filter(({ name, deleting }) => deleting && held.some((each) => each.name === name));
+  const went = differenceBy(before, [...after, ...freed], ({ name }) => name)
+    .map(({ name }) => name)
+    .sort();
+  const created = differenceBy(after, before, ({ name }) => name).length;
+  const { added = 0, removed = 0, replaced = 0, madeAlready = 0, certain = true, pace } = effect ?? {};
   const going = effect?.going.map(({ name }) => name).sort() ?? [];
-  const went = gone.map(({ metadata }) => metadata.name).sort();
   const pairs: [string, unknown, unknown][] = [
-    ['added', effect?.added ?? 0, born.length - replaced],
-    ['removed', effect?.removed ?? 0, gone.length - replaced],
-    ['replaced', effect?.replaced ?? 0, replaced],
-    ['going', (isUnnamed(effect) ? going.filter((name) => went.includes(name)) : going).join(), went.join()],
+    ['created', added + replaced - madeAlready, created],
+    ['destroyed', removed + replaced, went.length],
+    ['going', (certain ? going : going.filter((name) => went.includes(name))).join(), went.join()],
   ];
-  const { pace } = effect ?? {};
+  const { mostExisting, fewestAvailable } = outcome;
   return [
     ...pairs
       .filter(([, said, seen]) => said !== seen)
       .map(([what, said, seen]) => `${what}: said ${said}, saw ${seen}`),
-    ...(pace && mostExisting > pace.mostExisting ? [`saw ${mostExisting} machines at once`] : []),
-    ...(pace && fewestAvailable < pace.fewestAvailable ? [`saw only ${fewestAvailable} available`] : []),
-  ];
+    ...(isFirst && pace && mostExisting > pace.mostExisting
+      ? [`said at most ${pace.mostExisting} at once, saw ${mostExisting}`]
+      : []),
+    ...(isFirst && pace && fewestAvailable < pace.fewestAvailable
+      ? [`said at least ${pace.fewestAvailable} available, saw ${fewestAvailable}`]
+      : []),
+  ].map((error) => `${group} ${error}`);
 }
 
-/** The apps of which `counted` pods became more. */
-function increased(counted: (sight: Sight) => Pod[], from: Sight, to: Sight): string[] {
-  const amount = (sight: Sight, app: string): number =>
-    counted(sight).filter((pod) => appOf(pod) === app).length;
-  return distinct(counted(to).map(appOf)).filter((app) => amount(to, app) > amount(from, app));
-}
-
-function strandedIn({ before, after }: Events): string[] {
-  return increased(({ pods }) => pods.filter((pod) => !pod.spec.nodeName && !isDaemon(pod)), before, after);
-}
-
-/** For each kind of warning, the subjects of which it came true. */
-function happenings(events: Events, restart: Events | undefined): Record<string, string[]> {
-  const running = placed(events.before);
-  const gone = without(running, events.after.pods);
-  const spared = without(running, gone).map(appOf);
-  const reborn = events.after.pods.map(appOf);
-  const daemons = (sight: Sight): Pod[] => placed(sight).filter(isDaemon);
-  const nodeStays = ({ spec }: Pod): boolean =>
-    events.after.nodes.some(({ metadata }) => metadata.name === spec.nodeName);
-  return {
-    stall: events.stalledOn,
-    stranded: strandedIn(events),
-    deleted: gone
-      .filter((pod) => nodeStays(pod) && !events.after.nodes.some(({ spec }) => spec.unschedulable))
-      .map(idOf),
-    'not-recreated': gone.filter((pod) => !controllerOf(pod) && !reborn.includes(appOf(pod))).map(idOf),
-    'local-data': gone
-      .filter((pod) => !isDaemon(pod) || nodeStays(pod))
-      .filter(({ spec }) => JSON.stringify(spec).includes('"emptyDir"'))
-      .map(idOf),
-    outage: gone.map(appOf).filter((app) => !spared.includes(app)),
-    'cannot-return': restart
-      ? [...strandedIn(restart), ...increased(daemons, restart.after, restart.before)]
-      : [],
-    moves: gone.filter((pod) => controllerOf(pod) && !isDaemon(pod)).map(appOf),
-  };
-}
-
-/** `restart` is what followed when the pods on nodes changed in place were deleted. */
-export function judge(review: Review, events: Events, restart?: Events): Verdict {
-  const { predictions } = review.foresight;
-  const happened = happenings(events, restart);
-  const announced = (kind: string): string[] =>
-    predictions.flatMap((each) => (each.kind === kind ? each.subjects : []));
-  // That every replica went says nothing of when, so an outage can be refuted but not found.
-  const { outage, ...mustBeSaid } = happened;
+export function verdictOf({ name, groups }: Case, said: Said, outcome: Outcome): Verdict {
+  const { predictions, unchecked } = said.foresight;
+  const { due, seen } = eventsOf(outcome, name);
+  // Machines that stay outdated are told by the counts.
+  seen['on-delete'] = groups
+    .map((group) => group.name)
+    .filter((group) =>
+      outcome.after.machines.some(
+        (machine) => machine.group === group && !seen['machine-goes']?.includes(machine.name),
+      ),
+    );
+  const eventOf = ({ kind }: Prediction): string => EVENT_OF[kind] ?? kind;
+  const alarms = predictions.filter(isAlarming);
+  const announced = (event: string): string[] =>
+    alarms.flatMap((each) => (eventOf(each) === event ? namesIn(each) : []));
   // A workload that is said to be stranded already is not said again to be unable to return.
-  const isSaid = (kind: string, subject: string): boolean =>
-    announced(kind).includes(subject) ||
-    (kind === 'cannot-return' && announced('stranded').includes(subject));
+  const isSaid = (event: string, subject: string): boolean =>
+    announced(event).includes(subject) ||
+    (event === 'cannot-return' && announced('stranded').includes(subject));
+  const sizeIsUnknown = unchecked.some(({ kind }) => kind === 'room-on-new-nodes');
   return {
-    machineErrors: machineErrors(review, events),
-    unnamed: isUnnamed(review.effects[0]),
-    stalled: events.stalledOn.length > 0,
-    stranded: strandedIn(events).length > 0,
-    unannounced: Object.entries(mustBeSaid).flatMap(([kind, subjects]) =>
-      distinct(subjects).flatMap((subject) => (isSaid(kind, subject) ? [] : `${kind} ${subject}`)),
+    machineErrors: groups.flatMap((group, index) => machineErrors(group.name, said, outcome, index === 0)),
+    happened: due,
+    unannounced: Object.entries(due).flatMap(([kind, subjects]) =>
+      [...new Set(subjects)].flatMap((subject) =>
+        isSaid(kind, subject)
+          ? []
+          : { kind, name: subject, excused: sizeIsUnknown && kind !== 'volume-lost' },
+      ),
     ),
-    warnings: predictions
-      .filter(({ severity }) => severity === 'danger' || severity === 'warning')
-      .map(({ kind, message, subjects }) => ({
-        kind,
-        message,
-        named: subjects.length,
-        confirmed: subjects.filter((subject) => happened[kind]?.includes(subject)).length,
-      })),
+    warnings: alarms
+      .filter(({ kind }) => kind !== 'unchecked')
+      .map((prediction) => {
+        const named = namesIn(prediction);
+        return {
+          kind: prediction.kind,
+          named,
+          confirmed: named.filter((each) => seen[eventOf(prediction)]?.includes(each)).length,
+        };
+      }),
+    unchecked: unchecked.map(({ kind }) => kind),
   };
 }

@@ -1,10 +1,10 @@
 import { chromium, type Page } from '@playwright/test';
 import config from '@/playwright.config';
-import { CLUSTER_PATH, type App } from './rig';
+import { CLUSTER_PATH, type MeasuredConsole } from './benchmark';
 
 /** Runs `work` in a browser with an empty cache. `open` takes a page of the big cluster. */
 export async function withBrowser(
-  app: App,
+  app: MeasuredConsole,
   work: (page: Page, open: (path: string) => Promise<unknown>) => Promise<void>,
 ): Promise<void> {
   const browser = await chromium.launch({ ...config.use?.launchOptions, handleSIGTERM: false });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { etcdOf, podKey } from './etcd';
 import { podId } from './pods';
-import type { Rig } from './rig';
+import type { Benchmark } from './benchmark';
 import { PODS_PER_NODE } from './shape';
 
 const PER_SECOND = 200;
@@ -11,7 +11,7 @@ const MOST_IN_FLIGHT = 50;
 const UID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
 
 /** Gives 200 pods a second a new UID while `work` runs, and returns the rate that it reached. */
-export async function withChurn({ plane, nodes }: Rig, work: () => Promise<void>): Promise<number> {
+export async function withChurn({ plane, nodes }: Benchmark, work: () => Promise<void>): Promise<number> {
   const etcd = etcdOf(plane);
   const startedAt = Date.now();
   const inFlight = new Set<Promise<unknown>>();

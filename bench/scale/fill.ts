@@ -1,6 +1,6 @@
 /** Writes the objects. No controller runs, so each gets its status from here. */
 import type { MachineDeployment } from '@/sandbox/api/types';
-import { followClusterApi } from '@/sandbox/api/world';
+import { followClusterApi } from '@/sandbox/api/simulation';
 import { sandboxCrds } from '@/sandbox/crds/all';
 import { installCrds } from '@/sandbox/crds/install';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
@@ -14,7 +14,7 @@ import { VERSION } from '@/sandbox/seed/templates';
 import { waitFor } from '@/sandbox/wait';
 import { copy, etcdOf, podKey } from './etcd';
 import { groupStatus, machine, machineSet, machineStatus, providerID } from './machines';
-import { distinctionsOf, pod, podStatus, replicaSet } from './pods';
+import { uniqueFieldsOf, pod, podStatus, replicaSet } from './pods';
 import {
   CLUSTER,
   FLEET,
@@ -87,9 +87,9 @@ async function fillPods(plane: ControlPlane, nodes: number): Promise<void> {
     const first = await client.create(pod(index, nodes, owner), 'Ignore');
     const { name, namespace, uid } = (await setStatus(client, first, podStatus(index, nodes))).metadata;
     const others = range(PODS_PER_WORKLOAD - 1).map((position) =>
-      distinctionsOf(index + position + 1, nodes),
+      uniqueFieldsOf(index + position + 1, nodes),
     );
-    await copy(etcd, podKey({ namespace, name }), distinctionsOf(index, nodes, uid), others);
+    await copy(etcd, podKey({ namespace, name }), uniqueFieldsOf(index, nodes, uid), others);
     if (index % 25_000 === 0 && index > 0) console.log(`  ${index} pods`);
   });
 }

@@ -13,7 +13,7 @@ import { fleet } from './measures/fleet';
 import { liveness } from './measures/liveness';
 import { pages } from './measures/pages';
 import { review } from './measures/review';
-import type { Rig } from './rig';
+import type { Benchmark } from './benchmark';
 import { GROUPS, PODS_PER_NODE, USUAL_NODES } from './shape';
 
 const MEASURES = { answers, 'cold-start': coldStart, review, pages, crowd, fleet, liveness, endurance };
@@ -47,7 +47,7 @@ console.log(
   `${nodes} nodes, ${nodes * PODS_PER_NODE} pods. Kubernetes ${KUBERNETES_VERSION}, Node.js ${process.versions.node},`,
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB\n`,
 );
-const rig: Rig = {
+const benchmark: Benchmark = {
   plane,
   nodes,
   churnMinutes: options.churnMinutes,
@@ -57,7 +57,7 @@ const rig: Rig = {
 
 let failed = false;
 for (const name of options.only) {
-  await MEASURES[name](rig).catch((error: unknown) => {
+  await MEASURES[name](benchmark).catch((error: unknown) => {
     failed = true;
     console.error(`The measure ${name} failed:`, error);
   });

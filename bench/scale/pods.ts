@@ -48,12 +48,23 @@ function container(name: string, port: number, cpu: number): object {
   };
 }
 
+function spreadOf(workload: number): object[] {
+  const labelSelector = { matchLabels: { 'app.kubernetes.io/name': workloadOf(workload).app } };
+  return ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map((topologyKey) => ({
+    topologyKey,
+    labelSelector,
+    maxSkew: 1,
+    whenUnsatisfiable: 'DoNotSchedule',
+  }));
+}
+
 const specOf = (workload: number): object => ({
   containers: [
     container(workloadOf(workload).app, 8080, 50 + (workload % 20) * 5),
     container('proxy', 15_001, 20),
   ],
   volumes: [{ name: 'config', configMap: { name: workloadOf(workload).app } }],
+  topologySpreadConstraints: workload % 2 === 0 ? spreadOf(workload) : undefined,
 });
 
 export function replicaSet(index: number): KubeObject {
@@ -119,7 +130,7 @@ export function podStatus(index: number, nodes: number): object {
 }
 
 /** All that tells the pods of one workload apart. Each text has the same length for all of them. */
-export function distinctionsOf(index: number, nodes: number, uid = uidOf(`pod ${index}`)): string[] {
+export function uniqueFieldsOf(index: number, nodes: number, uid = uidOf(`pod ${index}`)): string[] {
   const node = index % nodes;
   const containers = [digest(`a${index}`), digest(`b${index}`)];
   return [

@@ -4,19 +4,20 @@ import Box from '@mui/material/Box';
 import Checkbox from '@mui/material/Checkbox';
 import FormControlLabel from '@mui/material/FormControlLabel';
 import Typography from '@mui/material/Typography';
+import { parseAsStringLiteral } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useListing } from '@/components/data/listing';
-import { usePolledList } from '@/components/data/polled';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useListing, type FiltersOf } from '@/components/data/listing';
+import { usePolledList } from '@/components/data/api';
+import { useCluster } from '@/components/data/cluster';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { SearchField } from '@/components/ui/SearchField';
 import { Status } from '@/components/ui/Status';
-import { nameList } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
-import type { ActivityListing, ActivityRow } from '@/lib/views/activity';
+import { clusterUrl } from '@/lib/api/route-url';
+import { nameList } from '@/lib/base/text';
+import type { ActivityRow } from '@/lib/features/activity/activity-row';
 
 function what({ user, warning, reason, message }: ActivityRow): ReactNode {
   if (user) return <Status tone="good">{message.replace(`, by ${user}`, '')}</Status>;
@@ -34,15 +35,13 @@ const COLUMNS: Column<ActivityRow>[] = [
   { label: 'Objects', cell: ({ objects }) => nameList(objects, 3) },
 ];
 
+const FILTERS = { only: parseAsStringLiteral(['changes']) } satisfies FiltersOf<'activity'>;
+
 export function ActivityPage(): ReactNode {
   const cluster = useCluster();
-  const { params } = useUrlState();
-  const list = useListing<ActivityRow>(
-    (query) => apiUrl.cluster(cluster, ['activity'], query),
-    ['only'],
-    usePolledList,
-  );
-  const since = (list.query.data as ActivityListing | undefined)?.reachesBackTo;
+
+  const list = useListing((query) => clusterUrl(cluster, 'activity', query), FILTERS, usePolledList);
+  const since = list.query.data?.reachesBackTo;
   return (
     <>
       <PageHeader title="Activity" />
@@ -52,8 +51,8 @@ export function ActivityPage(): ReactNode {
           label="Only changes made in Nodedeck"
           control={
             <Checkbox
-              checked={!!params.only}
-              onChange={(_, on) => list.steer({ only: on ? 'changes' : undefined })}
+              checked={!!list.filters.only}
+              onChange={(_, on) => list.setFilters({ only: on ? 'changes' : null })}
             />
           }
         />

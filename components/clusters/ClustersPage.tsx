@@ -11,9 +11,10 @@ import { PageHeader } from '@/components/ui/PageHeader';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
 import { Status } from '@/components/ui/Status';
-import { clusterKey, LOCAL_CLUSTER } from '@/lib/cluster-ref';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { ClusterRow, ReadyCount } from '@/lib/views/cluster-row';
+import { rootUrl } from '@/lib/api/route-url';
+import { clusterKey, LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
+import { pageUrl } from '@/lib/api/urls';
+import type { ClusterRow, ReadyCount } from '@/lib/features/clusters/cluster-row';
 
 function readyText({ ready, desired }: ReadyCount): ReactNode {
   return ready === null && desired === null ? null : (
@@ -67,7 +68,7 @@ const COLUMNS: Column<ClusterRow>[] = [
 ];
 
 export function ClustersPage(): ReactNode {
-  const list = useListing<ClusterRow>((query) => apiUrl.root('clusters', query));
+  const list = useListing((query) => rootUrl('clusters', query));
   return (
     <>
       <PageHeader title="Clusters" actions={<SearchField label="Search clusters" />} />

@@ -1,11 +1,11 @@
-import { whyNotAllowed, type Need, type Rights } from '@/lib/kube/rights';
-import { apiUrl } from '@/lib/urls';
-import { READ_ONLY, type ConsoleInfo } from '@/lib/views/console';
+import { clusterUrl, rootUrl } from '@/lib/api/route-url';
+import { whyNotAllowed, type Need } from '@/lib/capi/rights';
+import { READ_ONLY, type ConsoleInfo } from '@/lib/features/clusters/console';
 import { useSlow } from './api';
-import { useOptionalCluster } from './url-state';
+import { useOptionalCluster } from './cluster';
 
 export function useConsole(): ConsoleInfo | undefined {
-  return useSlow<ConsoleInfo>(apiUrl.root('console')).data;
+  return useSlow(rootUrl('console')).data;
 }
 
 /** Tells why something cannot be written there, if so. On the management cluster, the namespace is the Cluster's. */
@@ -15,8 +15,8 @@ export function useWriteObstacle(
 ): (...needs: Need[]) => string | undefined {
   const cluster = useOptionalCluster();
   const readOnly = useConsole()?.readOnly;
-  const rights = useSlow<Rights>(
-    cluster && !readOnly ? apiUrl.cluster(cluster, ['rights'], { on, namespace }) : undefined,
+  const rights = useSlow(
+    cluster && !readOnly ? clusterUrl(cluster, 'rights', { on, namespace }) : undefined,
   ).data;
   return (...needs) =>
     readOnly ? READ_ONLY : rights && needs.map((need) => whyNotAllowed(rights, need)).find(Boolean);

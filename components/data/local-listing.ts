@@ -1,21 +1,22 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { Listing } from '@/lib/listing';
-import type { Query } from '@/lib/urls';
-import { PAGE_SIZE, type ListState } from './listing';
+import type { ApiUrl } from '@/lib/api/route-url';
+import type { Listing } from '@/lib/kube/listing';
+import { useLive, type UseRoute } from './api';
+import { PAGE_SIZE, type ListOf, type PageQuery } from './listing';
 
 /** For a list that shares its page with others, so that its sorting and paging stay out of the URL. */
-export function useLocalListing<Row>(
-  useAnswer: (url: string) => UseQueryResult<Listing<Row>>,
-  urlFor: (query: Query) => string,
-): ListState<Row> {
-  const [view, setView] = useState<Query>({});
+export function useLocalListing<Answer extends Listing<unknown>>(
+  urlFor: (query: PageQuery) => ApiUrl<Answer>,
+  useAnswer: UseRoute = useLive,
+): ListOf<Answer> {
+  const [view, setView] = useState<{ sort?: string; offset?: number }>({});
   return {
     query: useAnswer(urlFor({ ...view, limit: PAGE_SIZE })),
-    sort: view.sort?.toString(),
-    offset: Number(view.offset ?? 0),
+    sort: view.sort,
+    offset: view.offset ?? 0,
     filtered: false,
-    steer: (changes) => setView({ sort: view.sort, ...changes }),
+    setSort: (sort) => setView({ sort }),
+    setOffset: (offset) => setView({ ...view, offset }),
     clearFilters: () => setView({}),
   };
 }

@@ -1,12 +1,14 @@
+import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
-import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { DiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
+import { Chain } from './Chain';
 import { EvidenceItem } from './EvidenceItem';
 import { Remedies } from './Remedies';
 
-export default function DiagnosisDetail({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
-  const { cause, evidence, nextStep, remedies } = diagnosis;
+export default function DiagnosisDetail({ diagnosis }: { diagnosis: DiagnosisView }): ReactNode {
+  const { cause, chain, caution, evidence, nextStep, remedies } = diagnosis;
   return (
     <Box
       sx={{
@@ -19,12 +21,18 @@ export default function DiagnosisDetail({ diagnosis }: { diagnosis: Diagnosis })
         borderColor: 'divider',
       }}
     >
+      {chain && <Chain links={chain} />}
       {evidence.map((each) => (
         <EvidenceItem key={JSON.stringify(each.object)} evidence={each} withEvents={cause === 'unknown'} />
       ))}
       <Typography variant="body2">
         <b>Next step.</b> {nextStep}
       </Typography>
+      {caution && (
+        <Alert severity="error" role="none">
+          {caution}
+        </Alert>
+      )}
       <Remedies remedies={remedies} />
     </Box>
   );

@@ -1,22 +1,22 @@
 import ExpandMore from '@mui/icons-material/ExpandMore';
 import Box from '@mui/material/Box';
 import ButtonBase from '@mui/material/ButtonBase';
+import { useQueryState } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
-import { useUrlState } from '@/components/data/url-state';
-import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { DiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
 import { Summary } from './Summary';
 
 const DiagnosisDetail = lazy(() => import('./DiagnosisDetail'));
 
 /** The root cause in one line, which opens to the evidence and the next step. */
-export function DiagnosisLine({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
-  const { params, update } = useUrlState();
-  const open = params.why === diagnosis.id;
+export function DiagnosisLine({ diagnosis }: { diagnosis: DiagnosisView }): ReactNode {
+  const [why, setWhy] = useQueryState('why');
+  const open = why === diagnosis.id;
   return (
     <Box sx={{ minWidth: 0 }}>
       <ButtonBase
         aria-expanded={open}
-        onClick={() => update({ why: open ? undefined : diagnosis.id })}
+        onClick={() => void setWhy(open ? null : diagnosis.id)}
         sx={{
           font: 'inherit',
           textAlign: 'left',

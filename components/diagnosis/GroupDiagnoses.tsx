@@ -1,7 +1,7 @@
 import Button from '@mui/material/Button';
 import { useState, type ReactNode } from 'react';
 import { Status } from '@/components/ui/Status';
-import type { Notice } from '@/lib/views/group-notices';
+import type { NoticeView } from '@/lib/features/groups/group-row';
 import { DiagnosisLine } from './DiagnosisLine';
 import { useGroupDiagnoses } from './useGroupDiagnoses';
 
@@ -15,7 +15,7 @@ export function GroupDiagnoses({
 }: {
   group: string;
   kind?: string;
-  notices?: Notice[];
+  notices?: NoticeView[];
 }): ReactNode {
   const { diagnoses, omitted, error } = useGroupDiagnoses({ name: group, kind });
   const [expanded, setExpanded] = useState(false);

@@ -1,14 +1,13 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { Status } from '@/components/ui/Status';
-import type { DiagnosisListing } from '@/lib/diagnosis/diagnosis';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
 import { DiagnosisLine } from './DiagnosisLine';
 
 export function MachineDiagnoses({ machine }: { machine: string }): ReactNode {
-  const { data, error } = useLive<DiagnosisListing>(apiUrl.cluster(useCluster(), ['diagnoses'], { machine }));
+  const { data, error } = useLive(clusterUrl(useCluster(), 'diagnoses', { machine }));
   // While another machine's page loads, the last answer is still here.
   const diagnoses = data?.items.filter(({ machines }) => machines.includes(machine)) ?? [];
   if (diagnoses.length === 0 && !error) return null;

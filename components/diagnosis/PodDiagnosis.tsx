@@ -1,20 +1,18 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { RankingTable } from '@/components/ranking/RankingTable';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
-import { isLocal } from '@/lib/cluster-ref';
-import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { Listing } from '@/lib/listing';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { isLocal } from '@/lib/kube/cluster-ref';
 import DiagnosisDetail from './DiagnosisDetail';
 import { Summary } from './Summary';
 
 /** The dialog around it was the click, so the evidence is open from the start. */
 export function PodDiagnosis({ namespace, name }: { namespace: string; name: string }): ReactNode {
   const cluster = useCluster();
-  const query = useLive<Listing<Diagnosis>>(apiUrl.cluster(cluster, ['pods', namespace, name, 'diagnoses']));
+  const query = useLive(clusterUrl(cluster, 'pods/:namespace/:pod/diagnoses', { namespace, pod: name }));
   if (query.error) return <QueryError query={query} />;
   const diagnoses = query.data?.items ?? [];
   const unscheduled = diagnoses.some(({ cause }) => cause === 'unschedulable' || cause === 'unknown');
@@ -27,7 +25,7 @@ export function PodDiagnosis({ namespace, name }: { namespace: string; name: str
         </Box>
       ))}
       {unscheduled && !isLocal(cluster) ? (
-        <RankingTable route={['pods', namespace, name]} />
+        <RankingTable subject={{ namespace, pod: name }} />
       ) : (
         <StateNotice subject="Diagnoses" freshness={query.data} />
       )}

@@ -1,15 +1,15 @@
 import Box from '@mui/material/Box';
 import { useId, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { MACHINE } from '@/lib/capi/api';
 import { NODE } from '@/lib/kube/node';
-import { need } from '@/lib/kube/rights';
-import type { Remedy } from '@/lib/diagnosis/diagnosis';
+import { need } from '@/lib/capi/rights';
+import type { RemedyView } from '@/lib/features/diagnosis/diagnosis-view';
 
-function useRemedyObstacle(change: Remedy['change']): string | undefined {
+function useRemedyObstacle(change: RemedyView['change']): string | undefined {
   const inside = useWriteObstacle(
     'workload',
     change.type === 'delete-pod' ? change.pod.namespace : undefined,
@@ -22,7 +22,7 @@ function useRemedyObstacle(change: Remedy['change']): string | undefined {
     : beside(need('patch', MACHINE));
 }
 
-function RemedyRow({ remedy: { label, subject, cost, change } }: { remedy: Remedy }): ReactNode {
+function RemedyRow({ remedy: { label, subject, cost, change } }: { remedy: RemedyView }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const obstacle = useRemedyObstacle(change);
@@ -48,7 +48,7 @@ function RemedyRow({ remedy: { label, subject, cost, change } }: { remedy: Remed
   );
 }
 
-export function Remedies({ remedies }: { remedies: Remedy[] }): ReactNode {
+export function Remedies({ remedies }: { remedies: RemedyView[] }): ReactNode {
   if (remedies.length === 0) return null;
   return (
     <Box

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Status } from '@/components/ui/Status';
-import type { GroupRow } from '@/lib/views/group-row';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 import { useGroupDiagnoses } from './useGroupDiagnoses';
 
 /** One machine can be stuck for days while others make progress, which the group's own clock does not see. */

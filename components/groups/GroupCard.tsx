@@ -5,20 +5,24 @@ import ButtonBase from '@mui/material/ButtonBase';
 import Paper from '@mui/material/Paper';
 import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
+import { union, without } from 'es-toolkit';
+import { parseAsArrayOf, parseAsString, useQueryState, useQueryStates } from 'nuqs';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { GroupDiagnoses } from '@/components/diagnosis/GroupDiagnoses';
 import { YamlLink } from '@/components/resources/YamlLink';
 import { useReview } from '@/components/review/ReviewProvider';
 import { RolloutLine } from '@/components/rollouts/RolloutLine';
 import { useRollout } from '@/components/rollouts/useRollout';
 import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
-import { groupNeed } from '@/lib/kube/rights';
+import { groupNeed } from '@/lib/capi/rights';
 import type { WellKnownGroup } from '@/lib/capi/group';
-import { groupAnchor } from '@/lib/urls';
-import type { GroupRow } from '@/lib/views/group-row';
-import type { Segment } from '@/lib/views/segment';
+import { groupAnchor } from '@/lib/api/urls';
+import type { GroupRow } from '@/lib/features/groups/group-row';
+import type { Segment } from '@/lib/capi/segment';
+import { GROUP_DIALOG_PARAMS } from './dialog-params';
 import { FamilyLine } from './family/FamilyLine';
 import { GroupBadges, GroupFacts, ReadyCount } from './GroupFacts';
 import { StatusBar } from './StatusBar';
@@ -30,6 +34,8 @@ export const PURPOSES: Record<WellKnownGroup, string> = {
   default: 'Runs applications.',
 };
 
+const OPEN_GROUPS = parseAsArrayOf(parseAsString).withDefault([]);
+
 interface MenuProps {
   group: GroupRow;
   rolloutActions: MenuAction[];
@@ -39,7 +45,7 @@ function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
   const { name, kind, role, activity } = group;
   const cluster = useCluster();
   const review = useReview();
-  const { update } = useUrlState();
+  const [, setDialog] = useQueryStates(GROUP_DIALOG_PARAMS);
   const notAWorker =
     role === 'control-plane'
       ? 'A cluster has exactly one control plane.'
@@ -56,7 +62,7 @@ function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
         {
           label: 'Clone group',
           obstacle: obstacle('create'),
-          onSelect: () => update({ dialog: 'add', group: name }, 'push'),
+          onSelect: () => void setDialog({ dialog: 'add', group: name }, NEW_HISTORY_ENTRY),
         },
         {
           label: 'Delete group',
@@ -75,13 +81,14 @@ function scrollIfLinked(card: HTMLElement | null): void {
 
 export function GroupCard({ group }: { group: GroupRow }): ReactNode {
   const { name, kind, wellKnown, notices } = group;
-  const { params, update } = useUrlState();
+  const [, setDialog] = useQueryStates(GROUP_DIALOG_PARAMS);
+  const [opened, setOpened] = useQueryState('open', OPEN_GROUPS);
   const [segment, setSegment] = useState<Segment>();
   const rollout = useRollout(group);
-  const opened = params.open?.split(',') ?? [];
+
   const open = opened.includes(name);
   const setOpen = (on: boolean): void =>
-    update({ open: [...opened.filter((other) => other !== name), ...(on ? [name] : [])].join(',') });
+    void setOpened((names) => (on ? union(names, [name]) : without(names, name)));
 
   return (
     <Paper
@@ -139,7 +146,7 @@ export function GroupCard({ group }: { group: GroupRow }): ReactNode {
           )}
           <Button
             variant="outlined"
-            onClick={() => update({ dialog: 'configure', group: name, kind }, 'push')}
+            onClick={() => void setDialog({ dialog: 'configure', group: name, kind }, NEW_HISTORY_ENTRY)}
           >
             Group Configuration
           </Button>

@@ -6,8 +6,8 @@ import { StalledBadge } from '@/components/diagnosis/StalledBadge';
 import { GroupCapacity } from '@/components/nodes/GroupCapacity';
 import { Status } from '@/components/ui/Status';
 import { describeOwner } from '@/lib/kube/gitops';
-import { count } from '@/lib/text';
-import type { GroupRow } from '@/lib/views/group-row';
+import { count } from '@/lib/base/text';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 
 interface Props {
   group: GroupRow;
@@ -51,7 +51,7 @@ export function GroupBadges({ group }: Props): ReactNode {
   );
 }
 
-export function carriers({ nodeTaints, nodes }: GroupRow, taint: string): string {
+export function describeTaintedNodes({ nodeTaints, nodes }: GroupRow, taint: string): string {
   return nodeTaints ? `${nodeTaints[taint] ?? 0} of ${count(nodes ?? 0, 'node')}` : 'nodes unknown';
 }
 
@@ -67,7 +67,10 @@ export function GroupFacts({ group }: Props): ReactNode {
     group.size,
     !['MachineDeployment', 'KubeadmControlPlane'].includes(kind) && kind,
     certificatesExpireAt && `certificates expire ${certificatesExpireAt.slice(0, 10)}`,
-    ...group.taints.map((taint) => `taint ${taint} on ${carriers(group, taint)}`),
+    ...group.taints.map((taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}`),
+    ...group.otherTaints.map(
+      (taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}, not on new ones`,
+    ),
   ];
   return (
     <>

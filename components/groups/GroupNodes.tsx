@@ -1,14 +1,12 @@
 import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
-import { useLive } from '@/components/data/api';
 import { useLocalListing } from '@/components/data/local-listing';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { NODE_COLUMNS, nodeKey } from '@/components/nodes/columns';
 import { DataTable } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
-import { apiUrl } from '@/lib/urls';
-import type { NodeItem } from '@/lib/views/node-row';
-import type { Segment } from '@/lib/views/segment';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { Segment } from '@/lib/capi/segment';
 
 interface Props {
   group: string;
@@ -21,8 +19,8 @@ const COLUMNS = NODE_COLUMNS.filter(({ sort }) => sort !== 'group');
 /** A group's nodes, and its machines that have none yet. */
 export default function GroupNodes({ group, segment, onClearSegment }: Props): ReactNode {
   const cluster = useCluster();
-  const list = useLocalListing<NodeItem>(useLive, (view) =>
-    apiUrl.cluster(cluster, ['nodes'], { ...view, group, segment, include: 'machines' }),
+  const list = useLocalListing((view) =>
+    clusterUrl(cluster, 'nodes', { ...view, group, segment, include: 'machines' }),
   );
   const clearFilters = (): void => {
     list.clearFilters();

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useRankingAction } from '@/components/ranking/RankingSlot';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionMenu } from '@/components/ui/ActionMenu';

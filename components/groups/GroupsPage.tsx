@@ -5,18 +5,21 @@ import Alert from '@mui/material/Alert';
 import Skeleton from '@mui/material/Skeleton';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
+import { useQueryStates } from 'nuqs';
 import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { FreezeButton } from '@/components/rollouts/Freeze';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
-import { groupNeed } from '@/lib/kube/rights';
-import { apiUrl } from '@/lib/urls';
-import type { GroupListing, GroupRow } from '@/lib/views/group-row';
+import { clusterUrl } from '@/lib/api/route-url';
+import { groupNeed } from '@/lib/capi/rights';
+import type { GroupRow } from '@/lib/features/groups/group-row';
+import { GROUP_DIALOG_PARAMS } from './dialog-params';
 import { GroupCard, PURPOSES } from './GroupCard';
 import { GroupsMenu } from './GroupsMenu';
 
@@ -51,9 +54,9 @@ function GroupSection({ title, groups, empty, children }: SectionProps): ReactNo
 }
 
 export function GroupsPage(): ReactNode {
-  const { params, update } = useUrlState();
+  const [params, setParams] = useQueryStates(GROUP_DIALOG_PARAMS);
   const cluster = useCluster();
-  const query = useLive<GroupListing>(apiUrl.cluster(cluster, ['groups']));
+  const query = useLive(clusterUrl(cluster, 'groups'));
   const { data } = query;
   const groups = typeof data?.total === 'number' ? data.items : undefined;
   const loading = !query.error && (!data || data.sources.groups.state === 'loading');
@@ -69,9 +72,9 @@ export function GroupsPage(): ReactNode {
   const missing = groups
     ? Object.entries(PURPOSES).filter(([name]) => !groups.some(({ wellKnown }) => wellKnown === name))
     : [];
-  const add = (name?: string): void => update({ dialog: 'add', name }, 'push');
-  const close = (): void =>
-    update({ dialog: undefined, group: undefined, kind: undefined, name: undefined, tab: undefined });
+  const add = (name?: string): void =>
+    void setParams({ dialog: 'add', name: name ?? null }, NEW_HISTORY_ENTRY);
+  const close = (): void => void setParams(null);
 
   return (
     <NodeManagement
@@ -121,9 +124,11 @@ export function GroupsPage(): ReactNode {
       )}
       <Suspense>
         {params.dialog === 'configure' && params.group && (
-          <ConfigureDialog name={params.group} kind={params.kind} onClose={close} />
+          <ConfigureDialog name={params.group} kind={params.kind ?? undefined} onClose={close} />
         )}
-        {params.dialog === 'add' && <AddDialog name={params.name} source={params.group} onClose={close} />}
+        {params.dialog === 'add' && (
+          <AddDialog name={params.name ?? undefined} source={params.group ?? undefined} onClose={close} />
+        )}
       </Suspense>
     </NodeManagement>
   );

@@ -2,7 +2,7 @@ import Box from '@mui/material/Box';
 import ButtonBase from '@mui/material/ButtonBase';
 import Tooltip from '@mui/material/Tooltip';
 import type { ReactNode } from 'react';
-import { SEGMENTS, type Segment } from '@/lib/views/segment';
+import { SEGMENTS, type Segment } from '@/lib/capi/segment';
 
 const COLORS: Record<Segment, string> = {
   ready: 'success.main',

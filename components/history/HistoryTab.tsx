@@ -4,14 +4,13 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
-import { groupNeed } from '@/lib/kube/rights';
-import { count } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
-import type { HistoryListing } from '@/lib/views/history';
+import { clusterUrl } from '@/lib/api/route-url';
+import { groupNeed } from '@/lib/capi/rights';
+import { count } from '@/lib/base/text';
 import { ChangeList, RevisionTable } from './RevisionTable';
 
 interface Props {
@@ -27,8 +26,8 @@ export default function HistoryTab({ group, dirty, onRolledBack }: Props): React
   const obstacle =
     useWriteObstacle('management')(groupNeed('patch', group, cluster.name)) ??
     (dirty && 'Save or discard your edits in the other tabs first.');
-  const query = useOnce<HistoryListing>(
-    apiUrl.cluster(cluster, ['groups', group.name, 'history'], { kind: group.kind }),
+  const query = useOnce(
+    clusterUrl(cluster, 'groups/:group/history', { group: group.name, kind: group.kind }),
   );
   const { data } = query;
   if (!data) return query.error ? <QueryError query={query} /> : <Skeleton variant="rounded" height={120} />;

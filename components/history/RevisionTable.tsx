@@ -8,8 +8,8 @@ import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
 import { Status } from '@/components/ui/Status';
-import type { FieldChange } from '@/lib/changes/plan';
-import type { RevisionRow } from '@/lib/views/history';
+import type { FieldChange } from '@/lib/plan/proposal';
+import type { RevisionRow } from '@/lib/features/history/history-view';
 
 export function ChangeList({ changes }: { changes: FieldChange[] }): ReactNode {
   return (

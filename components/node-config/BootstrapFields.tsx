@@ -11,8 +11,8 @@ import { useFieldArray } from 'react-hook-form';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { CodeControl, TextControl } from '@/components/ui/fields';
 import { RowsControl } from '@/components/ui/RowsControl';
-import type { NodeConfigTexts } from '@/lib/changes/node-config/form';
-import type { NodeConfigForm } from '@/lib/views/node-config';
+import type { NodeConfigTexts } from '@/lib/features/node-config/form';
+import type { NodeConfigForm } from '@/lib/features/node-config/form-view';
 
 const STARTERS = {
   file: { path: '', content: '' },

@@ -5,32 +5,33 @@ import { dequal as equal } from 'dequal';
 import { useState, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { CheckControl, TextControl } from '@/components/ui/fields';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
-import { need } from '@/lib/kube/rights';
-import { KUBELET_CONFIG } from '@/lib/mco/api';
+import { describeFinding } from '@/lib/api/wording';
+import { need } from '@/lib/capi/rights';
+import { KUBELET_CONFIG } from '@/lib/kube/machine-config-operator';
 import { formatLabelList, parseLabelList } from '@/lib/capi/settings/node-metadata';
-import { checkKubeletConfig } from '@/lib/changes/node-config/kubelet-config';
-import type { KubeletConfigValues } from '@/lib/changes/node-config/schemas';
+import { checkKubeletConfig } from '@/lib/features/node-config/openshift/plan-kubelet-config';
+import type { KubeletConfigValues } from '@/lib/features/node-config/schemas';
 import { dnsLabelProblem } from '@/lib/kube/names';
 import type { StringMap } from '@/lib/kube/object';
-import { fieldsAt } from '@/lib/kube/path';
-import { fieldAt } from '@/lib/kubelet/fields';
+import { fieldsAt } from '@/lib/base/path';
+import { fieldAt } from '@/lib/capi/kubelet/fields';
 import {
   controlOf,
   kubeletTexts,
   readKubeletTexts,
   type FormProblem,
   type KubeletTexts,
-} from '@/lib/kubelet/form';
-import { valuesOf } from '@/lib/mco/kubelet-config';
-import { selects } from '@/lib/mco/pool';
-import { cleanInput, nameList } from '@/lib/text';
-import type { KubeletConfigRow } from '@/lib/views/node-config';
-import type { PoolRow } from '@/lib/views/pool';
+} from '@/lib/features/node-config/kubelet-form';
+import { valuesOf } from '@/lib/features/node-config/openshift/kubelet-config';
+import { selects } from '@/lib/features/node-config/openshift/pool';
+import { cleanInput, nameList } from '@/lib/base/text';
+import type { KubeletConfigRow } from '@/lib/features/node-config/form-view';
+import type { PoolRow } from '@/lib/features/node-config/pool-row';
 import { KubeletFields } from './KubeletFields';
 
 interface Props {
@@ -54,13 +55,13 @@ function readTexts(
   texts: Texts,
   isNew: boolean,
 ): { to: KubeletConfigValues; problems: FormProblem[] } {
-  const { config, problems } = readKubeletTexts(opened.kubelet, texts.kubelet, 'openshift');
+  const { config, problems } = readKubeletTexts(opened.kubelet, texts.kubelet);
   const selector = parseLabelList(cleanInput(texts.selector).replace(/:/g, '=').replace(/["']/g, ''));
   const to = { selector, kubelet: config, autoSizingReserved: texts.autoSizingReserved };
   const badName = isNew && dnsLabelProblem(cleanInput(texts.name));
-  const refused = checkKubeletConfig(to, to).map(({ field, path = [], message }) => ({
-    name: field === 'selector' ? field : controlOf(fieldAt(path)),
-    message,
+  const refused = checkKubeletConfig(opened, to).map((finding) => ({
+    name: finding.field === 'selector' ? finding.field : controlOf(fieldAt(finding.path ?? [])),
+    message: describeFinding(finding),
   }));
   return {
     to,

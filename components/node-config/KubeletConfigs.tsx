@@ -1,12 +1,14 @@
 import Add from '@mui/icons-material/Add';
 import Box from '@mui/material/Box';
 import Stack from '@mui/material/Stack';
+import { parseAsString, useQueryStates } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
-import { EventTable } from '@/components/events/EventTable';
+import { useCluster } from '@/components/data/cluster';
+import { EventTable } from '@/components/activity/EventTable';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { ActionMenu } from '@/components/ui/ActionMenu';
@@ -20,16 +22,17 @@ import { SearchField } from '@/components/ui/SearchField';
 import { FactTable, Section } from '@/components/ui/Section';
 import { StateNotice } from '@/components/ui/StateNotice';
 import { Status } from '@/components/ui/Status';
-import { need } from '@/lib/kube/rights';
-import { KUBELET_CONFIG } from '@/lib/mco/api';
-import type { Listing } from '@/lib/listing';
-import { nameList } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
-import type { KubeletConfigRow } from '@/lib/views/node-config';
-import { formatYaml } from '@/lib/yaml';
+import { clusterUrl } from '@/lib/api/route-url';
+import { need } from '@/lib/capi/rights';
+import { KUBELET_CONFIG } from '@/lib/kube/machine-config-operator';
+import { nameList } from '@/lib/base/text';
+import type { KubeletConfigRow } from '@/lib/features/node-config/form-view';
+import { formatYaml } from '@/lib/base/yaml';
 import { usePools } from './usePools';
 
 const KubeletConfigDialog = lazy(() => import('./KubeletConfigDialog'));
+
+const PARAMS = { dialog: parseAsString, config: parseAsString };
 
 function conditionOf({ condition, overriddenOn }: KubeletConfigRow): ReactNode {
   if (!condition) return <Status tone="waiting">Not yet seen by the operator</Status>;
@@ -49,13 +52,13 @@ function conditionOf({ condition, overriddenOn }: KubeletConfigRow): ReactNode {
 function RowMenu({ name }: KubeletConfigRow): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { update } = useUrlState();
+  const [, setParams] = useQueryStates(PARAMS);
   const obstacleTo = useWriteObstacle('workload');
   const actions = [
     {
       label: 'Edit',
       obstacle: obstacleTo(need('patch', KUBELET_CONFIG, name)),
-      onSelect: () => update({ dialog: 'edit', config: name }, 'push'),
+      onSelect: () => void setParams({ dialog: 'edit', config: name }, NEW_HISTORY_ENTRY),
     },
     {
       label: 'Delete',
@@ -79,7 +82,7 @@ const COLUMNS: Column<KubeletConfigRow>[] = [
   { label: 'Settings', cell: ({ values }) => nameList(Object.keys(values.kubelet), 3) || null },
   { label: 'Condition', cell: conditionOf },
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
-  { label: 'Actions', quiet: true, align: 'right', cell: (row) => <RowMenu {...row} /> },
+  { label: 'Actions', labelHidden: true, align: 'right', cell: (row) => <RowMenu {...row} /> },
 ];
 
 function Description({ row }: { row: KubeletConfigRow }): ReactNode {
@@ -91,7 +94,7 @@ function Description({ row }: { row: KubeletConfigRow }): ReactNode {
         rows={[
           ['Condition', conditionOf(row)],
           ['Pools', poolsOf(row)],
-          ['Automatic system reserve', values.autoSizingReserved ? 'Yes' : 'No'],
+          ['Automatic system reserve', values.autoSizingReserved ? 'Yes' : 'Not turned on here'],
         ]}
       />
       <Section title="Settings">
@@ -117,7 +120,7 @@ function Dialogs({
   onClose: () => void;
 }): ReactNode {
   const pools = usePools();
-  const configs = useLive<Listing<KubeletConfigRow>>(apiUrl.cluster(useCluster(), ['kubelet-configs']));
+  const configs = useLive(clusterUrl(useCluster(), 'kubelet-configs'));
   const row = configs.data?.items.find((each) => each.name === name);
   if (editing && pools.data && (row || !name))
     return (
@@ -144,8 +147,8 @@ function Dialogs({
 
 export function KubeletConfigs(): ReactNode {
   const cluster = useCluster();
-  const { params, update } = useUrlState();
-  const list = useListing<KubeletConfigRow>((query) => apiUrl.cluster(cluster, ['kubelet-configs'], query));
+  const [params, setParams] = useQueryStates(PARAMS);
+  const list = useListing((query) => clusterUrl(cluster, 'kubelet-configs', query));
   return (
     <>
       <Box sx={{ display: 'flex', justifyContent: 'space-between', gap: 1 }}>
@@ -154,7 +157,7 @@ export function KubeletConfigs(): ReactNode {
           variant="contained"
           startIcon={<Add />}
           obstacle={useWriteObstacle('workload')(need('create', KUBELET_CONFIG))}
-          onClick={() => update({ dialog: 'edit' }, 'push')}
+          onClick={() => void setParams({ dialog: 'edit' }, NEW_HISTORY_ENTRY)}
         >
           Create KubeletConfig
         </ActionButton>
@@ -170,9 +173,9 @@ export function KubeletConfigs(): ReactNode {
       />
       {(params.dialog ?? params.config) && (
         <Dialogs
-          name={params.config}
+          name={params.config ?? undefined}
           editing={!!params.dialog}
-          onClose={() => update({ dialog: undefined, config: undefined })}
+          onClose={() => void setParams(null)}
         />
       )}
     </>

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { CodeControl, FieldSection, TextControl } from '@/components/ui/fields';
 import { FactTable } from '@/components/ui/Section';
-import { allocatableAfter, type KubeletShift, type Sized } from '@/lib/kubelet/allocatable';
-import { defaultOf, KUBELET_SECTIONS, zeroesThresholds } from '@/lib/kubelet/fields';
-import { controlOf } from '@/lib/kubelet/form';
-import { formatKnown, RESOURCE_WORDS } from '@/lib/kubelet/review';
+import { allocatableAfter, type KubeletShift, type Sized } from '@/lib/capi/kubelet/allocatable';
+import { defaultOf, KUBELET_SECTIONS, zeroesThresholds } from '@/lib/capi/kubelet/fields';
+import { controlOf } from '@/lib/features/node-config/kubelet-form';
+import { formatKnown, RESOURCE_WORDS } from '@/lib/features/node-config/kubelet-describe';
 import { Status } from '@/components/ui/Status';
 
 interface Props {

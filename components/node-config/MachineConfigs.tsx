@@ -1,9 +1,10 @@
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { Age } from '@/components/ui/Age';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { DataTable, type Column } from '@/components/ui/DataTable';
@@ -13,8 +14,8 @@ import { EmptyState } from '@/components/ui/EmptyState';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { SearchField } from '@/components/ui/SearchField';
 import { Section } from '@/components/ui/Section';
-import type { MachineConfigDetail, MachineConfigRow, Part } from '@/lib/mco/machine-config';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { MachineConfigRow, Part } from '@/lib/features/node-config/openshift/machine-config';
 
 const COLUMNS: Column<MachineConfigRow>[] = [
   {
@@ -54,7 +55,7 @@ function Parts({ title, parts }: { title: string; parts: Part[] }): ReactNode {
 }
 
 function MachineConfigDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const query = useOnce<MachineConfigDetail>(apiUrl.cluster(useCluster(), ['machine-configs', name]));
+  const query = useOnce(clusterUrl(useCluster(), 'machine-configs/:name', { name }));
   const { files = [], units = [], users = [], kernelArguments = [] } = query.data ?? {};
   return (
     <QueryDialog title={`MachineConfig ${name}`} queries={[query]} onClose={onClose}>
@@ -76,8 +77,8 @@ function MachineConfigDialog({ name, onClose }: { name: string; onClose: () => v
 
 export function MachineConfigs(): ReactNode {
   const cluster = useCluster();
-  const { params, update } = useUrlState();
-  const list = useListing<MachineConfigRow>((query) => apiUrl.cluster(cluster, ['machine-configs'], query));
+  const [config, setConfig] = useQueryState('config');
+  const list = useListing((query) => clusterUrl(cluster, 'machine-configs', query));
   return (
     <>
       <SearchField label="Search MachineConfigs" />
@@ -88,9 +89,7 @@ export function MachineConfigs(): ReactNode {
         keyOf={({ name }) => name}
         empty={<EmptyState title="No MachineConfigs" />}
       />
-      {params.config && (
-        <MachineConfigDialog name={params.config} onClose={() => update({ config: undefined })} />
-      )}
+      {config && <MachineConfigDialog name={config} onClose={() => void setConfig(null)} />}
     </>
   );
 }

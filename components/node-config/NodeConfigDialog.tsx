@@ -2,11 +2,12 @@ import Alert from '@mui/material/Alert';
 import Autocomplete from '@mui/material/Autocomplete';
 import Box from '@mui/material/Box';
 import TextField from '@mui/material/TextField';
+import { pick } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { FormProvider, type FieldPath } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { YamlLink } from '@/components/resources/YamlLink';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
@@ -15,14 +16,16 @@ import { QueryDialog } from '@/components/ui/QueryDialog';
 import { EntriesControl } from '@/components/ui/RowsControl';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
 import { YamlEditor } from '@/components/ui/YamlEditor';
-import { groupNeed } from '@/lib/kube/rights';
+import { clusterUrl } from '@/lib/api/route-url';
+import { describeFinding } from '@/lib/api/wording';
+import { groupNeed } from '@/lib/capi/rights';
 import type { GroupId } from '@/lib/capi/group';
-import type { NodeConfig } from '@/lib/capi/node-config/values';
-import { nodeConfigTexts, readNodeConfigTexts, type NodeConfigTexts } from '@/lib/changes/node-config/form';
-import { changedParts } from '@/lib/changes/node-config/rules';
-import { apiUrl } from '@/lib/urls';
-import type { NodeConfigForm } from '@/lib/views/node-config';
-import type { PoolRow } from '@/lib/views/pool';
+import { describeObstacle } from '@/lib/capi/wording';
+import type { NodeConfig } from '@/lib/features/node-config/bootstrap/values';
+import { nodeConfigTexts, readNodeConfigTexts, type NodeConfigTexts } from '@/lib/features/node-config/form';
+import { changedParts } from '@/lib/features/node-config/rules';
+import type { NodeConfigForm } from '@/lib/features/node-config/form-view';
+import type { PoolRow } from '@/lib/features/node-config/pool-row';
 import { AccessFields, FileFields, ScriptFields } from './BootstrapFields';
 import { KubeletFields } from './KubeletFields';
 
@@ -40,7 +43,7 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
   const writeObstacle = useWriteObstacle('management')(groupNeed('patch', pool, cluster.name));
   const [also, setAlso] = useState<GroupId[]>([]);
   const { methods, values, reading } = useCheckedForm(nodeConfigTexts(opened), (texts: NodeConfigTexts) =>
-    readNodeConfigTexts(opened, texts),
+    readNodeConfigTexts(form, texts, describeFinding),
   );
   const { config, problems, controlFor } = reading;
   const changed = changedParts(opened, config);
@@ -90,8 +93,7 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
     Object.keys(methods.formState.errors),
   );
 
-  const partsOf = (all: NodeConfig): Partial<NodeConfig> =>
-    Object.fromEntries(changed.map((name) => [name, all[name]]));
+  const partsOf = (all: NodeConfig): Partial<NodeConfig> => pick(all, changed);
   const submit = methods.handleSubmit(
     () =>
       review({
@@ -152,15 +154,13 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
 }
 
 export default function NodeConfigDialog({ pool, onClose }: Props): ReactNode {
-  const query = useOnce<NodeConfigForm>(
-    apiUrl.cluster(useCluster(), ['pools', pool.name, 'form'], { kind: pool.kind }),
-  );
+  const query = useOnce(clusterUrl(useCluster(), 'pools/:pool/form', { pool: pool.name, kind: pool.kind }));
   const form = query.data;
   if (form?.editor) return <Editor pool={pool} form={form} onClose={onClose} />;
   return (
     <QueryDialog title={titleOf(pool)} queries={[query]} onClose={onClose}>
       <Alert severity="info">
-        {form?.obstacle}{' '}
+        {form?.obstacle && describeObstacle(form.obstacle)}{' '}
         {form?.source && <YamlLink object={form.source}>Open the {form.source.kind} as YAML.</YamlLink>}
       </Alert>
     </QueryDialog>

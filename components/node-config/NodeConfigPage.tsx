@@ -3,10 +3,11 @@
 import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
 import NextLink from 'next/link';
+import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { PageHeader } from '@/components/ui/PageHeader';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl } from '@/lib/api/urls';
 import { KubeletConfigs } from './KubeletConfigs';
 import { MachineConfigs } from './MachineConfigs';
 import { PoolPage } from './PoolPage';
@@ -17,7 +18,7 @@ const TABS = { pools: 'Pools', 'machine-configs': 'MachineConfigs', 'kubelet-con
 
 export function NodeConfigPage(): ReactNode {
   const cluster = useCluster();
-  const { params } = useUrlState();
+  const [params] = useQueryStates({ view: parseAsString, pool: parseAsString });
   const platform = usePools().data?.platform;
   const view = Object.keys(TABS).find((id) => id === params.view) ?? 'pools';
   return (

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { usePolled } from '@/components/data/polled';
-import { useCluster } from '@/components/data/url-state';
+import { usePolled } from '@/components/data/api';
+import { useCluster } from '@/components/data/cluster';
 import { FactTable, Section } from '@/components/ui/Section';
 import { QueryError } from '@/components/ui/StateNotice';
 import { Status } from '@/components/ui/Status';
-import { apiUrl } from '@/lib/urls';
-import type { OperatorPart } from '@/lib/views/node-config';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { OperatorPart } from '@/lib/features/node-config/form-view';
 
 function health({ ready, desired, problem }: OperatorPart): ReactNode {
   if (problem) return <Status tone="unknown">{problem}</Status>;
@@ -13,9 +13,7 @@ function health({ ready, desired, problem }: OperatorPart): ReactNode {
 }
 
 export function OperatorHealth(): ReactNode {
-  const query = usePolled<{ parts: OperatorPart[] }>(
-    apiUrl.cluster(useCluster(), ['machine-config-operator']),
-  );
+  const query = usePolled(clusterUrl(useCluster(), 'machine-config-operator'));
   return (
     <Section title="Machine Config Operator">
       <QueryError query={query} />

@@ -3,12 +3,14 @@ import { zodResolver } from '@hookform/resolvers/zod';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
+import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { FormProvider, useForm } from 'react-hook-form';
 import { z } from 'zod';
 import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { CodeBlock } from '@/components/ui/CodeBlock';
@@ -17,11 +19,12 @@ import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { PageLink } from '@/components/ui/PageLink';
 import { Section } from '@/components/ui/Section';
 import { QueryError } from '@/components/ui/StateNotice';
-import { need } from '@/lib/kube/rights';
-import { MACHINE_CONFIG_POOL } from '@/lib/mco/api';
-import { READERS } from '@/lib/changes/group/form-text';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { PoolRow } from '@/lib/views/pool';
+import { clusterUrl } from '@/lib/api/route-url';
+import { need } from '@/lib/capi/rights';
+import { MACHINE_CONFIG_POOL } from '@/lib/kube/machine-config-operator';
+import { READERS } from '@/lib/capi/settings/form/readers';
+import { pageUrl } from '@/lib/api/urls';
+import type { PoolRow } from '@/lib/features/node-config/pool-row';
 
 const paceSchema = z.object({
   maxUnavailable: z.string().transform((text, context) => {
@@ -76,10 +79,10 @@ export function OperatorActions({ pool }: { pool: PoolRow }): ReactNode {
   const { name, paused } = pool;
   const cluster = useCluster();
   const review = useReview();
-  const { params, update } = useUrlState();
+  const [dialog, setDialog] = useQueryState('dialog');
   return (
     <>
-      <Button variant="outlined" onClick={() => update({ dialog: 'pace' }, 'push')}>
+      <Button variant="outlined" onClick={() => void setDialog('pace', NEW_HISTORY_ENTRY)}>
         maxUnavailable: {pool.operator?.maxUnavailable ?? 1}
       </Button>
       <ActionButton
@@ -94,7 +97,7 @@ export function OperatorActions({ pool }: { pool: PoolRow }): ReactNode {
       >
         {paused ? 'Resume' : 'Pause'}
       </ActionButton>
-      {params.dialog === 'pace' && <PaceDialog pool={pool} onClose={() => update({ dialog: undefined })} />}
+      {dialog === 'pace' && <PaceDialog pool={pool} onClose={() => void setDialog(null)} />}
     </>
   );
 }
@@ -102,10 +105,10 @@ export function OperatorActions({ pool }: { pool: PoolRow }): ReactNode {
 export function OperatorConfigs({ pool: { name, config, target, operator } }: { pool: PoolRow }): ReactNode {
   const cluster = useCluster();
   const pending = config && target && config !== target;
-  // The names make a new target a new address, and so a new question.
-  const diff = useOnce<{ diff: string }>(
-    pending ? apiUrl.cluster(cluster, ['pools', name, 'diff'], { config, target }) : undefined,
-  );
+  const diff = useOnce(pending ? clusterUrl(cluster, 'pools/:pool/diff', { pool: name }) : undefined, [
+    config,
+    target,
+  ]);
   return (
     <>
       <Section title="From the current to the target config">

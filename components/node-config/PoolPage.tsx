@@ -3,19 +3,23 @@ import Box from '@mui/material/Box';
 import Breadcrumbs from '@mui/material/Breadcrumbs';
 import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
+import { upperFirst } from 'es-toolkit';
 import NextLink from 'next/link';
+import { useQueryStates } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
+import { DIALOG_PARAMS, NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { NodeLink } from '@/components/ui/NodeLink';
 import { PageLink } from '@/components/ui/PageLink';
 import { FactTable, Section } from '@/components/ui/Section';
 import { Status, type Tone } from '@/components/ui/Status';
-import { capitalise } from '@/lib/text';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { PoolNode, PoolRow } from '@/lib/views/pool';
+import { clusterUrl } from '@/lib/api/route-url';
+import { describeNodeDegradation, describePoolDegradation } from '@/lib/features/node-config/wording';
+import { pageUrl } from '@/lib/api/urls';
+import type { PoolNode, PoolRow } from '@/lib/features/node-config/pool-row';
 import { OperatorActions, OperatorConfigs } from './OperatorPool';
 import { POOL_COLUMNS } from './Pools';
 import { usePools } from './usePools';
@@ -40,15 +44,17 @@ const NODE_COLUMNS: Column<PoolNode>[] = [
   {
     label: 'State',
     sort: 'state',
-    cell: ({ state, reason }) => (
-      <Status tone={TONES[state]}>{capitalise(state) + (reason ? `: ${reason}` : '')}</Status>
+    cell: ({ state, degradation }) => (
+      <Status tone={TONES[state]}>
+        {upperFirst(state) + (degradation ? `: ${describeNodeDegradation(degradation)}` : '')}
+      </Status>
     ),
   },
 ];
 
 function GroupActions({ pool }: { pool: PoolRow }): ReactNode {
   const cluster = useCluster();
-  const { params, update } = useUrlState();
+  const [params, setParams] = useQueryStates(DIALOG_PARAMS);
   return (
     <>
       <Button
@@ -57,13 +63,11 @@ function GroupActions({ pool }: { pool: PoolRow }): ReactNode {
       >
         Group Configuration
       </Button>
-      <Button variant="contained" onClick={() => update({ dialog: 'edit' }, 'push')}>
+      <Button variant="contained" onClick={() => void setParams({ dialog: 'edit' }, NEW_HISTORY_ENTRY)}>
         Edit configuration
       </Button>
       <Suspense>
-        {params.dialog === 'edit' && (
-          <NodeConfigDialog pool={pool} onClose={() => update({ dialog: undefined, tab: undefined })} />
-        )}
+        {params.dialog === 'edit' && <NodeConfigDialog pool={pool} onClose={() => void setParams(null)} />}
       </Suspense>
     </>
   );
@@ -72,7 +76,7 @@ function GroupActions({ pool }: { pool: PoolRow }): ReactNode {
 export function PoolPage({ name }: { name: string }): ReactNode {
   const cluster = useCluster();
   const pool = usePools().data?.items.find((row) => row.name === name);
-  const list = useListing<PoolNode>((query) => apiUrl.cluster(cluster, ['pools', name, 'nodes'], query));
+  const list = useListing((query) => clusterUrl(cluster, 'pools/:pool/nodes', { ...query, pool: name }));
   const [, ...facts] = POOL_COLUMNS;
   return (
     <>
@@ -91,7 +95,7 @@ export function PoolPage({ name }: { name: string }): ReactNode {
           rows={[[name, ...facts.map(({ cell }) => cell(pool))]]}
         />
       )}
-      {pool?.reason && <Alert severity="error">{pool.reason}</Alert>}
+      {pool?.degradation && <Alert severity="error">{describePoolDegradation(pool.degradation)}</Alert>}
       <Section title="Nodes">
         <DataTable
           label="Nodes"

@@ -1,14 +1,15 @@
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useListing } from '@/components/data/listing';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
 import { Status, type Tone } from '@/components/ui/Status';
-import type { Platform } from '@/lib/kubelet/fields';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { PoolRow } from '@/lib/views/pool';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { Platform } from '@/lib/capi/kubelet/fields';
+import { pageUrl } from '@/lib/api/urls';
+import type { PoolRow } from '@/lib/features/node-config/pool-row';
 import { OperatorHealth } from './OperatorHealth';
 
 function flag(value: boolean | null, tone: Tone): ReactNode {
@@ -44,7 +45,7 @@ export const POOL_COLUMNS: Column<PoolRow>[] = [
 
 export function Pools({ platform }: { platform: Platform | undefined }): ReactNode {
   const cluster = useCluster();
-  const list = useListing<PoolRow>((query) => apiUrl.cluster(cluster, ['pools'], query));
+  const list = useListing((query) => clusterUrl(cluster, 'pools', query));
   return (
     <>
       <DataTable

@@ -1,13 +1,13 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { clusterUrl } from '@/lib/api/route-url';
+import { describeLoad, MEASURE_LABELS } from '@/lib/features/nodes/wording/load';
 import { formatAmount } from '@/lib/kube/quantity';
-import type { Listing } from '@/lib/listing';
-import { count } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
-import type { GroupCapacity as Capacity } from '@/lib/views/node-capacity';
-import { describeLoad, MEASURE_LABELS, measuresOf, shareOf } from '@/lib/views/node-load';
+import { count } from '@/lib/base/text';
+import type { GroupCapacity as Capacity } from '@/lib/features/nodes/capacity';
+import { measuresOf, shareOf } from '@/lib/features/nodes/load';
 import { Meter } from './Meter';
 
 const ALL_GROUPS = { limit: 5000 };
@@ -24,7 +24,7 @@ function describeHeadroom({ headroom, maxNodes }: Capacity): string | undefined 
 
 /** A group's requested against allocatable resources. All groups of a page share one request. */
 export function GroupCapacity({ name, kind }: { name: string; kind: string }): ReactNode {
-  const { data } = useLive<Listing<Capacity>>(apiUrl.cluster(useCluster(), ['capacity'], ALL_GROUPS));
+  const { data } = useLive(clusterUrl(useCluster(), 'capacity', ALL_GROUPS));
   const capacity = data?.items.find((item) => item.name === name && item.kind === kind);
   if (!capacity) return null;
   const { allocatable, requested } = capacity;

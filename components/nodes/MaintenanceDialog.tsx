@@ -5,14 +5,14 @@ import type { ReactNode } from 'react';
 import { FormProvider, useForm } from 'react-hook-form';
 import { z } from 'zod';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
-import { reasonSchema } from '@/lib/drain/maintenance';
+import { reasonSchema } from '@/lib/kube/maintenance';
 import { NODE } from '@/lib/kube/node';
-import { need } from '@/lib/kube/rights';
-import { nameList } from '@/lib/text';
+import { need } from '@/lib/capi/rights';
+import { nameList } from '@/lib/base/text';
 
 const formSchema = z.object({ reason: reasonSchema });
 

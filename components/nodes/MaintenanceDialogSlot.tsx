@@ -1,19 +1,20 @@
+import { parseAsArrayOf, parseAsString, useQueryState, type UseQueryStateReturn } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
-import { useUrlState } from '@/components/data/url-state';
 
 const MaintenanceDialog = lazy(() => import('./MaintenanceDialog'));
 
+const NODE_NAMES = parseAsArrayOf(parseAsString).withDefault([]);
+
+export function useMaintenanceParam(): UseQueryStateReturn<string[], string[]> {
+  return useQueryState('maintain', NODE_NAMES);
+}
+
 /** Asks for the reason while the URL's `maintain` names nodes. */
 export function MaintenanceDialogSlot(): ReactNode {
-  const { params, update } = useUrlState();
+  const [nodes, setNodes] = useMaintenanceParam();
   return (
     <Suspense>
-      {params.maintain && (
-        <MaintenanceDialog
-          nodes={params.maintain.split(',')}
-          onClose={() => update({ maintain: undefined })}
-        />
-      )}
+      {nodes.length > 0 && <MaintenanceDialog nodes={nodes} onClose={() => void setNodes(null)} />}
     </Suspense>
   );
 }

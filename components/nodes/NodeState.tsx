@@ -1,17 +1,20 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { Status, type Tone } from '@/components/ui/Status';
-import { describeDrain, type DrainView } from '@/lib/drain/progress';
-import type { DrainStatus } from '@/lib/drain/record';
-import type { NodeItem, NodeStatus } from '@/lib/views/node-row';
+import type { DrainView } from '@/lib/features/nodes/drain-progress';
+import type { NodeRowState } from '@/lib/features/nodes/kinds';
+import { describeDrain } from '@/lib/features/nodes/wording/drain';
+import { describeNodeState } from '@/lib/features/nodes/wording/state';
+import type { DrainStatus } from '@/lib/kube/drain-record';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
 
-const TONES: Record<NodeStatus, Tone> = {
-  Ready: 'good',
-  NotReady: 'error',
-  'Node missing': 'error',
-  Provisioning: 'waiting',
-  Deleting: 'busy',
-  Unknown: 'unknown',
+const TONES: Record<NodeRowState, Tone> = {
+  ready: 'good',
+  'not-ready': 'error',
+  'node-missing': 'error',
+  provisioning: 'waiting',
+  deleting: 'busy',
+  unknown: 'unknown',
 };
 
 const DRAIN_TONES: Record<DrainStatus, Tone> = {
@@ -30,16 +33,10 @@ export function DrainState({ drain }: { drain: DrainView }): ReactNode {
 }
 
 export function NodeState({ row }: { row: NodeItem }): ReactNode {
-  const { status, hasNode, cordoned, outdated, maintenance, drain } = row;
-  const words = [
-    status,
-    status === 'Provisioning' && !hasNode && 'no node yet',
-    cordoned && 'cordoned',
-    outdated && 'outdated',
-  ];
+  const { state, maintenance, drain } = row;
   return (
     <Box component="span" sx={{ display: 'inline-flex', flexWrap: 'wrap', columnGap: 1.5 }}>
-      <Status tone={TONES[status]}>{words.filter(Boolean).join(', ')}</Status>{' '}
+      <Status tone={TONES[state]}>{describeNodeState(row)}</Status>{' '}
       {maintenance && (
         <span title={`${maintenance.by}: ${maintenance.reason}`}>
           <Status tone="paused">In maintenance</Status>

@@ -5,15 +5,15 @@ import Box from '@mui/material/Box';
 import Checkbox from '@mui/material/Checkbox';
 import FormControlLabel from '@mui/material/FormControlLabel';
 import TextField from '@mui/material/TextField';
+import { parseAsString } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useListing, type FiltersOf } from '@/components/data/listing';
+import { useCluster } from '@/components/data/cluster';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { SearchField } from '@/components/ui/SearchField';
-import { isLocal } from '@/lib/cluster-ref';
-import { apiUrl } from '@/lib/urls';
-import type { NodeItem, NodeListing } from '@/lib/views/node-row';
+import { clusterUrl } from '@/lib/api/route-url';
+import { isLocal } from '@/lib/kube/cluster-ref';
 import { NodeButtons } from './actions';
 import { NODE_COLUMNS } from './columns';
 import { SelectableNodes } from './SelectableNodes';
@@ -27,18 +27,24 @@ const CHOICES = [
 const SWITCHES = [
   { name: 'ready', label: 'NotReady', value: 'false' },
   { name: 'cordoned', label: 'Cordoned', value: 'true' },
-];
+] as const;
 
-const FILTERS = [...CHOICES, ...SWITCHES].map(({ name }) => name);
+const FILTERS = {
+  group: parseAsString,
+  version: parseAsString,
+  zone: parseAsString,
+  ready: parseAsString,
+  cordoned: parseAsString,
+} satisfies FiltersOf<'nodes'>;
 
 export function NodesPage(): ReactNode {
   const cluster = useCluster();
-  const { params } = useUrlState();
-  const list = useListing<NodeItem>(
-    (query) => apiUrl.cluster(cluster, ['nodes'], { ...query, include: 'machines' }),
+
+  const list = useListing(
+    (query) => clusterUrl(cluster, 'nodes', { ...query, include: 'machines' }),
     FILTERS,
   );
-  const { choices } = (list.query.data ?? {}) as Partial<NodeListing>;
+  const choices = list.query.data?.choices;
   const applies = (name: string | undefined): boolean => name !== 'group' || !isLocal(cluster);
   return (
     <NodeManagement page="nodes">
@@ -51,8 +57,8 @@ export function NodesPage(): ReactNode {
             size="small"
             sx={{ width }}
             options={choices?.[name] ?? []}
-            value={params[name] ?? null}
-            onChange={(_, value) => list.steer({ [name]: value ?? undefined })}
+            value={list.filters[name] ?? null}
+            onChange={(_, value) => list.setFilters({ [name]: value })}
             renderInput={(input) => <TextField {...input} label={label} />}
           />
         ))}
@@ -63,8 +69,8 @@ export function NodesPage(): ReactNode {
             sx={{ mx: 0 }}
             control={
               <Checkbox
-                checked={params[name] === value}
-                onChange={(_, on) => list.steer({ [name]: on ? value : undefined })}
+                checked={list.filters[name] === value}
+                onChange={(_, on) => list.setFilters({ [name]: on ? value : null })}
               />
             }
           />

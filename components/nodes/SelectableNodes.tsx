@@ -2,7 +2,7 @@ import Box from '@mui/material/Box';
 import { useState, type ReactNode } from 'react';
 import type { ListState } from '@/components/data/listing';
 import { DataTable, selectedRows, type Column } from '@/components/ui/DataTable';
-import type { NodeItem } from '@/lib/views/node-row';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { nodeKey } from './columns';
 
 interface Props {

@@ -4,16 +4,16 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
 import { useListing } from '@/components/data/listing';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
 import type { Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
+import { clusterUrl } from '@/lib/api/route-url';
 import { NODE } from '@/lib/kube/node';
-import { need } from '@/lib/kube/rights';
-import { apiUrl } from '@/lib/urls';
-import type { NodeItem } from '@/lib/views/node-row';
+import { need } from '@/lib/capi/rights';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { NODE_COLUMNS } from './columns';
 import { SelectableNodes } from './SelectableNodes';
 
@@ -37,13 +37,13 @@ function DeleteButton({ rows, inRow }: { rows: NodeItem[]; inRow?: boolean }): R
 }
 
 const COLUMNS: Column<NodeItem>[] = [
-  ...NODE_COLUMNS.filter(({ sort, quiet }) => sort !== 'group' && !quiet),
-  { label: 'Actions', quiet: true, align: 'right', cell: (row) => <DeleteButton rows={[row]} inRow /> },
+  ...NODE_COLUMNS.filter(({ sort, labelHidden }) => sort !== 'group' && !labelHidden),
+  { label: 'Actions', labelHidden: true, align: 'right', cell: (row) => <DeleteButton rows={[row]} inRow /> },
 ];
 
 export function UnidentifiedPage(): ReactNode {
   const cluster = useCluster();
-  const list = useListing<NodeItem>((query) => apiUrl.cluster(cluster, ['unidentified'], query));
+  const list = useListing((query) => clusterUrl(cluster, 'unidentified', query));
   return (
     <NodeManagement page="unidentified">
       <Typography color="textSecondary">

@@ -3,15 +3,9 @@ import type { ReactNode } from 'react';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { NodeLink } from '@/components/ui/NodeLink';
-import {
-  describeLoad,
-  formatShare,
-  MEASURE_LABELS,
-  shareOf,
-  type Load,
-  type Measure,
-} from '@/lib/views/node-load';
-import type { NodeItem } from '@/lib/views/node-row';
+import { shareOf, type Load, type Measure } from '@/lib/features/nodes/load';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
+import { describeLoad, formatShare, MEASURE_LABELS } from '@/lib/features/nodes/wording/load';
 import { NodeMenu } from './actions';
 import { Meter } from './Meter';
 import { NodeState } from './NodeState';
@@ -55,5 +49,5 @@ export const NODE_COLUMNS: Column<NodeItem>[] = [
     cell: ({ load }) => load && <Requested load={load} measure={measure} />,
   })),
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
-  { label: 'Actions', quiet: true, align: 'right', cell: (row) => <NodeMenu row={row} /> },
+  { label: 'Actions', labelHidden: true, align: 'right', cell: (row) => <NodeMenu row={row} /> },
 ];

@@ -1,6 +1,7 @@
 import Close from '@mui/icons-material/Close';
 import Box from '@mui/material/Box';
 import IconButton from '@mui/material/IconButton';
+import { uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { TextControl } from '@/components/ui/fields';
@@ -11,8 +12,8 @@ import {
   type ExpressionValues,
   type FormValues,
   type TermList,
-} from '@/lib/placement/form';
-import { cleanInput, compareNames } from '@/lib/text';
+} from '@/lib/features/placement/form';
+import { cleanInput, compareNames } from '@/lib/base/text';
 import { useNodes } from './node-labels';
 import { SuggestControl } from './SuggestControl';
 
@@ -36,7 +37,7 @@ export function ExpressionRow({ name, number, expression, onRemove }: Props): Re
   const found = classes.flatMap(({ name: node, labels }) =>
     field ? node : Object.hasOwn(labels, key) ? (labels[key] ?? []) : [],
   );
-  const known = [...new Set(found.map(formatValue))].sort(compareNames);
+  const known = uniq(found.map(formatValue)).sort(compareNames);
 
   // After a whole value, the others are offered beside it.
   const unfinished = (text: string): string => {

@@ -1,13 +1,14 @@
 import Typography from '@mui/material/Typography';
+import { sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Status } from '@/components/ui/Status';
 import type { StringMap } from '@/lib/kube/object';
-import { nodesFor } from '@/lib/placement/trouble';
-import type { NodeClass } from '@/lib/placement/view';
-import type { NodeTerm } from '@/lib/scheduling/node-terms';
+import { nodesFor } from '@/lib/features/placement/trouble';
+import type { NodeClass } from '@/lib/features/placement/view';
+import type { NodeTerm } from '@/lib/kube/node-terms';
 import { useNodes } from './node-labels';
 
-const total = (classes: NodeClass[]): number => classes.reduce((sum, { count }) => sum + count, 0);
+const total = (classes: NodeClass[]): number => sumBy(classes, ({ count }) => count);
 
 /** How many of the real nodes satisfy one of the terms. */
 export function MatchCount({

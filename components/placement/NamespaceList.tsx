@@ -1,17 +1,20 @@
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
 import { Status } from '@/components/ui/Status';
-import { NO_CLUSTER_LEVEL } from '@/lib/placement/rule';
-import type { NamespaceRow } from '@/lib/placement/view';
-import { apiUrl, pageUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { NO_CLUSTER_LEVEL } from '@/lib/features/placement/rule';
+import type { NamespaceRow } from '@/lib/features/placement/view';
+import { pageUrl } from '@/lib/api/urls';
 import { NamespaceTerms } from './RuleText';
 
 function Attention({ counts, rule }: NamespaceRow): ReactNode {
@@ -31,8 +34,8 @@ function Attention({ counts, rule }: NamespaceRow): ReactNode {
 
 export function NamespaceList(): ReactNode {
   const cluster = useCluster();
-  const { update } = useUrlState();
-  const list = useListing<NamespaceRow>((query) => apiUrl.cluster(cluster, ['placement'], query));
+  const [, setEdit] = useQueryState('edit');
+  const list = useListing((query) => clusterUrl(cluster, 'placement', query));
   const columns: Column<NamespaceRow>[] = [
     {
       label: 'Namespace',
@@ -46,9 +49,9 @@ export function NamespaceList(): ReactNode {
     { label: 'Status', cell: (row) => <Attention {...row} /> },
     {
       label: 'Actions',
-      quiet: true,
+      labelHidden: true,
       align: 'right',
-      cell: ({ name }) => <Button onClick={() => update({ edit: name }, 'push')}>Edit terms</Button>,
+      cell: ({ name }) => <Button onClick={() => void setEdit(name, NEW_HISTORY_ENTRY)}>Edit terms</Button>,
     },
   ];
   return (

@@ -4,10 +4,12 @@ import Button from '@mui/material/Button';
 import Paper from '@mui/material/Paper';
 import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { SubjectMenu } from '@/components/ranking/SubjectMenu';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
@@ -15,10 +17,11 @@ import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
-import { placementNeed } from '@/lib/placement/needs';
-import { isOutOfSync, type WorkloadListing, type WorkloadRow } from '@/lib/placement/view';
-import { labelOf, type WorkloadId } from '@/lib/placement/workload';
-import { apiUrl, pageUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { placementNeed } from '@/lib/features/placement/needs';
+import { isOutOfSync, type WorkloadRow } from '@/lib/features/placement/view';
+import { labelOf, type WorkloadId } from '@/lib/features/placement/workload';
+import { pageUrl } from '@/lib/api/urls';
 import { WORKLOAD_COLUMNS } from './columns';
 import { NamespaceTerms } from './RuleText';
 import { StuckWorkload } from './StuckWorkload';
@@ -27,18 +30,21 @@ import { StuckWorkload } from './StuckWorkload';
 export function NamespacePanel({ name }: { name: string }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { update } = useUrlState();
+  const [, setEdit] = useQueryState('edit');
   const obstacleTo = useWriteObstacle('workload', name);
-  const list = useListing<WorkloadRow>((query) => apiUrl.cluster(cluster, ['placement', name], query));
-  const listing = list.query.data as WorkloadListing | undefined;
+  const list = useListing((query) =>
+    clusterUrl(cluster, 'placement/:namespace', { ...query, namespace: name }),
+  );
+  const listing = list.query.data;
   const outOfSync = listing?.namespace.counts?.outOfSync ?? 0;
 
-  const edit = (...workload: string[]): void => update({ edit: [name, ...workload].join('/') }, 'push');
+  const edit = (...workload: string[]): void =>
+    void setEdit([name, ...workload].join('/'), NEW_HISTORY_ENTRY);
   const sync = (workload?: WorkloadId): void =>
     review({ cluster, change: { type: 'sync-placement', namespace: name, workload } });
   const actions: Column<WorkloadRow> = {
     label: 'Actions',
-    quiet: true,
+    labelHidden: true,
     align: 'right',
     cell: (row) => (
       <Box sx={{ whiteSpace: 'nowrap' }}>
@@ -70,7 +76,10 @@ export function NamespacePanel({ name }: { name: string }): ReactNode {
           sx={{ display: 'flex', alignItems: 'start', gap: 2, p: 2 }}
         >
           <Box sx={{ flex: 1, minWidth: 0, typography: 'body2' }}>
-            <Typography variant="h2">Terms for every workload in {name}</Typography>
+            <Typography variant="h2">
+              Terms for {listing?.namespace.rule?.skipDaemonSets ? 'the workloads' : 'every workload'} in{' '}
+              {name}
+            </Typography>
             {listing ? <NamespaceTerms {...listing.namespace} /> : <Skeleton width={240} />}
           </Box>
           {outOfSync > 1 && (

@@ -4,13 +4,12 @@ import Menu from '@mui/material/Menu';
 import MenuItem from '@mui/material/MenuItem';
 import { useState, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { ActionButton } from '@/components/ui/ActionButton';
-import type { Listing } from '@/lib/listing';
-import { formatTerm, formatToleration } from '@/lib/placement/describe';
-import type { Pin } from '@/lib/placement/pin';
-import { nameList } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { formatTerm, formatToleration } from '@/lib/features/placement/describe';
+import type { Pin } from '@/lib/features/placement/pin';
+import { nameList } from '@/lib/base/text';
 
 function describePin({ term, tolerations, alsoMatches }: Pin): string {
   if (term.length === 0)
@@ -24,9 +23,9 @@ function describePin({ term, tolerations, alsoMatches }: Pin): string {
     .join('; ');
 }
 
-export function PinMenu({ onPin }: { onPin: (pin: Pin) => void }): ReactNode {
+export function PinMenu({ onPin }: { onPin: (pin: Pin, pins: Pin[]) => void }): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement>();
-  const { data, error } = useLive<Listing<Pin>>(apiUrl.cluster(useCluster(), ['placement-pins']));
+  const { data, error } = useLive(clusterUrl(useCluster(), 'placement-pins'));
   const obstacle = data?.items.length === 0 && (data.reason ?? 'This cluster has no node groups.');
   return (
     <>
@@ -52,7 +51,7 @@ export function PinMenu({ onPin }: { onPin: (pin: Pin) => void }): ReactNode {
               sx={{ maxWidth: 520, whiteSpace: 'normal' }}
               onClick={() => {
                 setAnchor(undefined);
-                onPin(pin);
+                onPin(pin, data.items);
               }}
             >
               <ListItemText primary={pin.group} secondary={describePin(pin)} />

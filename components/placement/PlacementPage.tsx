@@ -1,8 +1,8 @@
 'use client';
 
 import Alert from '@mui/material/Alert';
+import { useQueryState } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
-import { useUrlState } from '@/components/data/url-state';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { NamespaceList } from './NamespaceList';
 import { NamespacePanel } from './NamespacePanel';
@@ -10,8 +10,8 @@ import { NamespacePanel } from './NamespacePanel';
 const TermsDialog = lazy(() => import('./TermsDialog'));
 
 export function PlacementPage(): ReactNode {
-  const { params, update } = useUrlState();
-  const { namespace, edit } = params;
+  const [namespace] = useQueryState('namespace');
+  const [edit, setEdit] = useQueryState('edit');
   return (
     <>
       <PageHeader title="Placement" />
@@ -22,7 +22,7 @@ export function PlacementPage(): ReactNode {
         <code>nodedeck placement render</code>, or use that as Helm&apos;s post-renderer.
       </Alert>
       <Suspense>
-        {edit && <TermsDialog key={edit} target={edit} onClose={() => update({ edit: undefined })} />}
+        {edit && <TermsDialog key={edit} target={edit} onClose={() => void setEdit(null)} />}
       </Suspense>
     </>
   );

@@ -2,26 +2,32 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
+import { describeNoNodeCause, describePairings } from '@/lib/features/placement/wording';
 import type { StringMap } from '@/lib/kube/object';
-import { pairingProblem, resolve } from '@/lib/placement/resolve';
-import type { Rule } from '@/lib/placement/rule';
-import { troubleOf } from '@/lib/placement/trouble';
+import { tooManyPairings, resolve } from '@/lib/features/placement/resolve';
+import type { Rule } from '@/lib/features/placement/rule';
+import { whyNoNode } from '@/lib/features/placement/trouble';
 import { MatchCount } from './MatchCount';
 import { useNodes } from './node-labels';
 import { RuleText } from './RuleText';
 
 /** Some workloads, and the terms that they have of their own. */
-export interface Audience {
+export interface WorkloadsWithTerms {
   label: string;
   own: Rule;
   nodeSelector: StringMap;
 }
 
-function Outcome({ namespace, label, own, nodeSelector }: Audience & { namespace: Rule }): ReactNode {
-  const tooMany = pairingProblem(namespace, own);
+function Outcome({
+  namespace,
+  label,
+  own,
+  nodeSelector,
+}: WorkloadsWithTerms & { namespace: Rule }): ReactNode {
+  const tooMany = tooManyPairings(namespace, own);
   const affinity = tooMany ? undefined : resolve(namespace, own);
   const trouble =
-    affinity && troubleOf(namespace, own, { affinity, nodeSelector, tolerations: [] }, undefined);
+    affinity && whyNoNode(namespace, own, { affinity, nodeSelector, tolerations: [] }, undefined);
   return (
     <div>
       <Typography variant="body2" sx={{ fontWeight: 600 }}>
@@ -33,9 +39,14 @@ function Outcome({ namespace, label, own, nodeSelector }: Audience & { namespace
           <MatchCount required={affinity.required} nodeSelector={nodeSelector} />
         </>
       )}
-      {(tooMany ?? trouble) && (
-        <Alert severity={tooMany ? 'error' : 'warning'} sx={{ mt: 0.5 }}>
-          {tooMany ?? trouble?.message}
+      {tooMany && (
+        <Alert severity="error" sx={{ mt: 0.5 }}>
+          {describePairings(tooMany)}
+        </Alert>
+      )}
+      {trouble && (
+        <Alert severity="warning" sx={{ mt: 0.5 }}>
+          {describeNoNodeCause(trouble)}
         </Alert>
       )}
     </div>
@@ -44,13 +55,13 @@ function Outcome({ namespace, label, own, nodeSelector }: Audience & { namespace
 
 interface Props {
   namespace: Rule;
-  audiences: Audience[];
+  affected: WorkloadsWithTerms[];
   /** What stands above the outcomes. */
   children?: ReactNode;
 }
 
 /** What the pods would get, as the terms stand in the editor. */
-export function ResolvedTerms({ namespace, audiences, children }: Props): ReactNode {
+export function ResolvedTerms({ namespace, affected, children }: Props): ReactNode {
   const { trouble } = useNodes();
   return (
     <Box
@@ -70,8 +81,8 @@ export function ResolvedTerms({ namespace, audiences, children }: Props): ReactN
       <Typography variant="h3">Resolved terms</Typography>
       {trouble && <Alert severity="warning">{trouble}</Alert>}
       {children}
-      {audiences.map((audience, index) => (
-        <Outcome key={index} namespace={namespace} {...audience} />
+      {affected.map((workloads, index) => (
+        <Outcome key={index} namespace={namespace} {...workloads} />
       ))}
     </Box>
   );

@@ -1,12 +1,17 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { Quiet } from '@/components/ui/Quiet';
+import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status } from '@/components/ui/Status';
 import type { StringMap } from '@/lib/kube/object';
-import { formatPreference, formatSelector, formatTerm, formatToleration } from '@/lib/placement/describe';
-import { selectorTerm } from '@/lib/placement/resolve';
-import { hasExpressions, type Rule } from '@/lib/placement/rule';
-import type { NamespaceRow } from '@/lib/placement/view';
+import {
+  formatPreference,
+  formatSelector,
+  formatTerm,
+  formatToleration,
+} from '@/lib/features/placement/describe';
+import { selectorTerm } from '@/lib/features/placement/resolve';
+import { hasExpressions, type Rule } from '@/lib/features/placement/rule';
+import type { NamespaceRow } from '@/lib/features/placement/view';
 
 /** Two levels can come to 256 terms, and a table's row has no room for them. */
 const MOST_LINES = 6;
@@ -21,6 +26,7 @@ export function RuleText({
   required = [],
   preferred = [],
   replace,
+  skipDaemonSets,
   tolerations = [],
   nodeSelector = {},
   none,
@@ -43,16 +49,21 @@ export function RuleText({
   ];
   return (
     <Box sx={{ overflowWrap: 'anywhere', py: 0.5 }}>
-      {lines.length === 0 && <Quiet>{none}</Quiet>}
+      {lines.length === 0 && <SecondaryText>{none}</SecondaryText>}
       {lines.slice(0, MOST_LINES).map(([lead, text], index) => (
         <div key={index}>
-          <Quiet>{lead}</Quiet> {text}
+          <SecondaryText>{lead}</SecondaryText> {text}
         </div>
       ))}
-      {lines.length > MOST_LINES && <Quiet>and {lines.length - MOST_LINES} more</Quiet>}
+      {lines.length > MOST_LINES && <SecondaryText>and {lines.length - MOST_LINES} more</SecondaryText>}
       {replace && (
         <div>
-          <Quiet>in place of the namespace&apos;s terms</Quiet>
+          <SecondaryText>in place of the namespace&apos;s terms</SecondaryText>
+        </div>
+      )}
+      {skipDaemonSets && (
+        <div>
+          <SecondaryText>DaemonSets are left out</SecondaryText>
         </div>
       )}
     </Box>

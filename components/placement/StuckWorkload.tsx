@@ -2,20 +2,19 @@ import Alert from '@mui/material/Alert';
 import AlertTitle from '@mui/material/AlertTitle';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { usePolled } from '@/components/data/polled';
-import { useCluster } from '@/components/data/url-state';
+import { usePolled } from '@/components/data/api';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
-import { placementNeed } from '@/lib/placement/needs';
-import type { KubeEvent } from '@/lib/kube/event';
-import type { Listing } from '@/lib/listing';
-import type { Blame, Source } from '@/lib/placement/blame';
-import type { PendingPod, WorkloadRow } from '@/lib/placement/view';
-import { labelOf } from '@/lib/placement/workload';
-import { count } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { placementNeed } from '@/lib/features/placement/needs';
+import type { Blame, TermOrigin } from '@/lib/features/placement/blame';
+import type { PendingPod, WorkloadRow } from '@/lib/features/placement/view';
+import { describeWayBack } from '@/lib/features/placement/wording';
+import { labelOf } from '@/lib/features/placement/workload';
+import { count } from '@/lib/base/text';
 
-const SOURCES: Record<Source, string> = {
+const SOURCES: Record<TermOrigin, string> = {
   namespace: 'from the namespace',
   workload: 'from the workload',
   nodeSelector: "from the workload's nodeSelector",
@@ -50,7 +49,7 @@ function SchedulerEvent({
   namespace: string;
   pod: PendingPod;
 }): ReactNode {
-  const url = apiUrl.cluster(useCluster(), ['events'], {
+  const url = clusterUrl(useCluster(), 'events', {
     kind: 'Pod',
     namespace,
     name,
@@ -58,7 +57,7 @@ function SchedulerEvent({
     q: 'FailedScheduling',
     limit: 1,
   });
-  const { data, error } = usePolled<Listing<KubeEvent>>(url);
+  const { data, error } = usePolled(url);
   const [event] = data?.items ?? [];
   if (event) return <div>The scheduler says: {event.message}</div>;
   const trouble = error?.message ?? data?.reason;
@@ -66,7 +65,7 @@ function SchedulerEvent({
   return <div>{data ? 'The scheduler has left no recent event.' : "Reading the scheduler's event…"}</div>;
 }
 
-/** Why a workload's pods are not running, and the way back once it has failed. */
+/** Why a workload's pods are not running, and the way back while a pod has no node. */
 export function StuckWorkload({ namespace, row }: { namespace: string; row: WorkloadRow }): ReactNode {
   const cluster = useCluster();
   const review = useReview();
@@ -89,7 +88,7 @@ export function StuckWorkload({ namespace, row }: { namespace: string; row: Work
       role="region"
       aria-label={labelOf(row)}
       severity={failed ? 'error' : 'warning'}
-      action={failed && rollBack}
+      action={pending && rollBack}
       slotProps={{ message: { sx: { display: 'grid', gap: 0.5 } }, action: { sx: { pt: 1 } } }}
     >
       <AlertTitle sx={{ mb: 0 }}>
@@ -105,7 +104,7 @@ export function StuckWorkload({ namespace, row }: { namespace: string; row: Work
         </>
       )}
       {failed && !pending && <div>All its pods have a node, so no term keeps them out.</div>}
-      {failed && wayBack && <div>{wayBack.summary}</div>}
+      {pending && wayBack && <div>{describeWayBack(wayBack)}</div>}
     </Alert>
   );
 }

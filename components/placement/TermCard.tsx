@@ -6,10 +6,11 @@ import Button from '@mui/material/Button';
 import IconButton from '@mui/material/IconButton';
 import Paper from '@mui/material/Paper';
 import Typography from '@mui/material/Typography';
+import { upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { useFieldArray, useFormContext, useFormState } from 'react-hook-form';
 import { TextControl } from '@/components/ui/fields';
-import { emptyTermEffect } from '@/lib/placement/describe';
+import { emptyTermEffect } from '@/lib/features/placement/describe';
 import {
   BLANK_EXPRESSION,
   BLANK_TERM,
@@ -18,9 +19,8 @@ import {
   type FormValues,
   type TermList,
   type TermValues,
-} from '@/lib/placement/form';
-import { describeProblem, NO_EXPRESSION } from '@/lib/placement/problems';
-import { capitalise } from '@/lib/text';
+} from '@/lib/features/placement/form';
+import { describeProblem, NO_EXPRESSION } from '@/lib/features/placement/problems';
 import { ExpressionRow } from './ExpressionRow';
 import { MatchCount } from './MatchCount';
 
@@ -43,13 +43,13 @@ export function TermCard({ list, index, term = BLANK_TERM, paired, onRemove }: P
   return (
     <Paper
       role="group"
-      aria-label={capitalise(title)}
+      aria-label={upperFirst(title)}
       variant="outlined"
       sx={{ display: 'grid', gap: 1.5, p: 1.5, pb: 0.5 }}
     >
       <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 2, mt: -0.5 }}>
         <Typography variant="body2" sx={{ fontWeight: 600 }}>
-          {capitalise(title)}
+          {upperFirst(title)}
         </Typography>
         {!empty && <MatchCount required={[requirements]} />}
         <IconButton aria-label={`Remove ${title}`} onClick={onRemove} sx={{ ml: 'auto' }}>

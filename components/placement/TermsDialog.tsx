@@ -1,17 +1,21 @@
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { QueryDialog } from '@/components/ui/QueryDialog';
-import type { Terms } from '@/lib/placement/view';
-import { workloadIdSchema } from '@/lib/placement/workload';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { workloadIdSchema, type WorkloadId } from '@/lib/features/placement/workload';
 import { TermsEditor } from './TermsEditor';
 
 /** `target` is `NAMESPACE` or `NAMESPACE/KIND/NAME`, as on the command line. */
 export default function TermsDialog({ target, onClose }: { target: string; onClose: () => void }): ReactNode {
   const [namespace = '', kind, name] = target.split('/');
-  const query = useOnce<Terms>(
-    apiUrl.cluster(useCluster(), ['placement', namespace, 'terms'], { kind, name }),
+  // The server refuses a kind that it does not know, and says which ones it takes.
+  const query = useOnce(
+    clusterUrl(useCluster(), 'placement/:namespace/terms', {
+      namespace,
+      kind: kind as WorkloadId['kind'] | undefined,
+      name,
+    }),
   );
   const title = kind ? `Terms of ${kind} ${namespace}/${name}` : `Terms of namespace ${namespace}`;
   if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;

@@ -3,25 +3,28 @@ import Box from '@mui/material/Box';
 import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
 import Typography from '@mui/material/Typography';
+import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { LIST_PARAMS } from '@/components/data/listing';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { YamlEditor } from '@/components/ui/YamlEditor';
-import { placementNeed } from '@/lib/placement/needs';
-import { formProblems, isBlank, toRule } from '@/lib/placement/form';
-import { without } from '@/lib/placement/place';
-import { describeProblem } from '@/lib/placement/problems';
-import { inheritedBy, selectorTerm } from '@/lib/placement/resolve';
-import type { Terms } from '@/lib/placement/view';
-import { labelOf, type WorkloadId } from '@/lib/placement/workload';
+import { placementNeed } from '@/lib/features/placement/needs';
+import { formProblems, isBlank, toRule } from '@/lib/features/placement/form';
+import { without } from '@/lib/features/placement/place';
+import { describeProblem } from '@/lib/features/placement/problems';
+import { inheritedBy, selectorTerm } from '@/lib/features/placement/resolve';
+import { ruleForKind } from '@/lib/features/placement/rule';
+import type { Terms } from '@/lib/features/placement/view';
+import { labelOf, type WorkloadId } from '@/lib/features/placement/workload';
 import { NodesContext, useNodeLabels } from './node-labels';
 import { ResolvedTerms } from './ResolvedTerms';
 import { RuleText } from './RuleText';
 import { TermsForm } from './TermsForm';
-import { useAudiences } from './useAudiences';
+import { useAffectedWorkloads } from './useAffectedWorkloads';
 import { useTermsForm } from './useTermsForm';
 
 interface Props {
@@ -35,7 +38,7 @@ interface Props {
 export function TermsEditor({ title, namespace, workload, terms, onClose }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { update } = useUrlState();
+  const [, setParams] = useQueryStates({ ...LIST_PARAMS, edit: parseAsString, namespace: parseAsString });
   const writeObstacle = useWriteObstacle('workload', namespace)(placementNeed(namespace, workload));
   const level = workload ? 'workload' : 'namespace';
   const opened = terms.workload?.own ?? terms.namespace;
@@ -47,17 +50,19 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
     preferred: values.preferred.filter((term) => !isBlank(term)),
   });
   const nodeSelector = without(terms.workload?.nodeSelector ?? {}, values.convert);
-  const outer = workload ? terms.namespace : draft;
-  const everyone = useAudiences(workload ? undefined : namespace);
-  const audiences = workload ? [{ label: labelOf(workload), own: draft, nodeSelector }] : everyone;
+  const outer = workload ? ruleForKind(terms.namespace, workload.kind) : draft;
+  const isLeftOut = workload?.kind === 'DaemonSet' && terms.namespace.skipDaemonSets;
+  const nothingInherited = isLeftOut ? 'Nothing: its rule leaves DaemonSets out' : 'No terms';
+  const everyone = useAffectedWorkloads(workload ? undefined : namespace, draft);
+  const affected = workload ? [{ label: labelOf(workload), own: draft, nodeSelector }] : everyone;
   const nodes = useNodeLabels([
-    ...[outer, ...audiences.map(({ own }) => own)].flatMap(({ required }) => required),
-    ...audiences.map((audience) => selectorTerm(audience.nodeSelector)),
+    ...[outer, ...affected.map(({ own }) => own)].flatMap(({ required }) => required),
+    ...affected.map((workloads) => selectorTerm(workloads.nodeSelector)),
     ...draft.preferred.map(({ term }) => term),
   ]);
   // Only the JSON view can cause these, so they have no field to show at.
   const stray = formProblems(values, level).filter(
-    ({ path: [part] }) => part === 'tolerations' || part === 'replace',
+    ({ path: [part] }) => part === 'tolerations' || part === 'replace' || part === 'skipDaemonSets',
   );
 
   const save = methods.handleSubmit((valid) =>
@@ -72,8 +77,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
         convert: valid.convert,
       },
       // The namespace's own page follows what restarts.
-      onApplied: () =>
-        update({ edit: undefined, namespace, q: undefined, sort: undefined, offset: undefined }),
+      onApplied: () => void setParams({ edit: null, namespace, q: null, sort: null, offset: null }),
     }),
   );
   const obstacle =
@@ -134,7 +138,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
               </FormProvider>
             )}
           </Box>
-          <ResolvedTerms namespace={outer} audiences={audiences}>
+          <ResolvedTerms namespace={outer} affected={affected}>
             {workload && (
               <div>
                 <Typography variant="body2" sx={{ fontWeight: 600 }}>
@@ -142,7 +146,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
                 </Typography>
                 <RuleText
                   {...inheritedBy(draft, outer)}
-                  none={draft.replace ? 'Nothing: its terms are replaced' : 'No terms'}
+                  none={draft.replace ? 'Nothing: its terms are replaced' : nothingInherited}
                 />
               </div>
             )}

@@ -4,13 +4,12 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Chip from '@mui/material/Chip';
 import Typography from '@mui/material/Typography';
-import { dequal as equal } from 'dequal';
 import type { ReactNode } from 'react';
 import { useFieldArray, useFormContext } from 'react-hook-form';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { CheckControl } from '@/components/ui/fields';
 import type { StringMap } from '@/lib/kube/object';
-import { formatToleration } from '@/lib/placement/describe';
+import { formatToleration } from '@/lib/features/placement/describe';
 import {
   BLANK_TERM,
   isBlank,
@@ -18,9 +17,9 @@ import {
   toTermValues,
   type FormValues,
   type TermList,
-} from '@/lib/placement/form';
-import type { Pin } from '@/lib/placement/pin';
-import { narrowed, selectorTerm } from '@/lib/placement/resolve';
+} from '@/lib/features/placement/form';
+import { withPin, type Pin } from '@/lib/features/placement/pin';
+import { narrowed, selectorTerm } from '@/lib/features/placement/resolve';
 import { PinMenu } from './PinMenu';
 import { TermCard } from './TermCard';
 
@@ -56,12 +55,10 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
   const { tolerations } = values;
   const begun = values.required.filter((term) => !isBlank(term));
 
-  const pin = ({ term, tolerations: needed }: Pin): void => {
-    lists.required.replace([...begun.filter((other) => !equal(toTerm(other), term)), toTermValues(term)]);
-    setValue('tolerations', [
-      ...tolerations,
-      ...needed.filter((one) => !tolerations.some((other) => equal(one, other))),
-    ]);
+  const pin = (chosen: Pin, pins: Pin[]): void => {
+    const pinned = withPin({ required: begun.map(toTerm), tolerations }, chosen, pins);
+    lists.required.replace(pinned.required.map((term) => toTermValues(term)));
+    setValue('tolerations', pinned.tolerations);
   };
   // A selector holds beside every term, so each term takes it over.
   const convert = (selector: StringMap): void => {
@@ -94,7 +91,11 @@ export function TermsForm({ values, paired, nodeSelector }: Props): ReactNode {
 
   return (
     <Box sx={{ display: 'grid', gap: 2.5 }}>
-      {nodeSelector && <CheckControl name="replace" label="Replace the namespace's terms" />}
+      {nodeSelector ? (
+        <CheckControl name="replace" label="Replace the namespace's terms" />
+      ) : (
+        <CheckControl name="skipDaemonSets" label="Leave DaemonSets out" />
+      )}
       <Section title="Required terms" help="A node qualifies when it satisfies any one term in full.">
         {cards('required')}
         <Box sx={ROW}>

@@ -2,7 +2,7 @@ import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import type { Column } from '@/components/ui/DataTable';
 import { Status, type Tone } from '@/components/ui/Status';
-import type { Sync, WorkloadRow } from '@/lib/placement/view';
+import type { Sync, WorkloadRow } from '@/lib/features/placement/view';
 import { RuleText } from './RuleText';
 
 type Shown = [tone: Tone, word: string, detail?: string];

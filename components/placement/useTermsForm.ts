@@ -3,11 +3,11 @@ import { dequal as equal } from 'dequal';
 import { useState } from 'react';
 import { useForm, useWatch, type UseFormReturn } from 'react-hook-form';
 import { z } from 'zod';
-import { formatDocument, readDocument } from '@/lib/placement/document-text';
-import { formProblems, toFormValues, toRule, type FormValues } from '@/lib/placement/form';
-import type { Level } from '@/lib/placement/problems';
-import type { Rule } from '@/lib/placement/rule';
-import type { YamlProblem } from '@/lib/yaml';
+import { formatDocument, readDocument } from '@/lib/features/placement/document-text';
+import { formProblems, toFormValues, toRule, type FormValues } from '@/lib/features/placement/form';
+import type { Level } from '@/lib/features/placement/problems';
+import type { Rule } from '@/lib/features/placement/rule';
+import type { YamlProblem } from '@/lib/base/yaml';
 
 interface JsonView {
   text: string;

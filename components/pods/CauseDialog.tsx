@@ -2,16 +2,16 @@ import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { PodDiagnosis } from '@/components/diagnosis/PodDiagnosis';
-import { EventTable } from '@/components/events/EventTable';
+import { EventTable } from '@/components/activity/EventTable';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { Status } from '@/components/ui/Status';
-import { apiUrl } from '@/lib/urls';
-import type { ContainerCause, PodCause } from '@/lib/views/pod-cause';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { ContainerCause } from '@/lib/features/pods/cause';
 
 const ROLES = { app: 'Container', init: 'Init container', sidecar: 'Sidecar' };
 
@@ -79,7 +79,7 @@ function ContainerSection({ container }: { container: ContainerCause }): ReactNo
 /** Holds still until it is refreshed, so that a log can be read while the container keeps crashing. */
 export default function CauseDialog({ podKey, onClose }: { podKey: string; onClose: () => void }): ReactNode {
   const [namespace = '', name = ''] = podKey.split('/');
-  const query = useOnce<PodCause>(apiUrl.cluster(useCluster(), ['pods', namespace, name]));
+  const query = useOnce(clusterUrl(useCluster(), 'pods/:namespace/:pod', { namespace, pod: name }));
   const cause = query.data;
   return (
     <QueryDialog title={`Pod ${podKey}`} queries={[query]} onClose={onClose}>

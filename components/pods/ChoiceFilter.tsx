@@ -3,16 +3,21 @@ import Box from '@mui/material/Box';
 import TextField from '@mui/material/TextField';
 import { useState, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import type { Listing } from '@/lib/listing';
-import type { Query } from '@/lib/urls';
-import type { PodChoice } from '@/lib/views/pod-row';
+import type { PageQuery } from '@/components/data/listing';
+import type { ApiUrl } from '@/lib/api/route-url';
+import type { Listing } from '@/lib/kube/listing';
+
+interface Choice {
+  name: string;
+  pods?: number;
+}
 
 interface Props {
   label: string;
   width: number;
   value?: string;
-  urlFor: (query: Query) => string;
-  onChange: (value: string | undefined) => void;
+  urlFor: (query: PageQuery) => ApiUrl<Listing<Choice>>;
+  onChange: (value: string | null) => void;
 }
 
 const MOST_CHOICES = 100;
@@ -21,9 +26,7 @@ const MOST_CHOICES = 100;
 export function ChoiceFilter({ label, width, value, urlFor, onChange }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const [typed, setTyped] = useState('');
-  const { data, error } = useLive<Listing<Partial<PodChoice> & { name: string }>>(
-    open ? urlFor({ q: typed, limit: MOST_CHOICES }) : undefined,
-  );
+  const { data, error } = useLive(open ? urlFor({ q: typed, limit: MOST_CHOICES }) : undefined);
   const choices = data?.items ?? [];
   const hidden = (data?.total ?? 0) - choices.length;
   return (
@@ -38,7 +41,7 @@ export function ChoiceFilter({ label, width, value, urlFor, onChange }: Props): 
         setTyped('');
       }}
       value={value ?? null}
-      onChange={(_, chosen) => onChange(chosen ?? undefined)}
+      onChange={(_, chosen) => onChange(chosen)}
       onInputChange={(_, text, reason) => reason === 'input' && setTyped(text)}
       options={choices.map(({ name }) => name)}
       loading={!error && (!data || data.state === 'loading')}

@@ -1,9 +1,9 @@
+import { useQueryState } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
 import type { ListState } from '@/components/data/listing';
-import { useUrlState } from '@/components/data/url-state';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
-import type { PodRow } from '@/lib/views/pod-row';
+import type { PodRow } from '@/lib/features/pods/pod-row';
 import { podKey } from './columns';
 
 const CauseDialog = lazy(() => import('./CauseDialog'));
@@ -16,7 +16,7 @@ interface Props {
 
 /** A table of pods, and the dialog that a click on a status opens. */
 export function PodList({ list, columns, emptyTitle }: Props): ReactNode {
-  const { params, update } = useUrlState();
+  const [cause, setCause] = useQueryState('cause');
   return (
     <>
       <DataTable
@@ -26,9 +26,7 @@ export function PodList({ list, columns, emptyTitle }: Props): ReactNode {
         keyOf={podKey}
         empty={<EmptyState title={emptyTitle} />}
       />
-      <Suspense>
-        {params.cause && <CauseDialog podKey={params.cause} onClose={() => update({ cause: undefined })} />}
-      </Suspense>
+      <Suspense>{cause && <CauseDialog podKey={cause} onClose={() => void setCause(null)} />}</Suspense>
     </>
   );
 }

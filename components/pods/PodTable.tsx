@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
-import { useLive } from '@/components/data/api';
 import { useLocalListing } from '@/components/data/local-listing';
-import { useCluster } from '@/components/data/url-state';
-import { apiUrl } from '@/lib/urls';
-import type { PodRow } from '@/lib/views/pod-row';
+import { useCluster } from '@/components/data/cluster';
+import { clusterUrl } from '@/lib/api/route-url';
 import { POD_COLUMNS } from './columns';
 import { PodList } from './PodList';
 
@@ -12,8 +10,6 @@ const COLUMNS = POD_COLUMNS.filter(({ sort }) => sort !== 'node');
 /** The pods of one node. */
 export function PodTable({ node }: { node: string }): ReactNode {
   const cluster = useCluster();
-  const list = useLocalListing<PodRow>(useLive, (query) =>
-    apiUrl.cluster(cluster, ['pods'], { ...query, node }),
-  );
+  const list = useLocalListing((query) => clusterUrl(cluster, 'pods', { ...query, node }));
   return <PodList list={list} columns={COLUMNS} emptyTitle="This node has no pods" />;
 }

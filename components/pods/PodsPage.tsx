@@ -3,20 +3,28 @@
 import Box from '@mui/material/Box';
 import ToggleButton from '@mui/material/ToggleButton';
 import ToggleButtonGroup from '@mui/material/ToggleButtonGroup';
+import { parseAsString, parseAsStringLiteral } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useListing, type FiltersOf } from '@/components/data/listing';
+import { useCluster } from '@/components/data/cluster';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { SearchField } from '@/components/ui/SearchField';
-import { isLocal } from '@/lib/cluster-ref';
-import { apiUrl } from '@/lib/urls';
-import { POD_FIELDS, type HealthFilter, type PodField, type PodRow } from '@/lib/views/pod-row';
+import { clusterUrl } from '@/lib/api/route-url';
+import { isLocal } from '@/lib/kube/cluster-ref';
+import { HEALTH_FILTERS, POD_FIELDS, type HealthFilter, type PodField } from '@/lib/features/pods/pod-row';
 import { ChoiceFilter } from './ChoiceFilter';
 import { POD_COLUMNS } from './columns';
 import { PodList } from './PodList';
 import { usePodSummary } from './summary';
 
-const FILTERS = [...POD_FIELDS, 'group', 'health'];
+const FILTERS = {
+  status: parseAsString,
+  qos: parseAsString,
+  node: parseAsString,
+  namespace: parseAsString,
+  group: parseAsString,
+  health: parseAsStringLiteral(HEALTH_FILTERS),
+} satisfies FiltersOf<'pods'>;
 
 const FIELDS: Record<PodField, { label: string; width: number }> = {
   status: { label: 'Status', width: 200 },
@@ -29,8 +37,8 @@ function HealthButtons({
   value,
   onChange,
 }: {
-  value?: string;
-  onChange: (health: string) => void;
+  value?: HealthFilter;
+  onChange: (health: HealthFilter | null) => void;
 }): ReactNode {
   const counts = usePodSummary()?.counts;
   const buttons: [value: HealthFilter | '', label: string, amount?: number][] = [
@@ -45,7 +53,7 @@ function HealthButtons({
       size="small"
       aria-label="Health"
       value={value ?? ''}
-      onChange={(_, health: string | null) => onChange(health ?? '')}
+      onChange={(_, health: HealthFilter | '' | null) => onChange(health || null)}
     >
       {buttons.map(([health, label, amount]) => (
         <ToggleButton key={health} value={health} sx={{ gap: 0.75, px: 1.25, color: 'text.secondary' }}>
@@ -58,33 +66,33 @@ function HealthButtons({
 
 export function PodsPage(): ReactNode {
   const cluster = useCluster();
-  const { params } = useUrlState();
-  const list = useListing<PodRow>((query) => apiUrl.cluster(cluster, ['pods'], query), FILTERS);
-  const filters = Object.fromEntries(FILTERS.map((name) => [name, params[name]]));
+
+  const list = useListing((query) => clusterUrl(cluster, 'pods', query), FILTERS);
+  const { filters, setFilters } = list;
   const row = { display: 'flex', flexWrap: 'wrap', gap: 1 };
   return (
     <NodeManagement page="pods">
       <Box sx={row}>
         <SearchField label="Search pods" />
-        <HealthButtons value={params.health} onChange={(health) => list.steer({ health })} />
+        <HealthButtons value={filters.health} onChange={(health) => setFilters({ health })} />
       </Box>
       <Box sx={row}>
         {POD_FIELDS.map((field) => (
           <ChoiceFilter
             key={field}
             {...FIELDS[field]}
-            value={params[field]}
-            urlFor={(query) => apiUrl.cluster(cluster, ['pod-choices'], { ...filters, ...query, field })}
-            onChange={(value) => list.steer({ [field]: value })}
+            value={filters[field]}
+            urlFor={(query) => clusterUrl(cluster, 'pod-choices', { ...filters, ...query, field })}
+            onChange={(value) => setFilters({ [field]: value })}
           />
         ))}
         {!isLocal(cluster) && (
           <ChoiceFilter
             label="Group"
             width={180}
-            value={params.group}
-            urlFor={(query) => apiUrl.cluster(cluster, ['groups'], query)}
-            onChange={(group) => list.steer({ group })}
+            value={filters.group}
+            urlFor={(query) => clusterUrl(cluster, 'groups', query)}
+            onChange={(group) => setFilters({ group })}
           />
         )}
       </Box>

@@ -2,10 +2,10 @@ import Box from '@mui/material/Box';
 import Tooltip from '@mui/material/Tooltip';
 import { useRouter } from 'next/navigation';
 import type { MouseEvent, ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { Status } from '@/components/ui/Status';
-import { count } from '@/lib/text';
-import { pageUrl } from '@/lib/urls';
+import { count } from '@/lib/base/text';
+import { pageUrl } from '@/lib/api/urls';
 import { usePodSummary } from './summary';
 
 /** A tab cannot hold a second control, so the keyboard reaches this filter through the buttons on the page. */

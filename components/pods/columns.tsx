@@ -4,9 +4,9 @@ import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
 import { DialogLink } from '@/components/ui/DialogLink';
 import { NodeLink } from '@/components/ui/NodeLink';
-import { Quiet } from '@/components/ui/Quiet';
+import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status, type Tone } from '@/components/ui/Status';
-import { isPassing, type PodRow } from '@/lib/views/pod-row';
+import { isPassing, type PodRow } from '@/lib/features/pods/pod-row';
 
 export const podKey = ({ namespace, name }: PodRow): string => `${namespace}/${name}`;
 
@@ -34,10 +34,10 @@ function Restarts({ restarts, lastRestartAt }: PodRow): ReactNode {
     <span style={{ whiteSpace: 'nowrap' }}>
       {restarts}
       {restarts > 0 && lastRestartAt && (
-        <Quiet>
+        <SecondaryText>
           {' '}
           (<Age since={lastRestartAt} /> ago)
-        </Quiet>
+        </SecondaryText>
       )}
     </span>
   );
@@ -60,7 +60,7 @@ export const POD_COLUMNS: Column<PodRow>[] = [
     cell: ({ parent }) =>
       parent && (
         <>
-          <Quiet>{parent.kind}</Quiet> {parent.name}
+          <SecondaryText>{parent.kind}</SecondaryText> {parent.name}
         </>
       ),
   },
@@ -69,7 +69,7 @@ export const POD_COLUMNS: Column<PodRow>[] = [
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
   {
     label: 'Actions',
-    quiet: true,
+    labelHidden: true,
     align: 'right',
     cell: ({ namespace, name }) => <SubjectMenu namespace={namespace} kind="Pod" name={name} />,
   },

@@ -1,11 +1,11 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
-import { groupNeed } from '@/lib/kube/rights';
-import type { RankedGroup } from '@/lib/ranking/rank';
+import { groupNeed } from '@/lib/capi/rights';
+import type { RankedGroup } from '@/lib/features/ranking/rank';
 
 function whyNotByHand({ group, desired, autoscaler }: RankedGroup): string | undefined {
   if (!autoscaler) return desired === null ? `The size of ${group} is not known.` : undefined;

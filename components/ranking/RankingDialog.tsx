@@ -9,7 +9,8 @@ import { useDeferredValue, useMemo, type ReactNode } from 'react';
 import { FormProvider, useForm, useWatch } from 'react-hook-form';
 import { CodeControl, TextControl } from '@/components/ui/fields';
 import { Status } from '@/components/ui/Status';
-import { readPastedPods } from '@/lib/ranking/subject';
+import type { WorkloadId } from '@/lib/features/placement/workload';
+import { readPastedPods } from '@/lib/features/ranking/subject';
 import { RankingTable } from './RankingTable';
 
 function Pasted(): ReactNode {
@@ -40,7 +41,7 @@ function Pasted(): ReactNode {
           options={pods.map(({ name }, index) => ({ value: index ? name : '', label: name }))}
         />
       )}
-      {pod && <RankingTable key={pod.spec} route={[]} spec={pod.spec} />}
+      {pod && <RankingTable key={pod.spec} subject={{ spec: pod.spec }} />}
     </FormProvider>
   );
 }
@@ -63,7 +64,12 @@ export default function RankingDialog({
             <>
               <Typography color="textSecondary">{`${kind} ${namespace}/${name}`}</Typography>
               <RankingTable
-                route={kind === 'Pod' ? ['pods', namespace, name] : ['workloads', namespace, kind, name]}
+                // The server refuses a kind that it does not know, and says which ones it takes.
+                subject={
+                  kind === 'Pod'
+                    ? { namespace, pod: name }
+                    : { namespace, kind: kind as WorkloadId['kind'], name }
+                }
               />
             </>
           ) : (

@@ -1,14 +1,14 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { useLive } from '@/components/data/api';
 import { useLocalListing } from '@/components/data/local-listing';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { Status } from '@/components/ui/Status';
-import type { RankedGroup, Ranking } from '@/lib/ranking/rank';
-import { nameList } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
+import { clusterUrl, type ApiUrl, type ClusterParameters } from '@/lib/api/route-url';
+import type { RankedGroup, Ranking } from '@/lib/features/ranking/rank';
+import { nameList } from '@/lib/base/text';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { AddNode } from './AddNode';
 
 function Verdict({ fits, room }: RankedGroup): ReactNode {
@@ -33,13 +33,23 @@ const COLUMNS: Column<RankedGroup>[] = [
   { label: 'Why', cell: ({ reasons }) => (reasons.length > 0 ? `${reasons.join('. ')}.` : undefined) },
 ];
 
+/** A pasted pod spec, a pod or a workload. */
+type RankingSubject =
+  | ClusterParameters<'fit'>
+  | ClusterParameters<'pods/:namespace/:pod/fit'>
+  | ClusterParameters<'workloads/:namespace/:kind/:name/fit'>;
+
+function rankingUrl(cluster: ClusterRef, subject: RankingSubject): ApiUrl<Ranking> {
+  if ('spec' in subject) return clusterUrl(cluster, 'fit', subject);
+  if ('pod' in subject) return clusterUrl(cluster, 'pods/:namespace/:pod/fit', subject);
+  return clusterUrl(cluster, 'workloads/:namespace/:kind/:name/fit', subject);
+}
+
 /** The groups that would take a pod, best first, and what keeps it out of the others. */
-export function RankingTable({ route, spec }: { route: string[]; spec?: string }): ReactNode {
+export function RankingTable({ subject }: { subject: RankingSubject }): ReactNode {
   const cluster = useCluster();
-  const list = useLocalListing<RankedGroup>(useLive, (query) =>
-    apiUrl.cluster(cluster, [...route, 'fit'], { ...query, spec }),
-  );
-  const { unchecked = [], pending, items = [] } = (list.query.data as Ranking | undefined) ?? {};
+  const list = useLocalListing((query) => rankingUrl(cluster, { ...query, ...subject }));
+  const { unchecked = [], pending, items = [] } = list.query.data ?? {};
   const winner = items.find(({ rank }) => rank === 1);
   return (
     <Box sx={{ display: 'grid', gap: 1, gridTemplateColumns: 'minmax(0, 1fr)' }}>

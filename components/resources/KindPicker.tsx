@@ -11,8 +11,8 @@ import {
   MACHINE_HEALTH_CHECK,
   MACHINE_SET,
 } from '@/lib/capi/api';
-import { formatKind } from '@/lib/views/resource-address';
-import type { KindRow } from '@/lib/views/resource-row';
+import { formatKind } from '@/lib/features/resources/address';
+import type { KindRow } from '@/lib/features/resources/resource-row';
 
 const SHORTCUTS = [
   CLUSTER,

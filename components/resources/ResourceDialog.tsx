@@ -1,18 +1,19 @@
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { QueryDialog } from '@/components/ui/QueryDialog';
 import { YamlEditor } from '@/components/ui/YamlEditor';
-import type { Finding } from '@/lib/changes/plan';
-import { documentProblems, readDocument } from '@/lib/changes/resource/document';
+import type { Worded } from '@/lib/api/review';
+import type { Finding } from '@/lib/plan/finding';
+import { clusterUrl } from '@/lib/api/route-url';
+import { documentProblems, readDocument } from '@/lib/features/resources/document';
 import type { ObjectRef } from '@/lib/kube/object';
-import { apiUrl } from '@/lib/urls';
-import { formatKind } from '@/lib/views/resource-address';
-import type { ResourceDocument } from '@/lib/views/resource-row';
-import { lineOfPath, type YamlProblem } from '@/lib/yaml';
+import { formatKind } from '@/lib/features/resources/address';
+import type { ResourceDocument } from '@/lib/features/resources/resource-row';
+import { lineOfPath, type YamlProblem } from '@/lib/base/yaml';
 
 interface EditorProps extends ResourceDocument {
   title: string;
@@ -37,7 +38,7 @@ function ResourceEditor({ title, namespace, yaml, schema, cluster, need, onClose
     setText(next);
     setRefusals([]);
   };
-  const onBlocked = (blockers: Finding[]): void =>
+  const onBlocked = (blockers: Worded<Finding>[]): void =>
     setRefusals(
       blockers.flatMap(({ path, message }) => (path ? { line: lineOfPath(text, path), message } : [])),
     );
@@ -78,8 +79,8 @@ export default function ResourceDialog({
   onClose: () => void;
 }): ReactNode {
   const { kind, name, namespace } = object;
-  const query = useOnce<ResourceDocument>(
-    apiUrl.cluster(useCluster(), ['resources', formatKind(object), name], { namespace }),
+  const query = useOnce(
+    clusterUrl(useCluster(), 'resources/:kind/:name', { kind: formatKind(object), name, namespace }),
   );
   const title = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
   if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;

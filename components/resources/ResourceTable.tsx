@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { DialogLink } from '@/components/ui/DialogLink';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { Status } from '@/components/ui/Status';
+import { clusterUrl } from '@/lib/api/route-url';
 import { isClusterApi } from '@/lib/capi/ownership';
-import { apiUrl } from '@/lib/urls';
-import { objectQuery, parseKind } from '@/lib/views/resource-address';
-import type { ResourceRow } from '@/lib/views/resource-row';
+import { objectQuery, parseKind } from '@/lib/features/resources/address';
+import type { ResourceRow } from '@/lib/features/resources/resource-row';
 
 function statusOf({ note, deleting, phase, ready }: ResourceRow): ReactNode {
   if (note) return <Status tone="warning">{note}</Status>;
@@ -20,12 +20,12 @@ function statusOf({ note, deleting, phase, ready }: ResourceRow): ReactNode {
 }
 
 /** The objects of one kind, named as in `Machine.cluster.x-k8s.io`. */
-export function ResourceTable({ kindName }: { kindName: string }): ReactNode {
+export function ResourceTable({ kindName, scope }: { kindName: string; scope?: 'all' }): ReactNode {
   const cluster = useCluster();
-  const { params } = useUrlState();
+
   const kind = parseKind(kindName);
-  const list = useListing<ResourceRow>((query) =>
-    apiUrl.cluster(cluster, ['resources', kindName], { ...query, scope: params.scope }),
+  const list = useListing((query) =>
+    clusterUrl(cluster, 'resources/:kind', { ...query, kind: kindName, scope }),
   );
 
   const columns: Column<ResourceRow>[] = [

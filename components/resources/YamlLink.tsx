@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { PageLink } from '@/components/ui/PageLink';
 import type { ObjectRef } from '@/lib/kube/object';
-import { pageUrl } from '@/lib/urls';
-import { objectQuery } from '@/lib/views/resource-address';
+import { pageUrl } from '@/lib/api/urls';
+import { objectQuery } from '@/lib/features/resources/address';
 
 /** Opens an object of the management cluster in Custom Resources. Without children it reads "YAML". */
 export function YamlLink({ object, children }: { object: ObjectRef; children?: ReactNode }): ReactNode {

@@ -4,9 +4,11 @@ import Link from '@mui/material/Link';
 import Typography from '@mui/material/Typography';
 import { useId, useState, type ReactNode } from 'react';
 import { Status } from '@/components/ui/Status';
-import { isAlarming, type Foresight, type Prediction, type Severity } from '@/lib/foresight/prediction';
+import type { ForesightText, PredictionText } from '@/lib/foresight/wording';
+import { isAlarming, type Severity } from '@/lib/plan/finding';
 
 const COLORS: Record<Severity, AlertColor> = {
+  blocker: 'error',
   danger: 'error',
   warning: 'warning',
   info: 'info',
@@ -14,7 +16,7 @@ const COLORS: Record<Severity, AlertColor> = {
 };
 
 /** Above alarming predictions it stays plain, and leaves the colour to them. */
-export function Headline({ headline, context, severity }: Foresight): ReactNode {
+export function Headline({ headline, context, severity }: ForesightText): ReactNode {
   const text = (
     <>
       <Typography component="h3" sx={{ fontWeight: 600, fontSize: '1rem' }}>
@@ -31,7 +33,7 @@ export function Headline({ headline, context, severity }: Foresight): ReactNode 
   );
 }
 
-function Folded({ message, details }: Prediction): ReactNode {
+function Folded({ message, details }: PredictionText): ReactNode {
   const [open, setOpen] = useState(false);
   const messageId = useId();
   if (details.length === 0) return message;
@@ -72,7 +74,7 @@ function Folded({ message, details }: Prediction): ReactNode {
   );
 }
 
-export function Predictions({ predictions }: Pick<Foresight, 'predictions'>): ReactNode {
+export function Predictions({ predictions }: Pick<ForesightText, 'predictions'>): ReactNode {
   return predictions.map((prediction) =>
     isAlarming(prediction) ? (
       <Alert key={prediction.message} severity={COLORS[prediction.severity]}>

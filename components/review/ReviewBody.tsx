@@ -1,18 +1,19 @@
 import Alert from '@mui/material/Alert';
 import AlertTitle from '@mui/material/AlertTitle';
 import Button from '@mui/material/Button';
+import { partition } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { Disclosure } from '@/components/ui/Disclosure';
 import { Status } from '@/components/ui/Status';
-import type { Change } from '@/lib/changes/change';
-import { applyObstacle, type DryRun, type Review } from '@/lib/changes/review';
-import { isAlarming } from '@/lib/foresight/prediction';
-import { GITOPS_WARNING } from '@/lib/impact/owners';
+import type { Change } from '@/lib/api/changes';
+import { applyObstacle, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
+import { leadsReview } from '@/lib/foresight/wording';
+import { isAlarming } from '@/lib/plan/finding';
 import { Headline, Predictions } from './Predictions';
 import { ValueTable } from './ValueTable';
 
-function Verdict({ verdict, message }: DryRun): ReactNode {
+function Verdict({ verdict, message }: DryRunText): ReactNode {
   if (verdict === 'passed') return <Status tone="good">Dry run passed on the API server.</Status>;
   if (verdict === 'refused') return <Status tone="error">Dry run refused by the API server.</Status>;
   return <Status tone="unknown">Dry run could not be checked. {message}</Status>;
@@ -50,10 +51,8 @@ export function ReviewBody({
     );
   }
 
-  const warnings = [
-    ...review.warnings.map(({ message }) => message),
-    ...dryRun.warnings.map((warning) => `The API server warns: ${warning}`),
-  ];
+  const warnings = warningsOf(review);
+  const [leading, others] = partition(foresight.predictions, leadsReview);
   const isNew = fields.every(({ before }) => !before);
   return (
     <>
@@ -62,13 +61,14 @@ export function ReviewBody({
           {message}
         </Alert>
       ))}
+      <Predictions predictions={leading} />
       {writeCount > 0 ? (
         <Headline {...foresight} />
       ) : (
         blockers.length === 0 && <Alert severity="info">{applyObstacle(review)}</Alert>
       )}
-      <Predictions predictions={foresight.predictions.filter(isAlarming)} />
-      {warnings.map((message, index) => (
+      <Predictions predictions={others.filter(isAlarming)} />
+      {warnings.map(({ message }, index) => (
         <Alert key={index} severity="warning">
           {message}
         </Alert>
@@ -80,15 +80,10 @@ export function ReviewBody({
           rows={fields.map(({ label, before, after }) => (isNew ? [label, after] : [label, before, after]))}
         />
       )}
-      <Predictions predictions={foresight.predictions.filter((each) => !isAlarming(each))} />
+      <Predictions predictions={others.filter((each) => !isAlarming(each))} />
       {review.notes.map(({ message }, index) => (
         <Status key={index} tone="info">
           {message}
-        </Status>
-      ))}
-      {foresight.unchecked.map((sentence) => (
-        <Status key={sentence} tone="unknown">
-          {sentence}
         </Status>
       ))}
       {writeCount > 0 && (
@@ -104,7 +99,7 @@ export function ReviewBody({
             {review.gitPatch && (
               <Disclosure
                 label="Patch for Git"
-                demandsAttention={review.warnings.some(({ kind }) => kind === GITOPS_WARNING)}
+                demandsAttention={review.warnings.some(({ kind }) => kind === 'gitops')}
               >
                 <CodeBlock label="the patch" text={review.gitPatch} />
               </Disclosure>

@@ -14,12 +14,13 @@ import { useState, type ReactNode } from 'react';
 import { SLOW } from '@/components/data/api';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { QueryError } from '@/components/ui/StateNotice';
-import type { Change } from '@/lib/changes/change';
-import { applyObstacle, type Review } from '@/lib/changes/review';
-import { clusterKey } from '@/lib/cluster-ref';
-import { cleanInput } from '@/lib/text';
+import type { Change } from '@/lib/api/changes';
+import { applyObstacle, type Review } from '@/lib/api/review';
+import { LONGEST_REASON } from '@/lib/features/activity/change-event';
+import { clusterKey } from '@/lib/kube/cluster-ref';
+import { Consents, useConsents } from './Consents';
 import { ReviewBody } from './ReviewBody';
-import type { ChangeActions, ReviewRequest } from './ReviewProvider';
+import type { ChangeActions, ReviewRequest } from './request';
 
 interface Props {
   request: ReviewRequest;
@@ -35,15 +36,15 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
   const { cluster } = request;
   const client = useQueryClient();
   const [change, setChange] = useState<Change>(request.change);
-  const [typedName, setTypedName] = useState('');
-  // By review, so that a new review needs a new tick.
-  const [tickedId, setTickedId] = useState<string>();
+  const [reason, setReason] = useState('');
   const queryKey = ['review', cluster, change];
 
   const preview = useQuery({
     queryKey,
     staleTime: Infinity,
     gcTime: 0,
+    // Each review must have objects of its own, since a tick belongs to one of them.
+    structuralSharing: false,
     // While a choice is reviewed, its box stays where it is and keeps the focus.
     placeholderData: keepPreviousData,
     async queryFn() {
@@ -53,9 +54,12 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
       return result.review;
     },
   });
+  const review = preview.data;
+  const consents = useConsents(review && !applyObstacle(review) ? review : undefined);
+
   const apply = useMutation({
     mutationFn: ({ id, digest }: Review) =>
-      actions.apply({ cluster, change, id, digest, typedName, ticked: tickedId === id }),
+      actions.apply({ cluster, change, id, digest, reason, ...consents.given }),
     onSuccess(result) {
       if (result.status === 'applied') {
         void client.invalidateQueries({ queryKey: [SLOW] });
@@ -67,13 +71,6 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
     },
   });
 
-  const review = preview.data;
-  const confirmName = review && !applyObstacle(review) ? review.confirmName : undefined;
-  const tick = review && !applyObstacle(review) ? review.tick : undefined;
-  const ticked = tickedId === review?.id;
-  const unconfirmed =
-    (confirmName && cleanInput(typedName) !== confirmName && `Type ${confirmName} first.`) ||
-    (tick && !ticked && 'Tick the box first.');
   const override = (next: Change): void => {
     apply.reset();
     setChange(next);
@@ -106,7 +103,7 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
         )}
         {preview.isPending && <Skeleton variant="rounded" height={160} />}
         {review && <ReviewBody review={review} onOverride={override} />}
-        {review?.choices?.map(({ label, checked, toggled }, index) => (
+        {review?.options.map(({ label, checked, toggled }, index) => (
           <FormControlLabel
             key={index}
             label={label}
@@ -118,34 +115,27 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
             }
           />
         ))}
-        {tick && (
-          <FormControlLabel
-            label={tick}
-            control={
-              <Checkbox checked={ticked} onChange={(_, on) => setTickedId(on ? review?.id : undefined)} />
-            }
-          />
-        )}
-        {confirmName && (
-          <TextField
-            label={`Type ${confirmName} to confirm`}
-            value={typedName}
-            onChange={({ target }) => setTypedName(target.value)}
-            autoComplete="off"
-          />
-        )}
       </DialogContent>
+      <Consents {...consents} />
       <DialogActions>
+        <TextField
+          label="Reason for the audit trail (optional)"
+          value={reason}
+          onChange={({ target }) => setReason(target.value)}
+          autoComplete="off"
+          slotProps={{ htmlInput: { maxLength: LONGEST_REASON } }}
+          sx={{ flex: 1, mr: 2 }}
+        />
         <Button autoFocus disabled={apply.isPending} onClick={onClose}>
           Back
         </Button>
         <ActionButton
           variant="contained"
-          color={confirmName || tick ? 'error' : 'primary'}
+          color={consents.required.length > 0 ? 'error' : 'primary'}
           loading={apply.isPending}
           obstacle={
             review && !preview.isPlaceholderData
-              ? (applyObstacle(review) ?? unconfirmed)
+              ? (applyObstacle(review) ?? consents.obstacle)
               : 'The review is not ready.'
           }
           onClick={() => review && apply.mutate(review)}

@@ -1,21 +1,9 @@
 import Alert from '@mui/material/Alert';
 import Snackbar from '@mui/material/Snackbar';
+import { useIsMutating } from '@tanstack/react-query';
 import { createContext, lazy, Suspense, use, useState, type ReactNode } from 'react';
-import type { ApplyRequest, PreviewRequest } from '@/lib/changes/change';
-import type { Finding } from '@/lib/changes/plan';
-import type { ApplyResult, PreviewResult } from '@/lib/changes/review';
-
-/** The server actions, handed down by the layout, since components do not import from app/. */
-export interface ChangeActions {
-  preview(request: PreviewRequest): Promise<PreviewResult>;
-  apply(request: ApplyRequest): Promise<ApplyResult>;
-}
-
-export interface ReviewRequest extends PreviewRequest {
-  onApplied?: () => void;
-  /** So that a form can show each refusal at its field. */
-  onBlocked?: (blockers: Finding[]) => void;
-}
+import { useBackGuard } from '@/components/ui/back-guard';
+import type { ChangeActions, ReviewRequest } from './request';
 
 const ReviewContext = createContext<(request: ReviewRequest) => void>(() => undefined);
 const ReviewDialog = lazy(() => import('./ReviewDialog'));
@@ -33,7 +21,11 @@ export function ReviewProvider({
   children: ReactNode;
 }): ReactNode {
   const [request, setRequest] = useState<ReviewRequest>();
+  const isApplying = useIsMutating() > 0;
   const [outcome, setOutcome] = useState<{ message: string; warnings: string[] }>();
+  useBackGuard(!!request, () => {
+    if (!isApplying) setRequest(undefined);
+  });
   const dismiss = (): void => setOutcome(undefined);
   return (
     <ReviewContext value={setRequest}>

@@ -3,21 +3,21 @@ import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useOptionalCluster } from '@/components/data/url-state';
+import { useOptionalCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
+import { clusterUrl } from '@/lib/api/route-url';
 import { CLUSTER } from '@/lib/capi/api';
-import { need } from '@/lib/kube/rights';
-import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
-import { apiUrl } from '@/lib/urls';
-import type { Freeze } from '@/lib/views/rollout-row';
+import { need } from '@/lib/capi/rights';
+import { isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
+import type { Freeze } from '@/lib/features/rollouts/rollout-row';
 
 /** `cluster` is missing on a page that has no Cluster object. */
 function useFreeze(): Partial<Freeze> & { cluster?: ClusterRef } {
   const ref = useOptionalCluster();
   const cluster = ref && !isLocal(ref) ? ref : undefined;
-  const { data, isPlaceholderData } = useLive<Freeze>(cluster && apiUrl.cluster(cluster, ['freeze']));
+  const { data, isPlaceholderData } = useLive(cluster && clusterUrl(cluster, 'freeze'));
   // A placeholder is the answer for the cluster that was open before.
   return { cluster, ...(!isPlaceholderData && data) };
 }

@@ -3,8 +3,8 @@ import LinearProgress from '@mui/material/LinearProgress';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/ActionButton';
 import type { MenuAction } from '@/components/ui/ActionMenu';
-import { count } from '@/lib/text';
-import type { RolloutProgress, RolloutRow } from '@/lib/views/rollout-row';
+import { count } from '@/lib/base/text';
+import type { RolloutProgress, RolloutRow } from '@/lib/features/rollouts/rollout-row';
 import type { Rollout } from './useRollout';
 
 function describe({ desired, newReady, newNotReady, old, leaving }: RolloutProgress): string {

@@ -1,14 +1,13 @@
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import type { MenuAction } from '@/components/ui/ActionMenu';
+import { clusterUrl } from '@/lib/api/route-url';
 import { MACHINE } from '@/lib/capi/api';
-import { groupNeed, need } from '@/lib/kube/rights';
-import type { RolloutAction } from '@/lib/changes/rollout/obstacles';
-import type { Listing } from '@/lib/listing';
-import { apiUrl } from '@/lib/urls';
-import type { RolloutRow } from '@/lib/views/rollout-row';
+import { groupNeed, need } from '@/lib/capi/rights';
+import type { RolloutAction } from '@/lib/features/rollouts/obstacles';
+import type { RolloutRow } from '@/lib/features/rollouts/rollout-row';
 
 export interface Rollout {
   /** Missing while it loads. */
@@ -21,7 +20,7 @@ export function useRollout({ name, kind }: { name: string; kind: string }): Roll
   const cluster = useCluster();
   const review = useReview();
   const obstacleTo = useWriteObstacle('management');
-  const rows = useLive<Listing<RolloutRow>>(apiUrl.cluster(cluster, ['rollouts'])).data?.items;
+  const rows = useLive(clusterUrl(cluster, 'rollouts')).data?.items;
   const row = rows?.find((each) => each.name === name && each.kind === kind);
   const group = { name, kind };
   const action = (label: string, type: RolloutAction): MenuAction => ({

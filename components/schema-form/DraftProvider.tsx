@@ -1,9 +1,10 @@
 'use client';
 
+import { uniq } from 'es-toolkit';
 import { createContext, use, useEffect, useEffectEvent, type ReactNode } from 'react';
-import type { Path } from '@/lib/kube/path';
+import type { Path } from '@/lib/base/path';
 import { isWithin } from '@/lib/providers/form/control';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
 import { UnstoredContext, useUnstoredCount } from './unstored';
 
 interface Draft {
@@ -45,5 +46,5 @@ export function useErrorAt(path: Path): string | undefined {
   const here = useDraft().errors.filter(
     (error) => error.path.length === path.length && isWithin(error.path, path),
   );
-  return [...new Set(here.map(({ message }) => message))].join(' ') || undefined;
+  return uniq(here.map(({ message }) => message)).join(' ') || undefined;
 }

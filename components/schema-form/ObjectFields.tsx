@@ -8,20 +8,18 @@ import type { FormNode } from '@/lib/providers/form/node';
 import { helpOf, nameOf } from '@/lib/providers/form/wording';
 import { useDraft } from './DraftProvider';
 import { FieldGrid } from './layout';
-import { SchemaControl, SchemaField } from './SchemaField';
-import type { InputProps } from './TextInput';
+import type { MembersProps } from './members';
 
-function fieldOf(node: FormNode): ReactNode {
-  return <SchemaField key={nameOf(node)} node={node} label={nameOf(node)} help={helpOf(node)} />;
-}
-
-export function ObjectFields({ node }: InputProps): ReactNode {
+export function ObjectFields({ node, Field }: MembersProps): ReactNode {
   const { hidden = [] } = useDraft();
   const fields = childrenOf(node).filter(
     ({ path, value, original }) => value || original || !hidden.some((other) => equal(other, path)),
   );
   const inline = fields.filter(isInline);
   const sections = fields.filter((field) => !isInline(field));
+  const fieldOf = (field: FormNode): ReactNode => (
+    <Field key={nameOf(field)} node={field} label={nameOf(field)} help={helpOf(field)} />
+  );
   return (
     <Stack spacing={1.5}>
       {inline.length > 0 && <FieldGrid>{inline.map(fieldOf)}</FieldGrid>}
@@ -31,7 +29,7 @@ export function ObjectFields({ node }: InputProps): ReactNode {
 }
 
 /** An object that takes just one of its fields. */
-export function UnionFields({ node }: InputProps): ReactNode {
+export function UnionFields({ node, Control }: MembersProps): ReactNode {
   const { onChange } = useDraft();
   const alternatives = childrenOf(node);
   const filled = alternatives.find(({ value }) => value !== undefined);
@@ -47,9 +45,7 @@ export function UnionFields({ node }: InputProps): ReactNode {
     onChange(node.write(switchedUnion(node, key)));
   }
 
-  const control = (
-    <SchemaControl key={nameOf(shown)} node={shown} label={nameOf(shown)} help={helpOf(shown)} />
-  );
+  const control = <Control key={nameOf(shown)} node={shown} label={nameOf(shown)} help={helpOf(shown)} />;
   return (
     <Stack spacing={2}>
       <FieldGrid>

@@ -5,17 +5,21 @@ import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { useState, type ReactNode } from 'react';
-import { valueAt } from '@/lib/kube/path';
+import { valueAt } from '@/lib/base/path';
 import { childrenOf, isInline } from '@/lib/providers/form/control';
 import { addRow, removeChild } from '@/lib/providers/form/node';
 import { nameOf } from '@/lib/providers/form/wording';
 import { useDraft } from './DraftProvider';
 import { RemovableRow } from './layout';
-import { SchemaControl } from './SchemaField';
-import type { InputProps } from './TextInput';
+import type { MembersProps } from './members';
 
-function Row({ node, label, onRemove }: InputProps & { onRemove: () => void }): ReactNode {
-  const control = <SchemaControl node={node} label={label} />;
+function Row({
+  node,
+  label,
+  Control,
+  onRemove,
+}: Omit<MembersProps, 'Field'> & { onRemove: () => void }): ReactNode {
+  const control = <Control node={node} label={label} />;
   return (
     <RemovableRow label={label} onRemove={onRemove}>
       {isInline(node) ? (
@@ -32,7 +36,7 @@ function Row({ node, label, onRemove }: InputProps & { onRemove: () => void }): 
   );
 }
 
-export function ListRows({ node, label }: InputProps): ReactNode {
+export function ListRows({ node, label, Control }: MembersProps): ReactNode {
   const { onChange } = useDraft();
   return (
     <Stack spacing={1.5}>
@@ -40,6 +44,7 @@ export function ListRows({ node, label }: InputProps): ReactNode {
         <Row
           key={index}
           node={row}
+          Control={Control}
           label={`${label} ${index + 1}`}
           onRemove={() => onChange(removeChild(node, index))}
         />
@@ -58,7 +63,7 @@ export function ListRows({ node, label }: InputProps): ReactNode {
   );
 }
 
-export function MapRows({ node, label }: InputProps): ReactNode {
+export function MapRows({ node, label, Control }: MembersProps): ReactNode {
   const { onChange } = useDraft();
   const [typed, setTyped] = useState('');
   const key = typed.trim();
@@ -76,6 +81,7 @@ export function MapRows({ node, label }: InputProps): ReactNode {
         <Row
           key={nameOf(row)}
           node={row}
+          Control={Control}
           label={nameOf(row)}
           onRemove={() => onChange(removeChild(node, nameOf(row)))}
         />

@@ -35,7 +35,7 @@ export function SchemaControl(props: InputProps): ReactNode {
   return (
     <Stack role="group" aria-label={label} spacing={2}>
       {error ? <FormHelperText error>{error}</FormHelperText> : helperText}
-      <Members node={node} label={label} />
+      <Members node={node} label={label} Control={SchemaControl} Field={SchemaField} />
     </Stack>
   );
 }

@@ -3,7 +3,7 @@ import { YamlEditor } from '@/components/ui/YamlEditor';
 import { yamlCodec, type Codec } from '@/lib/providers/form/codec';
 import { isWithin } from '@/lib/providers/form/control';
 import { describeProblem } from '@/lib/providers/form/wording';
-import { lineOfPath, type YamlProblem } from '@/lib/yaml';
+import { lineOfPath, type YamlProblem } from '@/lib/base/yaml';
 import { useDraft } from './DraftProvider';
 import type { InputProps } from './TextInput';
 import { useFieldText } from './useFieldText';

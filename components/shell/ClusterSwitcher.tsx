@@ -6,16 +6,15 @@ import MenuItem from '@mui/material/MenuItem';
 import NextLink from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useOptionalCluster } from '@/components/data/url-state';
-import { clusterKey, LOCAL_CLUSTER } from '@/lib/cluster-ref';
-import type { Listing } from '@/lib/listing';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { ClusterRow } from '@/lib/views/cluster-row';
+import { useOptionalCluster } from '@/components/data/cluster';
+import { rootUrl } from '@/lib/api/route-url';
+import { clusterKey, LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
+import { pageUrl } from '@/lib/api/urls';
 
 export function ClusterSwitcher(): ReactNode {
   const current = useOptionalCluster();
   const [anchor, setAnchor] = useState<HTMLElement>();
-  const clusters = useLive<Listing<ClusterRow>>(anchor && apiUrl.root('clusters')).data?.items ?? [];
+  const clusters = useLive(anchor && rootUrl('clusters')).data?.items ?? [];
   if (!current) return null;
 
   const close = (): void => setAnchor(undefined);

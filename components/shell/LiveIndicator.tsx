@@ -2,7 +2,7 @@ import { notifyManager, useQueryClient, type QueryClient } from '@tanstack/react
 import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
 import { LIVE, RequestRefused, SLOW } from '@/components/data/api';
 import { Status, type Tone } from '@/components/ui/Status';
-import { stringAt } from '@/lib/kube/path';
+import { stringAt } from '@/lib/base/path';
 
 const TONES = { Live: 'good', Connecting: 'waiting', Stale: 'warning' } satisfies Record<string, Tone>;
 

@@ -4,9 +4,9 @@ import Typography from '@mui/material/Typography';
 import NextLink from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useOptionalCluster } from '@/components/data/url-state';
-import type { ClusterRef } from '@/lib/cluster-ref';
-import { pageUrl, type ClusterPage } from '@/lib/urls';
+import { useOptionalCluster } from '@/components/data/cluster';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import { pageUrl, type ClusterPage } from '@/lib/api/urls';
 import { PAGE_TITLES } from './pages';
 
 interface Entry {

@@ -5,13 +5,13 @@ import Tabs from '@mui/material/Tabs';
 import NextLink from 'next/link';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot';
 import { PodsTabLabel } from '@/components/pods/PodsTabLabel';
 import { PageHeader } from '@/components/ui/PageHeader';
-import { isLocal } from '@/lib/cluster-ref';
-import type { Listing } from '@/lib/listing';
-import { apiUrl, pageUrl, type ClusterPage } from '@/lib/urls';
+import { clusterUrl } from '@/lib/api/route-url';
+import { isLocal } from '@/lib/kube/cluster-ref';
+import { pageUrl, type ClusterPage } from '@/lib/api/urls';
 import { PAGE_TITLES, pagesOf } from './pages';
 
 interface Props {
@@ -25,8 +25,8 @@ const TABS: ClusterPage[] = ['groups', 'nodes', 'pods', 'templates', 'unidentifi
 /** The heading and tabs that the pages of Node Management share. */
 export function NodeManagement({ page, actions, children }: Props): ReactNode {
   const cluster = useCluster();
-  const unidentified = useLive<Listing<unknown>>(
-    isLocal(cluster) ? undefined : apiUrl.cluster(cluster, ['unidentified'], { limit: 1 }),
+  const unidentified = useLive(
+    isLocal(cluster) ? undefined : clusterUrl(cluster, 'unidentified', { limit: 1 }),
   ).data?.total;
   const isOffered = (tab: ClusterPage): boolean =>
     tab === 'unidentified' ? !!unidentified : pagesOf(cluster).includes(tab);

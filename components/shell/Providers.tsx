@@ -4,10 +4,12 @@ import { AppRouterCacheProvider } from '@mui/material-nextjs/v16-appRouter';
 import CssBaseline from '@mui/material/CssBaseline';
 import { ThemeProvider } from '@mui/material/styles';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useEffect, useState, type ReactNode } from 'react';
-import { followChanges } from '@/components/data/signal';
-import { ReviewProvider, type ChangeActions } from '@/components/review/ReviewProvider';
-import { NonceContext } from './nonce';
+import { followChanges } from '@/components/data/change-stream';
+import type { ChangeActions } from '@/components/review/request';
+import { ReviewProvider } from '@/components/review/ReviewProvider';
+import { NonceContext } from '@/components/ui/nonce';
 import { theme } from './theme';
 
 interface Props {
@@ -31,7 +33,9 @@ export function Providers({ nonce, actions, children }: Props): ReactNode {
         <ThemeProvider theme={theme}>
           <CssBaseline enableColorScheme />
           <QueryClientProvider client={client}>
-            <ReviewProvider actions={actions}>{children}</ReviewProvider>
+            <NuqsAdapter>
+              <ReviewProvider actions={actions}>{children}</ReviewProvider>
+            </NuqsAdapter>
           </QueryClientProvider>
         </ThemeProvider>
       </AppRouterCacheProvider>

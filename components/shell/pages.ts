@@ -1,5 +1,5 @@
-import { isLocal, type ClusterRef } from '@/lib/cluster-ref';
-import type { ClusterPage } from '@/lib/urls';
+import { isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
+import type { ClusterPage } from '@/lib/api/urls';
 
 export const PAGE_TITLES: Record<ClusterPage, string> = {
   groups: 'Node Groups',

@@ -1,13 +1,10 @@
 import { useLive } from '@/components/data/api';
-import { useOptionalCluster } from '@/components/data/url-state';
-import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/cluster-ref';
-import type { Listing } from '@/lib/listing';
-import { cleanInput } from '@/lib/text';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { ClusterRow } from '@/lib/views/cluster-row';
-import type { GroupRow } from '@/lib/views/group-row';
-import type { NodeRow } from '@/lib/views/node-row';
-import type { Place } from '@/lib/views/place';
+import { useOptionalCluster } from '@/components/data/cluster';
+import { clusterUrl, rootUrl } from '@/lib/api/route-url';
+import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/kube/cluster-ref';
+import { cleanInput } from '@/lib/base/text';
+import { pageUrl } from '@/lib/api/urls';
+import type { Place } from '@/lib/features/clusters/place';
 import { PAGE_TITLES, pagesOf } from './pages';
 
 export interface Destination {
@@ -30,14 +27,10 @@ export function useDestinations(text: string): { destinations: Destination[]; se
   const cluster = useOptionalCluster();
   const q = cleanInput(text).toLowerCase();
   const query = { q, limit: MOST_OF_A_KIND };
-  const clusters = useLive<Listing<ClusterRow>>(apiUrl.root('clusters', query));
-  const groups = useLive<Listing<GroupRow>>(
-    cluster && !isLocal(cluster) ? apiUrl.cluster(cluster, ['groups'], query) : undefined,
-  );
-  const nodes = useLive<Listing<NodeRow>>(cluster && apiUrl.cluster(cluster, ['nodes'], query));
-  const elsewhere = useLive<Listing<Place>>(
-    apiUrl.root('places', { ...query, except: cluster && clusterKey(cluster) }),
-  );
+  const clusters = useLive(rootUrl('clusters', query));
+  const groups = useLive(cluster && !isLocal(cluster) ? clusterUrl(cluster, 'groups', query) : undefined);
+  const nodes = useLive(cluster && clusterUrl(cluster, 'nodes', query));
+  const elsewhere = useLive(rootUrl('places', { ...query, except: cluster && clusterKey(cluster) }));
 
   const named = (kind: Destination['kind'], name: string, href: string): Destination => ({
     kind,

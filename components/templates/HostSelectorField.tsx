@@ -9,7 +9,7 @@ import type { ReactNode } from 'react';
 import { useDraft, useErrorAt } from '@/components/schema-form/DraftProvider';
 import { FULL_ROW, RemovableRow } from '@/components/schema-form/layout';
 import { TextInput, type InputProps } from '@/components/schema-form/TextInput';
-import { fieldsAt, listAt, stringAt } from '@/lib/kube/path';
+import { fieldsAt, listAt, stringAt } from '@/lib/base/path';
 import { OPERATORS, takesValues } from '@/lib/kube/selector';
 import { scalarCodec, wordsCodec } from '@/lib/providers/form/codec';
 import { nodeAt, removeChild, rowNode, type FormNode } from '@/lib/providers/form/node';

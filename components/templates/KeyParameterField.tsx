@@ -63,7 +63,7 @@ export function KeyParameterField({ parameter, node, images, hosts }: Props): Re
     );
   }
   if (role === 'image') {
-    const name = images.options.find(({ value }) => value === node.value)?.label;
+    const name = images.options.find(({ value }) => value === String(node.value))?.label;
     return <SuggestInput {...input} help={name ?? help} options={images.options} loading={images.loading} />;
   }
   if (suggestions) return <SuggestInput {...input} options={suggestions.map((value) => ({ value }))} />;

@@ -2,16 +2,17 @@ import Alert from '@mui/material/Alert';
 import Typography from '@mui/material/Typography';
 import { Fragment, type ReactNode } from 'react';
 import { FieldGrid, FULL_ROW } from '@/components/schema-form/layout';
-import { stringAt } from '@/lib/kube/path';
+import { stringAt } from '@/lib/base/path';
 import { imageWarnings } from '@/lib/providers';
 import { nodeAt, type FormNode } from '@/lib/providers/form/node';
 import type { Host } from '@/lib/providers/hosts';
 import { imageName } from '@/lib/providers/images';
 import type { KeyParameter } from '@/lib/providers/parameters';
+import { describeTemplateWarning } from '@/lib/providers/wording';
 import { KeyParameterField, type ImageChoices } from './KeyParameterField';
 
 /** What the form knows of the cluster around the template. */
-export interface Surroundings {
+export interface TemplateContext {
   images: ImageChoices;
   /** The group's Kubernetes version and the images of the rest of the cluster, to hold the image against. */
   version?: string;
@@ -19,7 +20,7 @@ export interface Surroundings {
   hosts?: Host[];
 }
 
-function ImageNotes({ image, images, version, otherImages }: Surroundings & { image: string }): ReactNode {
+function ImageNotes({ image, images, version, otherImages }: TemplateContext & { image: string }): ReactNode {
   const nameOf = (value: string): string => imageName(value, images.options);
   const warnings = imageWarnings(nameOf(image), { version, otherImages: otherImages.map(nameOf) });
   return (
@@ -31,7 +32,7 @@ function ImageNotes({ image, images, version, otherImages }: Surroundings & { im
       )}
       {warnings.length > 0 && (
         <Alert severity="warning" sx={FULL_ROW}>
-          {warnings.map((warning) => (
+          {warnings.map(describeTemplateWarning).map((warning) => (
             <div key={warning}>{warning}</div>
           ))}
         </Alert>
@@ -40,13 +41,13 @@ function ImageNotes({ image, images, version, otherImages }: Surroundings & { im
   );
 }
 
-interface Props extends Surroundings {
+interface Props extends TemplateContext {
   root: FormNode;
   parameters: KeyParameter[];
 }
 
-export function KeyParameters({ root, parameters, ...surroundings }: Props): ReactNode {
-  const { images, hosts } = surroundings;
+export function KeyParameters({ root, parameters, ...context }: Props): ReactNode {
+  const { images, hosts } = context;
   return (
     <FieldGrid>
       {parameters.map((parameter) => (
@@ -58,7 +59,7 @@ export function KeyParameters({ root, parameters, ...surroundings }: Props): Rea
             hosts={hosts}
           />
           {parameter.role === 'image' && (
-            <ImageNotes image={stringAt(root.value, parameter.path) ?? ''} {...surroundings} />
+            <ImageNotes image={stringAt(root.value, parameter.path) ?? ''} {...context} />
           )}
         </Fragment>
       ))}

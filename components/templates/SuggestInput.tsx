@@ -1,6 +1,7 @@
 import Autocomplete from '@mui/material/Autocomplete';
 import ListItemText from '@mui/material/ListItemText';
 import TextField from '@mui/material/TextField';
+import { uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { useInput, type InputProps } from '@/components/schema-form/TextInput';
 import type { ImageOption } from '@/lib/providers';
@@ -16,9 +17,7 @@ export function SuggestInput({ options, loading, ...props }: Props): ReactNode {
   const { original, schema } = props.node;
   const { text, setText, fieldProps } = useInput(props, scalarCodec(schema));
   const labels = new Map(options.flatMap(({ value, label }) => (label ? [[value, label]] : [])));
-  const values = [
-    ...new Set([...(original ? [String(original)] : []), ...options.map(({ value }) => value)]),
-  ];
+  const values = uniq([...(original ? [String(original)] : []), ...options.map(({ value }) => value)]);
   const wanted = text.trim().toLowerCase();
   // A complete value is not a search: opening the list on it shows all the others.
   const offered = values.includes(text)

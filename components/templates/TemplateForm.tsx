@@ -8,7 +8,7 @@ import { SchemaControl } from '@/components/schema-form/SchemaField';
 import { Section } from '@/components/schema-form/Section';
 import { YamlInput } from '@/components/schema-form/YamlInput';
 import type { GroupKind } from '@/lib/kube/object';
-import { formatPath, isFields, type Fields } from '@/lib/kube/path';
+import { formatPath, isFields, type Fields } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import { checkTemplateSpec, templateWarnings } from '@/lib/providers';
 import { specCodec } from '@/lib/providers/form/codec';
@@ -17,10 +17,11 @@ import { rootNode } from '@/lib/providers/form/node';
 import { describeProblem } from '@/lib/providers/form/wording';
 import { keyParameters } from '@/lib/providers/parameters';
 import { providerOf } from '@/lib/providers/registry';
-import type { FieldProblem } from '@/lib/reading';
-import { KeyParameters, type Surroundings } from './KeyParameters';
+import type { FieldProblem } from '@/lib/base/reading';
+import { describeTemplateWarning } from '@/lib/providers/wording';
+import { KeyParameters, type TemplateContext } from './KeyParameters';
 
-interface Props extends Surroundings {
+interface Props extends TemplateContext {
   kind: GroupKind;
   /** Of `spec.template.spec`, like `value` and the paths of `errors`. */
   schema: Schema;
@@ -36,16 +37,7 @@ interface Props extends Surroundings {
 
 /** A machine template's spec in three views of one draft: key parameters, all fields and YAML. */
 export function TemplateForm(props: Props): ReactNode {
-  const {
-    kind,
-    schema,
-    value,
-    original,
-    onChange,
-    onProblemsChange,
-    errors: refusals,
-    ...surroundings
-  } = props;
+  const { kind, schema, value, original, onChange, onProblemsChange, errors: refusals, ...context } = props;
   const root = rootNode(schema, value, original);
   const parameters = keyParameters(kind, schema, value, original);
   const hasParameters = parameters.length > 0;
@@ -68,12 +60,14 @@ export function TemplateForm(props: Props): ReactNode {
       hidden={providerOf(kind)?.controllerFields}
     >
       <Stack spacing={1.5}>
-        {hasParameters ? <KeyParameters root={root} parameters={parameters} {...surroundings} /> : allFields}
-        {templateWarnings(kind, value).map((warning) => (
-          <Alert key={warning} severity="warning">
-            {warning}
-          </Alert>
-        ))}
+        {hasParameters ? <KeyParameters root={root} parameters={parameters} {...context} /> : allFields}
+        {templateWarnings(kind, value)
+          .map(describeTemplateWarning)
+          .map((warning) => (
+            <Alert key={warning} severity="warning">
+              {warning}
+            </Alert>
+          ))}
         <div>
           {hasParameters && (
             <Section label="All fields" hasError={refusals.some(isFoldedAway)}>

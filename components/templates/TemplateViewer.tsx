@@ -3,15 +3,16 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
 import { useOnce } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { QueryDialog } from '@/components/ui/QueryDialog';
-import { apiUrl } from '@/lib/urls';
-import type { TemplateText } from '@/lib/views/template-row';
+import { clusterUrl } from '@/lib/api/route-url';
+import type { TemplateText } from '@/lib/features/templates/template-row';
 
 function useTemplate(key: string | undefined): UseQueryResult<TemplateText> {
   const cluster = useCluster();
-  return useOnce(key && apiUrl.cluster(cluster, ['templates', ...key.split('/')]));
+  const [kind = '', template = ''] = key?.split('/') ?? [];
+  return useOnce(key ? clusterUrl(cluster, 'templates/:kind/:template', { kind, template }) : undefined);
 }
 
 /** One template as YAML, or what differs between two. A key is `Kind/name`. */

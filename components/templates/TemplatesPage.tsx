@@ -1,10 +1,12 @@
 'use client';
 
 import Box from '@mui/material/Box';
+import { useQueryState } from 'nuqs';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { useListing } from '@/components/data/listing';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
@@ -13,10 +15,10 @@ import { DataTable, selectedRows, type Column } from '@/components/ui/DataTable'
 import { DialogLink } from '@/components/ui/DialogLink';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { SearchField } from '@/components/ui/SearchField';
+import { clusterUrl } from '@/lib/api/route-url';
 import { INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
-import { need } from '@/lib/kube/rights';
-import { apiUrl } from '@/lib/urls';
-import type { TemplateRow } from '@/lib/views/template-row';
+import { need } from '@/lib/capi/rights';
+import type { TemplateRow } from '@/lib/features/templates/template-row';
 
 const TemplateViewer = lazy(() => import('./TemplateViewer'));
 
@@ -25,15 +27,15 @@ const keyOf = ({ kind, name }: TemplateRow): string => `${kind}/${name}`;
 export function TemplatesPage(): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { params, update } = useUrlState();
+  const [viewed, setViewed] = useQueryState('view');
   const obstacleTo = useWriteObstacle('management');
   const writeObstacle = (rows: TemplateRow[]): string | undefined =>
     obstacleTo(...rows.map(({ kind, name }) => need('delete', { group: INFRASTRUCTURE_GROUP, kind }, name)));
-  const list = useListing<TemplateRow>((query) => apiUrl.cluster(cluster, ['templates'], query));
+  const list = useListing((query) => clusterUrl(cluster, 'templates', query));
   const [keys, setKeys] = useState<string[]>([]);
   const selected = selectedRows(list, keys, keyOf);
 
-  const view = (rows: TemplateRow[]): void => update({ view: rows.map(keyOf).join(',') }, 'push');
+  const view = (rows: TemplateRow[]): void => void setViewed(rows.map(keyOf).join(','), NEW_HISTORY_ENTRY);
   const remove = (rows: TemplateRow[]): void =>
     review({
       cluster,
@@ -65,7 +67,7 @@ export function TemplatesPage(): ReactNode {
     { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
     {
       label: 'Actions',
-      quiet: true,
+      labelHidden: true,
       align: 'right',
       cell: (row) => (
         <ActionButton
@@ -109,9 +111,7 @@ export function TemplatesPage(): ReactNode {
         empty={<EmptyState title="This cluster has no machine templates" />}
       />
       <Suspense>
-        {params.view && (
-          <TemplateViewer keys={params.view.split(',')} onClose={() => update({ view: undefined })} />
-        )}
+        {viewed && <TemplateViewer keys={viewed.split(',')} onClose={() => void setViewed(null)} />}
       </Suspense>
     </NodeManagement>
   );

@@ -7,10 +7,19 @@ import { EditorView, lineNumbers } from '@codemirror/view';
 import FormHelperText from '@mui/material/FormHelperText';
 import { basicSetup, minimalSetup } from 'codemirror';
 import { useEffect, useEffectEvent, useId, useRef, type ReactNode } from 'react';
-import { useNonce } from '@/components/shell/nonce';
-import type { YamlProblem } from '@/lib/yaml';
+import { useNonce } from './nonce';
+import type { YamlProblem } from '@/lib/base/yaml';
 import { yamlEditorTheme } from './yaml-editor-theme';
-import type { YamlEditorProps } from './YamlEditor';
+
+export interface YamlEditorProps {
+  label: string;
+  value: string;
+  /** Read-only without it. */
+  onChange?: (text: string) => void;
+  /** For a whole object: with search, folding, and a mark beside each line that has a problem. */
+  full?: boolean;
+  problems?: YamlProblem[];
+}
 
 const fromProps = Annotation.define<true>();
 const settings = new Compartment();

@@ -21,7 +21,7 @@ export interface Column<Row> {
   sort?: string;
   align?: 'right';
   /** For a column of controls, whose heading only screen readers need. */
-  quiet?: boolean;
+  labelHidden?: boolean;
 }
 
 export interface Selection<Row> {
@@ -53,20 +53,20 @@ export function selectedRows<Row>(
 }
 
 function Heading<Row>({ column, list }: { column: Column<Row>; list: ListState<Row> }): ReactNode {
-  const { label, sort, align, quiet } = column;
+  const { label, sort, align, labelHidden } = column;
   const direction = sort && list.sort?.replace(/^-/, '') === sort && (list.sort === sort ? 'asc' : 'desc');
   return (
-    <TableCell align={align} sortDirection={direction || false} aria-label={quiet ? label : undefined}>
+    <TableCell align={align} sortDirection={direction || false} aria-label={labelHidden ? label : undefined}>
       {sort ? (
         <TableSortLabel
           active={!!direction}
           direction={direction || 'asc'}
-          onClick={() => list.steer({ sort: direction === 'asc' ? `-${sort}` : sort })}
+          onClick={() => list.setSort(direction === 'asc' ? `-${sort}` : sort)}
         >
           {label}
         </TableSortLabel>
       ) : (
-        !quiet && label
+        !labelHidden && label
       )}
     </TableCell>
   );
@@ -123,9 +123,8 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
         ))}
     </TableBody>
   );
-  // New rows are drawn in the background, so that typing a search never waits for them. A tick shows at once.
+  // Rows are drawn in the background, so that typing a search never waits for them. A tick shows at once.
   const lastBody = useDeferredValue(body);
-  const isNewAnswer = useDeferredValue(data) !== data;
   const isNewTick = useDeferredValue(selection?.keys) !== selection?.keys;
   return (
     <>
@@ -160,7 +159,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               ))}
             </TableRow>
           </TableHead>
-          {isNewAnswer && !isNewTick ? lastBody : body}
+          {isNewTick ? body : lastBody}
         </Table>
         <Pager list={list} />
       </Paper>

@@ -1,7 +1,7 @@
 'use client';
 
 import { createContext, use, type ReactNode } from 'react';
-import type { Path } from '@/lib/kube/path';
+import type { Path } from '@/lib/base/path';
 
 /** Lets a form say, at each of its fields, where the value comes from. */
 export const FieldMarks = createContext<(path: Path) => ReactNode>(() => null);

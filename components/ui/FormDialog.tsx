@@ -5,6 +5,7 @@ import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
 import { useEffect, useRef, useState, type ReactNode, type RefObject, type SyntheticEvent } from 'react';
 import { ActionButton } from './ActionButton';
+import { useBackGuard } from './back-guard';
 import { ConfirmDialog } from './ConfirmDialog';
 
 /** The obstacle of a form without edits. */
@@ -28,21 +29,14 @@ interface Props {
 }
 
 /** Turns a reload, a closed tab and the Back button into a question too. */
-function useLeaveGuard(active: boolean, ask: (asking: true) => void): void {
+function useLeaveGuard(active: boolean, ask: () => void): void {
+  useBackGuard(active, ask);
   useEffect(() => {
     if (!active) return;
-    const here = { state: window.history.state as unknown, url: window.location.href };
     const stop = new AbortController();
     window.addEventListener('beforeunload', (event) => event.preventDefault(), stop);
-    const stay = (event: PopStateEvent): void => {
-      // Ahead of the router, which would unmount the form.
-      event.stopImmediatePropagation();
-      window.history.pushState(here.state, '', here.url);
-      ask(true);
-    };
-    window.addEventListener('popstate', stay, { capture: true, signal: stop.signal });
     return () => stop.abort();
-  }, [active, ask]);
+  }, [active]);
 }
 
 /**
@@ -76,7 +70,7 @@ export function FormDialog(props: Props): ReactNode {
     children,
   } = props;
   const [asking, setAsking] = useState(false);
-  useLeaveGuard(dirty, setAsking);
+  useLeaveGuard(dirty, () => setAsking(true));
   const form = useRef<HTMLFormElement>(null);
   const seekError = useErrorFocus(form);
   const close = (): void => (dirty ? setAsking(true) : onClose());

@@ -2,8 +2,8 @@ import ErrorOutlined from '@mui/icons-material/ErrorOutlined';
 import Box from '@mui/material/Box';
 import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
+import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { useUrlState } from '@/components/data/url-state';
 
 export interface FormTab {
   id: string;
@@ -22,8 +22,8 @@ interface FormTabs {
 
 /** The tabs of one form, with the current one in the URL's `tab`. */
 export function useFormTabs(tabs: FormTab[], failingFields: string[]): FormTabs {
-  const { params, update } = useUrlState();
-  const current = (tabs.find(({ id }) => id === params.tab) ?? tabs[0])?.id;
+  const [chosen, setChosen] = useQueryState('tab');
+  const current = (tabs.find(({ id }) => id === chosen) ?? tabs[0])?.id;
   // A tab stays mounted once it has been seen, so that half-typed text survives.
   const [seen, setSeen] = useState([current]);
   if (!seen.includes(current)) setSeen([...seen, current]);
@@ -31,7 +31,7 @@ export function useFormTabs(tabs: FormTab[], failingFields: string[]): FormTabs 
     names.map((name) => (tabs.find(({ fields }) => fields?.includes(name)) ?? tabs[0])?.id);
   return {
     bar: (
-      <Tabs value={current} onChange={(_, tab: string) => update({ tab })} aria-label="Settings">
+      <Tabs value={current} onChange={(_, tab: string) => void setChosen(tab)} aria-label="Settings">
         {tabs.map(({ id, label }) => (
           <Tab
             key={id}
@@ -62,7 +62,7 @@ export function useFormTabs(tabs: FormTab[], failingFields: string[]): FormTabs 
       )),
     reveal(fields) {
       const failing = tabsOf(fields);
-      if (failing.length > 0 && !failing.includes(current)) update({ tab: failing[0] });
+      if (failing.length > 0 && !failing.includes(current)) void setChosen(failing[0] ?? null);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
-import { pageUrl } from '@/lib/urls';
+import { useCluster } from '@/components/data/cluster';
+import { pageUrl } from '@/lib/api/urls';
 import { PageLink } from './PageLink';
 
 export function NodeLink({ name }: { name: string }): ReactNode {

@@ -5,7 +5,7 @@ import IconButton from '@mui/material/IconButton';
 import type { ReactNode } from 'react';
 import { PAGE_SIZE, type ListState } from '@/components/data/listing';
 
-export function Pager<Row>({ list: { query, offset, steer } }: { list: ListState<Row> }): ReactNode {
+export function Pager<Row>({ list: { query, offset, setOffset } }: { list: ListState<Row> }): ReactNode {
   const total = query.data?.total ?? 0;
   if (total <= PAGE_SIZE && offset === 0) return null;
   const end = Math.min(offset + PAGE_SIZE, total);
@@ -25,11 +25,11 @@ export function Pager<Row>({ list: { query, offset, steer } }: { list: ListState
       <IconButton
         aria-label="Previous page"
         disabled={offset === 0}
-        onClick={() => steer({ offset: Math.max(offset - PAGE_SIZE, 0) || undefined })}
+        onClick={() => setOffset(Math.max(offset - PAGE_SIZE, 0))}
       >
         <ChevronLeft />
       </IconButton>
-      <IconButton aria-label="Next page" disabled={end >= total} onClick={() => steer({ offset: end })}>
+      <IconButton aria-label="Next page" disabled={end >= total} onClick={() => setOffset(end)}>
         <ChevronRight />
       </IconButton>
     </Box>

@@ -1,13 +1,12 @@
 import TextField from '@mui/material/TextField';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { useUrlState } from '@/components/data/url-state';
+import { useQueryStates } from 'nuqs';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { LIST_PARAMS } from '@/components/data/listing';
 
 /** The search of a list, kept in the URL's `q`. The key "/" jumps to it. */
 export function SearchField({ label }: { label: string }): ReactNode {
-  const { params, update } = useUrlState();
+  const [{ q }, setParams] = useQueryStates(LIST_PARAMS);
   const input = useRef<HTMLInputElement>(null);
-  // The URL follows a keystroke a moment later, which would move the cursor.
-  const [typed, setTyped] = useState<string>();
 
   useEffect(() => {
     const jump = (event: KeyboardEvent): void => {
@@ -28,12 +27,8 @@ export function SearchField({ label }: { label: string }): ReactNode {
       type="search"
       label={label}
       inputRef={input}
-      value={typed ?? params.q ?? ''}
-      onBlur={() => setTyped(undefined)}
-      onChange={({ target: { value } }) => {
-        setTyped(value);
-        update({ q: value, offset: undefined });
-      }}
+      value={q}
+      onChange={({ target }) => void setParams({ q: target.value, offset: null })}
       sx={{ width: 300, maxWidth: '100%' }}
     />
   );

@@ -2,7 +2,7 @@ import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Freshness } from '@/lib/listing';
+import type { Freshness } from '@/lib/kube/listing';
 import { Age } from './Age';
 
 /** Says when data is old, incomplete or out of bounds. `subject` is plural: "Nodes". */

@@ -2,17 +2,7 @@
 
 import Skeleton from '@mui/material/Skeleton';
 import { lazy, Suspense, type ReactNode } from 'react';
-import type { YamlProblem } from '@/lib/yaml';
-
-export interface YamlEditorProps {
-  label: string;
-  value: string;
-  /** Read-only without it. */
-  onChange?: (text: string) => void;
-  /** For a whole object: with search, folding, and a mark beside each line that has a problem. */
-  full?: boolean;
-  problems?: YamlProblem[];
-}
+import type { YamlEditorProps } from './CodeMirrorYaml';
 
 const CodeMirrorYaml = lazy(() => import('./CodeMirrorYaml'));
 

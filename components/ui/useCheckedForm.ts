@@ -9,7 +9,7 @@ import {
   type UseFormReturn,
 } from 'react-hook-form';
 import { z } from 'zod';
-import type { FormProblem } from '@/lib/kubelet/form';
+import type { FormProblem } from '@/lib/features/node-config/kubelet-form';
 
 /** A form of texts that `read` turns into a value, or into problems at its controls. */
 export function useCheckedForm<Values extends FieldValues, Reading extends { problems: FormProblem[] }>(

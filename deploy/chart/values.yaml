@@ -46,5 +46,7 @@ operators: []
 rbac:
   # The kubeconfig Secrets that Nodedeck may read. RBAC has no patterns, so empty means every Secret.
   kubeconfigSecrets: []
+  # The API groups of providers outside Cluster API's own four. Operators may change their objects.
+  providerApiGroups: []
   # Further API groups to show under Custom Resources.
   extraApiGroups: []

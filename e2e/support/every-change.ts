@@ -1,4 +1,4 @@
-import { changeSchema, type Change } from '@/lib/changes/change';
+import { changeSchema, type Change } from '@/lib/api/changes';
 import type { Stored } from '@/testing/admin-client';
 
 interface Targets {

@@ -102,12 +102,12 @@ export async function save(page: Page) {
   return reviewDialog(page);
 }
 
-/** Applies the open review, after ticking its last box if Apply waits for that. */
+/** Applies the open review, after giving every consent that takes a tick. */
 export async function apply(page: Page) {
   await expect(reviewDialog(page).locator('[aria-busy=false]')).toBeVisible();
-  const button = reviewDialog(page).getByRole('button', { name: 'Apply' });
-  if (await button.isDisabled()) await reviewDialog(page).getByRole('checkbox').last().check();
-  await button.click();
+  const consents = reviewDialog(page).getByRole('group', { name: 'Consents' });
+  for (const box of await consents.getByRole('checkbox').all()) await box.check();
+  await reviewDialog(page).getByRole('button', { name: 'Apply' }).click();
   await expect(reviewDialog(page)).toBeHidden();
 }
 

@@ -16,7 +16,11 @@ export type Accounts = Record<
 const FORM =
   '<!doctype html><title>Sign in</title><form method="post"><label>Account <input name="account"></label><button>Continue</button></form>';
 
-export async function startIdentityProvider(callback: string, accounts: Accounts) {
+export async function startIdentityProvider(
+  callback: string,
+  accounts: Accounts,
+  method: 'client_secret_basic' | 'client_secret_post' = 'client_secret_basic',
+) {
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -26,10 +30,12 @@ export async function startIdentityProvider(callback: string, accounts: Accounts
       {
         client_id: CLIENT.id,
         client_secret: CLIENT.secret,
+        token_endpoint_auth_method: method,
         redirect_uris: [callback],
         grant_types: ['authorization_code', 'refresh_token'],
       },
     ],
+    clientAuthMethods: [method],
     jwks: { keys: [key] },
     cookies: { keys: ['a-cookie-key'] },
     claims: { email: ['email', 'email_verified'], groups: ['groups'] },

@@ -1,6 +1,6 @@
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { groupRegion, reviewDialog } from './fixtures';
-import type { Hands } from './hands';
+import type { InputDevice } from './input-devices';
 
 /** Someone at the console, who never types an address. Each review leaves a screenshot in test-results. */
 export class Operator {
@@ -8,15 +8,15 @@ export class Operator {
 
   constructor(
     readonly page: Page,
-    private readonly hands: Hands,
+    private readonly device: InputDevice,
   ) {}
 
   press(name: string | RegExp, role: Parameters<Page['getByRole']>[0] = 'button', within?: Locator) {
-    return this.hands.press((within ?? this.page).getByRole(role, { name, exact: true }).last());
+    return this.device.press((within ?? this.page).getByRole(role, { name, exact: true }).last());
   }
 
   type(label: string, text: string) {
-    return this.hands.type(this.page.getByRole('dialog').getByLabel(label, { exact: true }), text);
+    return this.device.type(this.page.getByRole('dialog').getByLabel(label, { exact: true }), text);
   }
 
   async goTo(tab: string) {
@@ -43,8 +43,8 @@ export class Operator {
     await this.look();
     await expect(review).toContainText(says);
     const apply = review.getByRole('button', { name: 'Apply' });
-    if (await apply.isDisabled()) await this.hands.press(review.getByRole('checkbox').last());
-    await this.hands.press(apply);
+    if (await apply.isDisabled()) await this.device.press(review.getByRole('checkbox').last());
+    await this.device.press(apply);
     await expect(review).toBeHidden();
   }
 

@@ -1,21 +1,26 @@
 // Every way into the console, found from the code and the build.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { CLUSTER_ROUTES, ROOT_ROUTES } from '@/lib/api/routes';
 import { ROOT } from './console';
 
 /** The addresses of all pages and routes, with `values` for their parameters. One without a value is an error. */
 export function addressesOf(values: (parameter: string, route: string) => string | undefined): string[] {
   const files = readdirSync(path.join(ROOT, 'app'), { recursive: true, encoding: 'utf8' });
-  return files
-    .filter((file) => /(^|\/)(route\.ts|page\.tsx)$/.test(file))
-    .map((file) => `/${path.dirname(file)}`.replace('/.', '/'))
-    .map((route) =>
-      route.replace(/\[(\w+)\]/g, (_, parameter) => {
-        const value = values(parameter, route);
-        if (!value) throw new Error(`Give ${parameter} of ${route} a value.`);
-        return value;
-      }),
-    );
+  const pages = files
+    .filter((file) => /(^|\/)page\.tsx$/.test(file))
+    .map((file) => `/${path.dirname(file)}`.replace('/.', '/'));
+  const routes = [
+    ...['events', ...Object.keys(ROOT_ROUTES)].map((route) => `/api/${route}`),
+    ...Object.keys(CLUSTER_ROUTES).map((route) => `/api/clusters/:clusterNamespace/:clusterName/${route}`),
+  ].map((route) => route.replace(/:(\w+)/g, '[$1]'));
+  return [...pages, ...routes, '/healthz', '/readyz'].map((route) =>
+    route.replace(/\[(\w+)\]/g, (_, parameter) => {
+      const value = values(parameter, route);
+      if (!value) throw new Error(`Give ${parameter} of ${route} a value.`);
+      return value;
+    }),
+  );
 }
 
 /** The IDs of the server actions, by their names. */

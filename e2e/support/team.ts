@@ -76,7 +76,7 @@ export async function startTeam(sandbox: TestSandbox, accounts: Accounts) {
   );
   const { server, ca } = management.kube.connection;
   const kubeconfig = path.join(path.dirname(management.kubeconfig), 'chart.kubeconfig');
-  writeFileSync(kubeconfig, renderKubeconfig('chart', { server, ca, token: status.token }));
+  writeFileSync(kubeconfig, renderKubeconfig('chart', { server, ca, token: status.token }, NAMESPACE));
 
   const [container] = objects.find(({ kind }) => kind === 'Deployment')?.spec.template.spec.containers ?? [];
   const chartEnv = container.env.map(({ name, value, valueFrom }: Json) => [

@@ -81,6 +81,16 @@ export const TOUR = {
     ['incidents', 'groups'],
     ['stuck', undefined, click(/Drain of .* budget/)],
   ],
+  stateful: [
+    ['node-volumes', 'nodes?q=pg-', click(/^pg-/, 'link'), (page) => page.waitForURL(/nodes\/.+/)],
+    [
+      'review-of-volumes',
+      'groups',
+      (page) => configure(page, 'pg', 'InfraMachineTemplate'),
+      (page) => page.getByLabel(/^CPU/).first().fill('8'),
+      save,
+    ],
+  ],
   openshift: [
     ['machine-config-pools', 'node-config'],
     ['machine-config-pool', undefined, click('infra', 'link')],

@@ -1,7 +1,7 @@
 /** Cluster API's kinds and well-known keys, and the differences between its two API versions. */
 import { conditionsAt, type Condition } from '@/lib/kube/conditions';
 import { splitApiVersion, type GroupKind, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { numberAt, stringAt, valueAt, type Fields, type Path } from '@/lib/kube/path';
+import { numberAt, stringAt, valueAt, type Fields, type Path } from '@/lib/base/path';
 
 export type ApiVersion = 'v1beta1' | 'v1beta2';
 
@@ -36,6 +36,7 @@ export const LABEL = {
 export const ANNOTATION = {
   paused: `${CORE_GROUP}/paused`,
   deleteMachine: `${CORE_GROUP}/delete-machine`,
+  remediateMachine: `${CORE_GROUP}/remediate-machine`,
   replicasManagedBy: `${CORE_GROUP}/replicas-managed-by`,
   autoscalerMin: `${CORE_GROUP}/cluster-api-autoscaler-node-group-min-size`,
   autoscalerMax: `${CORE_GROUP}/cluster-api-autoscaler-node-group-max-size`,

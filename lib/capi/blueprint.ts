@@ -1,8 +1,8 @@
 /** What a group's machines are made from, by reference. Where two blueprints differ, machines are replaced. */
 import { z } from 'zod';
-import { CREATED_BY } from '@/lib/stored';
+import { CREATED_BY } from '@/lib/base/stored';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { fieldsAt, stringAt, type Fields, type Path } from '@/lib/kube/path';
+import { fieldsAt, stringAt, type Fields, type Path } from '@/lib/base/path';
 import { classRefOf, findObject, isKind, KUBEADM_CONFIG_TEMPLATE, referenceAt, referenceTo } from './api';
 import { newMetadata } from './copy';
 import {
@@ -72,7 +72,7 @@ export function inlineConfigOf({ home }: Group): Fields | undefined {
 }
 
 /** A template that keeps a control plane's kubeadm configuration, for a blueprint to refer to. No machine uses it. */
-export function keeperOf(group: Group, changeId: string): KubeObject {
+export function kubeadmConfigCopy(group: Group, changeId: string): KubeObject {
   return {
     apiVersion: `${KUBEADM_CONFIG_TEMPLATE.group}/${group.api}`,
     kind: KUBEADM_CONFIG_TEMPLATE.kind,
@@ -84,7 +84,7 @@ export function keeperOf(group: Group, changeId: string): KubeObject {
   };
 }
 
-export function isKeeperOf({ object }: Group, template: KubeObject): boolean {
+export function isKubeadmConfigCopy({ object }: Group, template: KubeObject): boolean {
   const { ownerReferences = [], annotations = {} } = template.metadata;
   return (
     isKind(template, KUBEADM_CONFIG_TEMPLATE) &&

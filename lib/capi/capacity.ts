@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import type { StringMap } from '@/lib/kube/object';
 import { parseQuantity } from '@/lib/kube/quantity';
-import { formatTaint } from '@/lib/kube/taints';
+import { formatTaint, parseTaint, taintSchema, type Taint } from '@/lib/kube/taints';
+import { numberAt } from '@/lib/base/path';
 import type { Group } from './group';
 import { GROUP_ANNOTATIONS, readMetadata, setMetadata } from './settings/home';
 import { formatLabelList, parseLabelList, ROLE_PREFIX } from './settings/node-metadata';
@@ -39,17 +40,6 @@ export function annotatedCapacity(group: Group): Capacity | undefined {
   }).data;
 }
 
-/** The size of a new machine: what its template says, and where that is silent, what the annotations do. */
-export function machineSize(group: Group, template: Partial<Capacity> = {}): Partial<Capacity> {
-  const annotated = annotatedCapacity(group);
-  return {
-    ...template,
-    cpus: template.cpus || annotated?.cpus,
-    memoryBytes: template.memoryBytes || annotated?.memoryBytes,
-    gpus: template.gpus || annotated?.gpus,
-  };
-}
-
 export function writeCapacity(
   editor: Editor,
   { cpus, memoryBytes, gpus, gpuResource, diskBytes }: Capacity,
@@ -76,8 +66,17 @@ function labelsOf({ roles, nodeLabels, os }: GroupSettings): StringMap {
   return { ...system, ...Object.fromEntries(roles.map((role) => [ROLE_PREFIX + role, ''])), ...nodeLabels };
 }
 
-function taintsOf({ taints, joinTaints }: GroupSettings): string[] {
-  return [...taints, ...joinTaints].map(formatTaint);
+/** On a worker, kubeadm turns the join taints into the flag register-with-taints, unless that flag is given too. */
+export function registeredTaints({
+  joinTaints,
+  kubeletFlags,
+}: Pick<GroupSettings, 'joinTaints' | 'kubeletFlags'>): Taint[] {
+  const flag = kubeletFlags['register-with-taints'];
+  return flag?.split(',').flatMap((text) => taintSchema.safeParse(parseTaint(text)).data ?? []) ?? joinTaints;
+}
+
+function taintsOf(settings: GroupSettings): string[] {
+  return [...settings.taints, ...registeredTaints(settings)].map(formatTaint);
 }
 
 /** Entries that the group does not account for stay: someone may know of a label that a cloud controller adds. */
@@ -101,4 +100,7 @@ export function writeNodeTraits(editor: Editor, before: GroupSettings, after: Gr
     `${PREFIX}taints`,
     [...new Set([...foreignTaints, ...taintsOf(after)])].join(',') || undefined,
   );
+  const [oldLimit, limit] = [before, after].map(({ kubelet }) => numberAt(kubelet, ['maxPods']));
+  if (oldLimit || limit)
+    setMetadata(editor, GROUP_ANNOTATIONS, `${PREFIX}maxPods`, limit ? String(limit) : undefined);
 }

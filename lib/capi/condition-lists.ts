@@ -1,6 +1,6 @@
 import { conditionsAt, type Condition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
-import type { Path } from '@/lib/kube/path';
+import type { Path } from '@/lib/base/path';
 
 /** Where v1beta2 keeps the status of v1beta1. */
 export const DEPRECATED: Path = ['status', 'deprecated', 'v1beta1'];

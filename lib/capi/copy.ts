@@ -2,7 +2,7 @@ import { isOwnerMark } from '@/lib/kube/gitops';
 import { inDomain } from '@/lib/kube/names';
 import type { KubeObject, ObjectMeta, StringMap } from '@/lib/kube/object';
 import { templateNameLimit } from '@/lib/providers';
-import { createdBy } from '@/lib/stored';
+import { CREATED_BY, createdBy, readStored } from '@/lib/base/stored';
 import { LABEL } from './api';
 
 /** Whether a label or annotation says who owns or made an object, which is not true of its copy. */
@@ -40,13 +40,21 @@ export function newMetadata(
   };
 }
 
-/** A copy of a template for the group `groupName`, named so that the same change always yields the same name. */
-export function copyTemplate(template: KubeObject, groupName: string, birth: Birth): KubeObject {
-  const { apiVersion, kind, metadata, spec } = template;
-  const suffix = `-${birth.changeId.slice(0, 6)}`;
+/** The same change always yields the same name. */
+function copyName(kind: string, groupName: string, changeId: string): string {
+  const suffix = `-${changeId.slice(0, 6)}`;
   // The strictest provider wants a letter first, and no dots.
   const stem = groupName.replaceAll('.', '-').replace(/^(?=\d)/, 'g');
-  const name =
-    stem.slice(0, Math.min(templateNameLimit(kind), 63) - suffix.length).replace(/-+$/, '') + suffix;
+  return stem.slice(0, Math.min(templateNameLimit(kind), 63) - suffix.length).replace(/-+$/, '') + suffix;
+}
+
+export function isCopyFor({ kind, metadata }: KubeObject, groupName: string): boolean {
+  const change = readStored(CREATED_BY, metadata.annotations)?.change;
+  return !!change && metadata.name === copyName(kind, groupName, change);
+}
+
+export function copyTemplate(template: KubeObject, groupName: string, birth: Birth): KubeObject {
+  const { apiVersion, kind, metadata, spec } = template;
+  const name = copyName(kind, groupName, birth.changeId);
   return { apiVersion, kind, metadata: newMetadata(name, birth, metadata), spec };
 }

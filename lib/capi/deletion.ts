@@ -1,13 +1,18 @@
 /** The step at which a Machine's deletion stands, from whichever conditions its release writes. */
 import { findCondition, type Condition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
-import { stringAt } from '@/lib/kube/path';
+import { stringAt } from '@/lib/base/path';
 import { conditionsOf, CORE_GROUP } from './api';
 
 export const SKIP_DRAIN = `machine.${CORE_GROUP}/exclude-node-draining`;
 export const SKIP_VOLUME_WAIT = `machine.${CORE_GROUP}/exclude-wait-for-node-volume-detach`;
 /** With this hook a KubeadmControlPlane removes the machine's etcd member. */
 export const ETCD_HOOK = `pre-terminate.delete.hook.machine.${CORE_GROUP}/kcp-cleanup`;
+
+/** The keys of the annotations that make a deletion wait at this step. */
+export function hooksAmong(keys: string[], step: Step): string[] {
+  return keys.filter((key) => key.startsWith(`${step}.delete.hook.machine.${CORE_GROUP}`)).sort();
+}
 
 /** In order. `reason` is that of the condition Deleting; `legacy` is False during the step before 1.9. */
 const STEPS = [
@@ -58,8 +63,6 @@ export function deletionOf(machine: KubeObject): Deletion | undefined {
     step,
     since: started ?? (step && condition?.since) ?? deletionTimestamp,
     condition,
-    hooks: Object.keys(annotations)
-      .filter((key) => key.startsWith(`${step}.delete.hook.machine.${CORE_GROUP}`))
-      .sort(),
+    hooks: step ? hooksAmong(Object.keys(annotations), step) : [],
   };
 }

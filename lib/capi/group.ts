@@ -1,9 +1,9 @@
 /** The Group model: one shape for a MachineDeployment, a control plane, a MachinePool or a topology's entry. */
 import { z } from 'zod';
-import { groupBy, oncePer } from '@/lib/collections';
+import { groupBy, oncePer } from '@/lib/base/collections';
 import type { KubeObject, ObjectRef } from '@/lib/kube/object';
-import { listAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
-import { compareNames } from '@/lib/text';
+import { listAt, stringAt, valueAt, type Path } from '@/lib/base/path';
+import { compareNames } from '@/lib/base/text';
 import {
   apiVersionOf,
   classRefOf,
@@ -98,9 +98,11 @@ export function controlPlaneOf(cluster: KubeObject, objects: KubeObject[]): Grou
     };
   }
   if (!object) return undefined;
-  const layout = isKind(object, KUBEADM_CONTROL_PLANE) ? 'kubeadm' : 'otherControlPlane';
-  const home: Home = { layout, object, base: ['spec'] };
-  return { ...common, name: object.metadata.name, kind: object.kind, api: apiVersionOf(object), home };
+  const isKubeadm = isKind(object, KUBEADM_CONTROL_PLANE);
+  const home: Home = { layout: isKubeadm ? 'kubeadm' : 'otherControlPlane', object, base: ['spec'] };
+  // Other providers number their versions apart from Cluster API.
+  const api = apiVersionOf(isKubeadm ? object : cluster);
+  return { ...common, name: object.metadata.name, kind: object.kind, api, home };
 }
 
 function workersOf(cluster: KubeObject, objects: KubeObject[], clusterClass?: KubeObject): Group[] {
@@ -198,11 +200,21 @@ export function standingMachines(group: Group, machines: Machine[]): Machine[] {
   return machinesOf(group, machines).filter(({ deletedAt }) => !deletedAt);
 }
 
+const IN_MACHINE_TEMPLATE: Path = ['spec', 'machineTemplate', 'infrastructureRef'];
+
+/** Where a control plane refers to its machine template: by the two contracts, and then as providers did before them. */
+export const TEMPLATE_REFERENCES: Path[] = [
+  ['spec', 'machineTemplate', 'spec', 'infrastructureRef'],
+  IN_MACHINE_TEMPLATE,
+  ['spec', 'infrastructureTemplate'],
+  ['spec', 'infrastructureRef'],
+];
+
 /** The path of the machine template's reference in the group's own object. */
 export function infrastructurePath({ role, object }: Group): Path {
   if (role !== 'control-plane') return ['spec', 'template', 'spec', 'infrastructureRef'];
-  const nested = ['spec', 'machineTemplate', 'spec', 'infrastructureRef'];
-  return valueAt(object, nested) ? nested : ['spec', 'machineTemplate', 'infrastructureRef'];
+  const used = TEMPLATE_REFERENCES.find((path) => object && referenceAt(object, path));
+  return used ?? IN_MACHINE_TEMPLATE;
 }
 
 export const BOOTSTRAP_PATH = ['spec', 'template', 'spec', 'bootstrap', 'configRef'];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { condition, core } from '@/testing/diagnosis';
-import { standingOf } from './health-check';
+import { healthCheckStatusOf } from './health-check';
 
 const stopped = core('MachineHealthCheck', 'web', {
   status: { expectedMachines: 5, currentHealthy: 2, conditions: [condition('RemediationAllowed', 'False')] },
@@ -14,6 +14,6 @@ const check = (maxUnhealthy: number) => ({
 });
 
 test('repair is no longer called suspended once the limit has been raised', () => {
-  expect(standingOf(stopped, check(2)).suspended).toContain('3 unhealthy exceeds the limit of 2');
-  expect(standingOf(stopped, check(3)).suspended).toBeUndefined();
+  expect(healthCheckStatusOf(stopped, check(2)).suspension).toEqual({ unhealthy: 3, limit: 2, range: null });
+  expect(healthCheckStatusOf(stopped, check(3)).suspension).toBeUndefined();
 });

@@ -1,15 +1,15 @@
-/** MachineHealthChecks: which ones watch a group, and how they stand. */
+/** MachineHealthChecks: which ones watch a group, and what they report. */
 import { findCondition } from '@/lib/kube/conditions';
 import { scaled } from '@/lib/kube/int-or-percent';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
-import { numberAt, valueAt } from '@/lib/kube/path';
+import { numberAt, valueAt } from '@/lib/base/path';
 import { selectorMatches } from '@/lib/kube/selector';
 import { clusterNameOf, conditionsOf, isKind, LABEL, MACHINE_HEALTH_CHECK } from './api';
 import { groupsOf, type Group } from './group';
 import { readMetadata } from './settings/home';
 import { MACHINE_LABELS } from './settings/node-metadata';
 import type { Scope } from './settings/setting';
-import type { HealthCheck } from './settings/values';
+import type { HealthCheck } from './settings/value-types';
 
 /** The labels that pick out a group's machines and no others. */
 export function identityLabels({ role, name, object }: Group): StringMap {
@@ -62,14 +62,20 @@ export function unhealthyLimit({ maxUnhealthy, unhealthyRange }: HealthCheck, ex
   return parseUnhealthyRange(unhealthyRange)?.[1] ?? scaled(maxUnhealthy ?? '100%', expected, 'down');
 }
 
-export interface HealthStanding {
-  expected: number | null;
-  healthy: number | null;
-  /** Why repair has stopped, if it has. */
-  suspended?: string;
+/** Repair has stopped because `unhealthy` is above the limit, or else below the range. */
+export interface RepairSuspension {
+  unhealthy: number;
+  limit: number;
+  range: string | null;
 }
 
-export function standingOf(object: KubeObject, check: HealthCheck): HealthStanding {
+export interface HealthCheckStatus {
+  expected: number | null;
+  healthy: number | null;
+  suspension?: RepairSuspension;
+}
+
+export function healthCheckStatusOf(object: KubeObject, check: HealthCheck): HealthCheckStatus {
   const expected = numberAt(object, ['status', 'expectedMachines']) ?? null;
   // v1beta1 leaves a zero out.
   const healthy = numberAt(object, ['status', 'currentHealthy']) ?? (expected === null ? null : 0);
@@ -78,7 +84,5 @@ export function standingOf(object: KubeObject, check: HealthCheck): HealthStandi
   const [unhealthy, limit] = [expected - healthy, unhealthyLimit(check, expected)];
   // The condition is older than the limit.
   if (unhealthy <= limit && !check.unhealthyRange) return { expected, healthy };
-  const cause =
-    unhealthy > limit ? `exceeds the limit of ${limit}` : `is below the range ${check.unhealthyRange}`;
-  return { expected, healthy, suspended: `Repair is suspended because ${unhealthy} unhealthy ${cause}` };
+  return { expected, healthy, suspension: { unhealthy, limit, range: check.unhealthyRange } };
 }

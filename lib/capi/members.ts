@@ -1,6 +1,6 @@
 /** A group's machines and nodes, paired. */
 import type { Node } from '@/lib/kube/node';
-import { listAt, stringAt } from '@/lib/kube/path';
+import { listAt, stringAt } from '@/lib/base/path';
 import { machinesOf, type Group } from './group';
 import type { Machine } from './machine';
 

@@ -11,7 +11,7 @@ import {
   withValue,
   type Fields,
   type Path,
-} from '@/lib/kube/path';
+} from '@/lib/base/path';
 import {
   ANNOTATION,
   apiVersionOf,
@@ -43,6 +43,11 @@ export interface NewGroup extends Birth {
   template?: KubeObject;
   workerClass?: string;
 }
+
+/** Why there is nothing to start from. `group` is the one whose template cannot be read. */
+export type MissingSource =
+  | { kind: 'no-source/template'; params: { template: 'bootstrap' | 'machine'; group?: string } }
+  | { kind: 'no-source/worker-class'; params: Record<string, never> };
 
 const ENTRIES: Path = ['spec', 'topology', 'workers', 'machineDeployments'];
 
@@ -114,7 +119,7 @@ function lastingAnnotations(annotations: StringMap = {}): StringMap {
   return Object.fromEntries(Object.entries(annotations).filter(([key]) => lasts(key)));
 }
 
-function addDeployment(draft: Draft, group: NewGroup): string | undefined {
+function addDeployment(draft: Draft, group: NewGroup): MissingSource | undefined {
   const { name, source, cluster } = group;
   const { objects } = draft;
   const controlPlane = controlPlaneOf(cluster, objects);
@@ -124,7 +129,10 @@ function addDeployment(draft: Draft, group: NewGroup): string | undefined {
     ? findObject(objects, bootstrapRefOf(source))
     : bootstrapFromControlPlane(controlPlane, objects);
   if (!template || !bootstrap) {
-    return `${model?.name ?? 'This cluster'} has no readable ${template ? 'bootstrap' : 'machine'} template to start from. Choose another group.`;
+    return {
+      kind: 'no-source/template',
+      params: { template: template ? 'bootstrap' : 'machine', group: model?.name },
+    };
   }
 
   const [templateCopy, bootstrapCopy] = [
@@ -176,10 +184,10 @@ function addDeployment(draft: Draft, group: NewGroup): string | undefined {
 }
 
 /** Adds the group to the draft, or returns why there is nothing to start from. */
-export function addGroup(draft: Draft, group: NewGroup): string | undefined {
+export function addGroup(draft: Draft, group: NewGroup): MissingSource | undefined {
   if (!classRefOf(group.cluster)) return addDeployment(draft, group);
   if (workerClassesOf(group.cluster, draft.objects).length === 0)
-    return 'The ClusterClass cannot be read, or has no class for workers.';
+    return { kind: 'no-source/worker-class', params: {} };
   addEntry(draft, group);
   return undefined;
 }

@@ -1,5 +1,5 @@
 /** Which cluster an object of the management cluster is about. */
-import type { ClusterRef } from '@/lib/cluster-ref';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { refOf, sameObject, type GroupKind, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import {
   classRefOf,

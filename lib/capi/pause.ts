@@ -1,6 +1,6 @@
 /** The places in which Cluster API can be told to wait. */
 import type { KubeObject } from '@/lib/kube/object';
-import { numberAt, valueAt, type Path } from '@/lib/kube/path';
+import { numberAt, valueAt, type Path } from '@/lib/base/path';
 import { ANNOTATION } from './api';
 import { isTopology, type Group } from './group';
 import { machineSetsOf } from './machine-sets';
@@ -9,8 +9,6 @@ import type { Scope } from './settings/setting';
 
 const SPEC_PAUSED: Path = ['spec', 'paused'];
 const ANNOTATED: Path = ['metadata', 'annotations', ANNOTATION.paused];
-
-export const STANDSTILLS = { cluster: 'cluster is frozen', group: 'group is paused' };
 
 export interface Pause {
   /** `cluster` reaches the other groups too, `group` stops scaling and repair as well, and `rollout` lets it scale. */
@@ -85,6 +83,22 @@ export function standstillOf(scope: Scope, now: number): Hold | undefined {
   if (hold !== 'rollout') return hold;
   // Cluster API 1.13 fails on every reconcile of such a group.
   return scope.group.api === 'v1beta2' && awaitsRollout(scope, now) ? 'before-rollout' : undefined;
+}
+
+/** Whether a MachineSet that has or wants machines is paused itself, and so neither makes nor deletes any. */
+export function hasPausedSet(scope: Scope): boolean {
+  return machineSetsOf(scope).some(
+    (set) =>
+      valueAt(set, ANNOTATED) !== undefined &&
+      ['spec', 'status'].some((part) => numberAt(set, [part, 'replicas'])),
+  );
+}
+
+/** The pause that keeps a deleted or failed machine from being replaced. A MachineSet does that even while its MachineDeployment is paused. */
+export function replacementPauseOf(scope: Scope): 'cluster' | 'group' | undefined {
+  const pause = pauseOf(scope.group);
+  if (pause === 'cluster') return pause;
+  return (scope.group.role === 'worker' ? hasPausedSet(scope) : pause === 'group') ? 'group' : undefined;
 }
 
 /** On a Cluster the annotation stops the topology's controller, and not those of the groups. */

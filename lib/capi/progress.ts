@@ -1,15 +1,18 @@
 /** Whether a group is on its way somewhere, and whether it has stopped getting there. */
 import { findCondition } from '@/lib/kube/conditions';
 import { conditionsOf, counterOf } from './api';
-import type { Group } from './group';
+import { isHosted } from './control-plane/contract';
+import { machinesOf, type Group } from './group';
 import type { Machine } from './machine';
+import { membersOf, type Member, type NodeLookup } from './members';
 import { pauseOf } from './pause';
 import { SETTINGS } from './settings';
 import { desiredOf } from './settings/scaling';
 import type { Scope } from './settings/setting';
 import { DEFAULTS } from './settings/values';
 
-export type Activity = 'Deleting' | 'Updating' | 'Outdated' | 'Scaling up' | 'Scaling down';
+/** `outdated` is for the strategy OnDelete, with which old machines wait to be deleted by hand. */
+export type GroupActivity = 'deleting' | 'updating' | 'outdated' | 'scaling-up' | 'scaling-down';
 
 function isRollingOut({ object }: Group, machines: Machine[]): boolean {
   if (!object) return false;
@@ -19,15 +22,15 @@ function isRollingOut({ object }: Group, machines: Machine[]): boolean {
 }
 
 /** `present` counts the members of the group, with or without a node. */
-export function activityOf(scope: Scope, machines: Machine[], present: number): Activity | undefined {
+export function activityOf(scope: Scope, machines: Machine[], present: number): GroupActivity | undefined {
   const { group } = scope;
   const desired = desiredOf(group) ?? present;
   const moving = machines.some(({ nodeName, deletedAt }) => !nodeName || deletedAt) || present !== desired;
-  if (group.object?.metadata.deletionTimestamp) return 'Deleting';
+  if (group.object?.metadata.deletionTimestamp) return 'deleting';
   if (isRollingOut(group, machines))
-    return SETTINGS.strategy.read(scope) === 'OnDelete' && !moving ? 'Outdated' : 'Updating';
+    return SETTINGS.strategy.read(scope) === 'OnDelete' && !moving ? 'outdated' : 'updating';
   if (!moving) return undefined;
-  return present > desired ? 'Scaling down' : 'Scaling up';
+  return present > desired ? 'scaling-down' : 'scaling-up';
 }
 
 /** Each of these flips when work starts, which starts the clock for a change that has moved no machine yet. */
@@ -37,11 +40,11 @@ const STARTS_THE_CLOCK = ['RollingOut', 'ScalingUp', 'ScalingDown', 'Paused'];
 export function stalledFor(
   scope: Scope,
   machines: Machine[],
-  activity: Activity | undefined,
+  activity: GroupActivity | undefined,
   now: number,
 ): number | undefined {
   const { group } = scope;
-  if (!group.object || group.role === 'pool' || !activity || activity === 'Outdated' || pauseOf(group))
+  if (!group.object || group.role === 'pool' || !activity || activity === 'outdated' || pauseOf(group))
     return undefined;
   const moments = [
     group.object.metadata.creationTimestamp,
@@ -53,4 +56,40 @@ export function stalledFor(
   const idle = now - moments.reduce((latest, moment) => Math.max(latest, Date.parse(moment ?? '') || 0), 0);
   const deadline = SETTINGS.progressDeadlineSeconds.read(scope) ?? DEFAULTS.progressDeadlineSeconds;
   return idle > deadline * 1000 ? idle : undefined;
+}
+
+/** A cluster's machines and nodes, each `undefined` while it is not known. */
+export interface MachinesAndNodes {
+  machines?: Machine[];
+  nodes?: NodeLookup;
+}
+
+export interface GroupProgress {
+  machines: Machine[];
+  members: Member[];
+  /** A hosted control plane has replicas, but no machines or nodes. */
+  hosted: boolean;
+  /** Whether `members` is known to be all of them. */
+  countable: boolean;
+  activity?: GroupActivity;
+  /** Only once the group has passed its progress deadline. */
+  stalledForMs?: number;
+}
+
+export function groupProgressOf(scope: Scope, cluster: MachinesAndNodes, now: number): GroupProgress {
+  const { group } = scope;
+  const machines = machinesOf(group, cluster.machines ?? []);
+  const members = membersOf(group, cluster.machines ?? [], cluster.nodes);
+  const hosted = isHosted(group) && members.length === 0;
+  const countable = !hosted && !!cluster.machines && (group.role !== 'pool' || !!cluster.nodes);
+  const activity = countable ? activityOf(scope, machines, members.length) : undefined;
+  const stalledForMs = stalledFor(scope, machines, activity, now);
+  return { machines, members, hosted, countable, activity, stalledForMs };
+}
+
+/** The group's machines that have failed a health check, under the names that the lists show. */
+export function unhealthyNamesOf({ machines }: GroupProgress): string[] {
+  return machines
+    .filter(({ failedHealthCheck }) => failedHealthCheck)
+    .map(({ name, nodeName }) => nodeName ?? name);
 }

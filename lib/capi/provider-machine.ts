@@ -1,7 +1,7 @@
 /** What the console keeps of an infrastructure machine, of whichever provider and contract. */
 import { conditionsAt, type Condition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
-import { listAt, stringAt } from '@/lib/kube/path';
+import { listAt, stringAt } from '@/lib/base/path';
 import { ANNOTATION } from './api';
 import { CONDITION_LISTS, DEPRECATED, everyConditionOf } from './condition-lists';
 

@@ -1,7 +1,8 @@
 /** Whether a machine is what its group would make now. Conditions cannot say: they lag, and stop while paused. */
 import { dequal as equal } from 'dequal';
+import { oncePer, remembered } from '@/lib/base/collections';
 import type { KubeObject } from '@/lib/kube/object';
-import { stringAt } from '@/lib/kube/path';
+import { stringAt } from '@/lib/base/path';
 import { findObject, MACHINE_SET, referenceAt } from './api';
 import { BOOTSTRAP_PATH } from './group';
 import type { Machine } from './machine';
@@ -27,12 +28,17 @@ function fits(set: KubeObject, deployment: KubeObject, scope: Scope, now: number
   return !restarted && equal(blueprintOf(set), blueprintOf(deployment));
 }
 
+/** A group has many machines in few MachineSets. */
+const answersIn = oncePer<Scope, Map<string, boolean | undefined>>(() => new Map());
+
 /** `undefined` unless the group is a plain MachineDeployment and the machine's MachineSet is among the objects. */
 export function matchesGroup(scope: Scope, machine: Machine, now: number): boolean | undefined {
   const { group, objects } = scope;
   const { namespace, machineSet: name = '' } = machine;
-  const set = findObject(objects, { ...MACHINE_SET, namespace, name });
-  return set && group.home.layout === 'deployment' ? fits(set, group.home.object, scope, now) : undefined;
+  return remembered(answersIn(scope), `${name} ${now}`, () => {
+    const set = findObject(objects, { ...MACHINE_SET, namespace, name });
+    return set && group.home.layout === 'deployment' ? fits(set, group.home.object, scope, now) : undefined;
+  });
 }
 
 /** Whether the group has MachineSets, and none of them has its template yet. */

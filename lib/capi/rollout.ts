@@ -1,21 +1,27 @@
-import type { KubeObject } from '@/lib/kube/object';
-import { fieldsAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
-import { apiVersionOf, classRefOf } from './api';
+import { stringAt, valueAt, type Path } from '@/lib/base/path';
+import type { Schema } from '@/lib/kube/schema';
+import { apiVersionOf, KUBEADM_CONTROL_PLANE } from './api';
+import { contractField, RESTART_TIME } from './control-plane/contract';
 import { bootstrapRefOf, infrastructureRefOf, isTopology, type Group } from './group';
 import { homeSchema } from './settings/home';
-import { PLAIN, rolloutAfter } from './settings/plain';
+import { SETTINGS } from './settings';
+import { rolloutAfter } from './settings/plain';
 import type { Editor, Scope } from './settings/setting';
-import { variables, version } from './settings/topology';
-import { toReferrer } from './template-use';
+import { version } from './settings/topology';
 
-function restartPath(object: KubeObject): Path {
-  return apiVersionOf(object) === 'v1beta1' ? ['spec', 'rolloutAfter'] : ['spec', 'rollout', 'after'];
+/** `undefined` for a control plane that offers no restart. */
+export function restartPath({ role, kind, object }: Group, schema?: Schema): Path | undefined {
+  if (!object) return undefined;
+  if (role !== 'control-plane' || kind === KUBEADM_CONTROL_PLANE.kind)
+    return apiVersionOf(object) === 'v1beta1' ? ['spec', 'rolloutAfter'] : ['spec', 'rollout', 'after'];
+  const field = contractField(RESTART_TIME, object, schema);
+  return field && ['spec', ...field.path];
 }
 
 /** Once this time has passed, Cluster API replaces the machines from before it. */
 export function restartTimeOf(scope: Scope): string | undefined {
-  const { object } = scope.group;
-  return rolloutAfter.read(scope) ?? (object && stringAt(object, restartPath(object)));
+  const path = restartPath(scope.group);
+  return rolloutAfter.read(scope) ?? (path && stringAt(scope.group.object, path));
 }
 
 /**
@@ -27,29 +33,15 @@ export function setRestartTime(editor: Editor, time: string): void {
   const { group, snapshot } = editor;
   const entryTakesIt =
     group.api === 'v1beta2' && group.home.classPart && homeSchema(group, ['rollout', 'after'], snapshot);
+  const path = restartPath(group, snapshot.schemas[group.kind]);
   if (!isTopology(group) || entryTakesIt || rolloutAfter.read(editor)) rolloutAfter.write(editor, time);
-  else if (group.object) editor.set(group.object, restartPath(group.object), time);
-}
-
-/** The templates from which a ClusterClass makes a group's machines. A health check's template makes none. */
-function classTemplates({ cluster, home }: Group): string[][] {
-  const { healthCheck, machineHealthCheck, ...spec } = fieldsAt(home.classPart, []) ?? {};
-  return toReferrer({ ...cluster, spec }).templates.map(({ kind, name }) => [kind, name]);
+  else if (group.object && path) editor.set(group.object, path, time);
 }
 
 /** The values whose change makes Cluster API replace a group's machines. All others change in place. */
 export function rollingFields(scope: Scope): unknown[] {
   const { group } = scope;
-  const common = [version.read(scope), PLAIN.failureDomain.read(scope), restartTimeOf(scope)];
-  if (isTopology(group)) {
-    return [
-      ...common,
-      classRefOf(group.cluster),
-      valueAt(group.cluster, [...group.home.base, 'class']),
-      classTemplates(group),
-      variables.read(scope),
-    ];
-  }
+  const common = [version.read(scope), SETTINGS.failureDomain.read(scope), restartTimeOf(scope)];
   return [
     ...common,
     // Another API version of the same template rolls nothing.

@@ -1,4 +1,4 @@
-import type { ClusterRef } from '@/lib/cluster-ref';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import type { KubeObject } from '@/lib/kube/object';
 import type { Schema } from '@/lib/kube/schema';
 import { CLUSTER, findObject } from './api';

@@ -1,6 +1,6 @@
 /** Who refers to a template. References are found by their shape, so no kind of owner can be overlooked. */
 import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { valueAt, type Path } from '@/lib/kube/path';
+import { valueAt, type Path } from '@/lib/base/path';
 import { clusterNameOf, referenceAt } from './api';
 
 /** An object, reduced to the templates that it refers to. */
@@ -32,14 +32,17 @@ export function usersOf(template: ObjectRef, referrers: Referrer[]): Referrer[] 
   return referrers.filter(({ templates }) => templates.some((ref) => sameObject(ref, template)));
 }
 
-/** "MachineDeployment web". A MachineSet shows only when its group has moved on to another template. */
-export function describeUsers(template: ObjectRef, users: Referrer[]): string[] {
+/** Its namespace is given only where that is not the template's. */
+export type TemplateUser = Pick<ObjectRef, 'kind' | 'name' | 'namespace'>;
+
+/** The users worth naming. A MachineSet shows only when its group has moved on to another template. */
+export function shownUsersOf(template: ObjectRef, referrers: Referrer[]): TemplateUser[] {
+  const users = usersOf(template, referrers);
   const isCovered = ({ parent }: Referrer): boolean =>
     users.some(({ kind, name }) => kind === 'MachineDeployment' && name === parent);
   return users
     .filter((user) => !isCovered(user))
-    .map(
-      ({ kind, name, namespace }) =>
-        `${kind} ${namespace === template.namespace ? name : `${namespace}/${name}`}`,
+    .map(({ kind, name, namespace }) =>
+      namespace === template.namespace ? { kind, name } : { kind, name, namespace },
     );
 }

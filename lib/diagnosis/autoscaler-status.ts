@@ -1,8 +1,9 @@
 /** Reads the ConfigMap in which the Cluster Autoscaler reports: YAML since 1.30, plain text before. */
+import type { Group } from '@/lib/capi/group';
 import type { ObjectRef } from '@/lib/kube/object';
-import { listAt, stringAt } from '@/lib/kube/path';
-import { parseYaml } from '@/lib/yaml';
-import type { Evidence } from './diagnosis';
+import { listAt, stringAt } from '@/lib/base/path';
+import { parseYaml } from '@/lib/base/yaml';
+import type { Evidence } from './evidence';
 
 export const STATUS_NAME = 'cluster-autoscaler-status';
 
@@ -15,7 +16,17 @@ interface GroupBackoff {
 
 export interface Backoff extends GroupBackoff {
   on: Evidence['on'];
-  source: ObjectRef;
+  configMap: ObjectRef;
+}
+
+/** The autoscaler's name for a group. */
+export function nodeGroupId({ object }: Group): string | undefined {
+  return object && [object.kind, object.metadata.namespace, object.metadata.name].join('/');
+}
+
+/** The groups that a report tells of. Both of its formats give each name a line. */
+export function nodeGroupsIn(configMap: unknown): string[] {
+  return stringAt(configMap, ['data', 'status'])?.match(/(?<=name: +)\w+\/\S+/gi) ?? [];
 }
 
 function fromYaml(status: string): GroupBackoff[] {
@@ -38,10 +49,10 @@ function fromText(status: string): GroupBackoff[] {
   });
 }
 
-export function backoffsIn(configMap: unknown, on: Evidence['on']): Backoff[] {
-  const status = stringAt(configMap, ['data', 'status']) ?? '';
-  const namespace = stringAt(configMap, ['metadata', 'namespace']);
-  const source = { group: '', kind: 'ConfigMap', name: STATUS_NAME, namespace };
+export function backoffsIn(object: unknown, on: Evidence['on']): Backoff[] {
+  const status = stringAt(object, ['data', 'status']) ?? '';
+  const namespace = stringAt(object, ['metadata', 'namespace']);
+  const configMap = { group: '', kind: 'ConfigMap', name: STATUS_NAME, namespace };
   const groups = status.startsWith('Cluster-autoscaler status at') ? fromText(status) : fromYaml(status);
-  return groups.map((group) => ({ ...group, on, source }));
+  return groups.map((group) => ({ ...group, on, configMap }));
 }

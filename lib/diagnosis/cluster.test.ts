@@ -12,7 +12,6 @@ import {
   machineSet,
   node,
   object,
-  summaries,
   vm,
 } from '@/testing/diagnosis';
 import { SEEDED, someFields } from '@/testing/properties';
@@ -32,22 +31,38 @@ describe('a machine without a node', () => {
     ['deprecated conditions', { status: { deprecated: { v1beta1: { conditions: [full] } } } }],
     ['a severity', having({ ...full, reason: 'Cloning', severity: 'Error' })],
     ['failureMessage', { status: { failureMessage: full.message } }],
-  ])('S10: the provider is quoted from %s', (_, status) => {
+  ])('the provider is quoted from %s', (_, status) => {
     expect(diagnose([machine(), vm(status)])).toMatchObject([
-      { summary: 'The provider cannot create web-1: no host has 16Gi free', stalled: true },
+      {
+        kind: 'provider/cannot-create',
+        subjects: [{ kind: 'Machine', namespace: 'fleet', name: 'web-1' }],
+        params: { name: 'web-1', message: full.message },
+        summary: 'The provider cannot create web-1: no host has 16Gi free',
+        stalled: true,
+      },
     ]);
   });
 
   test("the Machine's mirror stands in for a provider's object that cannot be read", () => {
-    expect(summaries([machine(having({ ...full, type: 'InfrastructureReady' }))])).toEqual([
-      'The provider cannot create web-1: no host has 16Gi free',
+    expect(diagnose([machine(having({ ...full, type: 'InfrastructureReady' }))])).toMatchObject([
+      {
+        kind: 'provider/cannot-create',
+        params: { message: full.message },
+        summary: 'The provider cannot create web-1: no host has 16Gi free',
+      },
     ]);
   });
 
   test('a step that takes time is mentioned only when it has taken long', () => {
     const cloning = (minutes: number) => vm(having(condition('Ready', 'False', 'Cloning', '', minutes)));
-    expect(summaries([machine(YOUNG), cloning(1)])).toEqual([]);
-    expect(summaries([machine(), cloning(6)])).toEqual(['The provider has not created web-1: Cloning']);
+    expect(diagnose([machine(YOUNG), cloning(1)])).toEqual([]);
+    expect(diagnose([machine(), cloning(6)])).toMatchObject([
+      {
+        kind: 'provider/not-created',
+        params: { message: 'Cloning' },
+        summary: 'The provider has not created web-1: Cloning',
+      },
+    ]);
   });
 
   test.each([
@@ -71,8 +86,13 @@ describe('a machine without a node', () => {
       ],
     ],
   ])('a provider that %s is not blamed', (_, objects) => {
-    expect(diagnose(objects, { gaps: ['Cannot list machinesets.'] })).toMatchObject([
-      { cause: 'unknown', nextStep: expect.stringContaining('Cannot list machinesets.') },
+    expect(diagnose(objects, { readErrors: ['Cannot list machinesets.'] })).toMatchObject([
+      {
+        kind: 'unknown/machine',
+        params: { state: 'no-node', readErrors: ['Cannot list machinesets.'] },
+        cause: 'unknown',
+        nextStep: expect.stringContaining('Cannot list machinesets.'),
+      },
     ]);
   });
 
@@ -83,18 +103,30 @@ describe('a machine without a node', () => {
         having(condition('InfrastructureReady', 'True'), condition('NodeHealthy', 'Unknown', reason)),
       );
     expect(diagnose([created('InspectionFailed')])).toMatchObject([
-      { cause: 'never-joined', since: ago(40) },
+      { kind: 'never-joined', cause: 'never-joined', since: ago(40) },
     ]);
-    expect(summaries([created('InspectionFailed'), node({ spec: { providerID: null } })])[0]).toContain(
-      'lacks the provider ID',
-    );
+    expect(diagnose([created('InspectionFailed'), node({ spec: { providerID: null } })])).toMatchObject([
+      {
+        kind: 'never-joined/provider-id',
+        cause: 'never-joined',
+        summary: expect.stringContaining('lacks the provider ID'),
+        evidence: [
+          { on: 'management' },
+          { details: [{ path: 'spec.providerID', value: null }], lines: ['spec.providerID: not set'] },
+        ],
+      },
+    ]);
     expect(diagnose([created('InspectionFailed'), node()])).toMatchObject([{ cause: 'unknown' }]);
     expect(diagnose([created('ConnectionDown')])).toMatchObject([{ cause: 'unknown' }]);
   });
 
   test('a paused infrastructure machine is named', () => {
-    expect(summaries([machine(), vm(PAUSED)])).toEqual([
-      'Creation of web-1 waits for the pause on VSphereMachine web-1 to be lifted',
+    expect(diagnose([machine(), vm(PAUSED)])).toMatchObject([
+      {
+        kind: 'paused',
+        params: { work: { type: 'machine-creation' }, pausedObject: { kind: 'VSphereMachine' } },
+        summary: 'Creation of web-1 waits for the pause on VSphereMachine web-1 to be lifted',
+      },
     ]);
   });
 });
@@ -102,8 +134,13 @@ describe('a machine without a node', () => {
 test('a node is not called down because Cluster API has lost its connection', () => {
   const seen = (reason: string) =>
     machine(JOINED, having(condition('NodeReady', 'Unknown', reason, '* Node.Ready: Silent', 1)));
-  expect(summaries([seen('NodeReadyUnknown')], { nodes: undefined })).toEqual([
-    'Node web-1 is not Ready: Silent',
+  expect(diagnose([seen('NodeReadyUnknown')], { nodes: undefined })).toMatchObject([
+    {
+      kind: 'node-down',
+      subjects: [{ kind: 'Node', name: 'web-1' }],
+      params: { message: 'Silent', outOfService: false },
+      summary: 'Node web-1 is not Ready: Silent',
+    },
   ]);
   expect(diagnose([seen('ConnectionDown')], { nodes: undefined }).map(({ cause }) => cause)).not.toContain(
     'node-down',
@@ -122,8 +159,30 @@ describe('a group', () => {
     ),
     condition('MachinesCreated', 'False', 'PreflightCheckFailed', failed),
   ])('a preflight check is read from $type of the MachineSet', (reported) => {
-    expect(summaries([machineSet(having(reported))])).toEqual([
-      'Preflight check ControlPlaneIsStable lets no machine be added: the control plane is being created or upgraded',
+    expect(diagnose([machineSet(having(reported))])).toMatchObject([
+      {
+        kind: 'preflight/workers',
+        params: { checks: ['ControlPlaneIsStable'], prevents: 'adding' },
+        notice: null,
+        summary:
+          'Preflight check ControlPlaneIsStable lets no machine be added: the control plane is being created or upgraded',
+      },
+    ]);
+  });
+
+  test('a version skew takes the place of the notice that the group is behind', () => {
+    const skew = condition(
+      'MachinesCreated',
+      'False',
+      '',
+      'too old ("KubeadmVersionSkew" preflight check failed)',
+    );
+    expect(diagnose([machineSet(having(skew))])).toMatchObject([
+      {
+        kind: 'preflight/workers',
+        notice: 'BehindControlPlane',
+        nextStep: expect.stringContaining("Give the group the control plane's version"),
+      },
     ]);
   });
 
@@ -139,29 +198,50 @@ describe('a group', () => {
       having(condition('ScalingUp', 'True', '', message)),
     );
     expect(
-      summaries([
+      diagnose([
         core('Cluster', 'prod', { spec: { controlPlaneRef: ref } }),
         plane,
         group({ spec: { replicas: 0 } }),
       ]),
-    ).toEqual(['A preflight check holds the control plane: waiting for etcd cluster to become healthy']);
+    ).toMatchObject([
+      {
+        kind: 'preflight/control-plane',
+        params: { reasons: ['waiting for etcd cluster to become healthy'] },
+        summary: 'A preflight check holds the control plane: waiting for etcd cluster to become healthy',
+      },
+    ]);
   });
 
   test('a missing template is told before it is needed, but stalls nothing then', () => {
     expect(diagnose([machine(JOINED), node()], { isMissing: () => true })).toMatchObject([
-      { summary: 'VSphereMachineTemplate web does not exist, so no machine can be made', stalled: false },
+      {
+        kind: 'missing-template',
+        subjects: [{ kind: 'MachineDeployment', namespace: 'fleet', name: 'web' }],
+        params: { templates: [{ kind: 'VSphereMachineTemplate', name: 'web' }], topology: false },
+        summary: 'VSphereMachineTemplate web does not exist, so no machine can be made',
+        stalled: false,
+      },
     ]);
   });
 
   test('a pause is told, with its object, only when something waits for it', () => {
     const rolling = having(condition('RollingOut', 'True'));
-    expect(summaries([machineSet(PAUSED)])).toEqual([
-      'Scaling up waits for the pause on MachineSet web-a to be lifted',
+    expect(diagnose([machineSet(PAUSED)])).toMatchObject([
+      {
+        kind: 'paused',
+        params: { work: { type: 'scaling-up' }, pausedObject: { kind: 'MachineSet' }, by: 'annotation' },
+        summary: 'Scaling up waits for the pause on MachineSet web-a to be lifted',
+      },
     ]);
     expect(diagnose([group({ spec: { paused: true }, ...rolling }), machine(JOINED), node()])).toMatchObject([
-      { summary: 'The rollout waits for the pause on MachineDeployment web to be lifted', since: ago(40) },
+      {
+        kind: 'paused',
+        params: { work: { type: 'rollout' }, pausedObject: { kind: 'MachineDeployment' }, by: 'field' },
+        summary: 'The rollout waits for the pause on MachineDeployment web to be lifted',
+        since: ago(40),
+      },
     ]);
-    expect(summaries([group(PAUSED), machine(JOINED), node()])).toEqual([]);
+    expect(diagnose([group(PAUSED), machine(JOINED), node()])).toEqual([]);
   });
 
   test("a stall with no known cause takes the place of the notice, and shows the MachineSet's conditions", () => {
@@ -169,7 +249,12 @@ describe('a group', () => {
     const [found] = diagnose([
       machineSet({ status: { deprecated: { v1beta1: { conditions: [refused] } } } }),
     ]);
-    expect(found).toMatchObject({ cause: 'unknown', notice: 'ProgressDeadlineExceeded' });
+    expect(found).toMatchObject({
+      kind: 'unknown/stalled',
+      params: { stalledForMs: 600 * 60_000 },
+      cause: 'unknown',
+      notice: 'ProgressDeadlineExceeded',
+    });
     expect(found?.evidence[1]?.lines).toEqual([
       'MachinesCreated=False (InfrastructureTemplateCloningFailed): denied',
     ]);

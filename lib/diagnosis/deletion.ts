@@ -1,86 +1,92 @@
 /** Why a machine that is being deleted is still there. */
 import { ETCD_HOOK, type Deletion } from '@/lib/capi/deletion';
 import { volumesIn } from '@/lib/capi/messages';
-import { nameList } from '@/lib/text';
-import { gist, PATIENCE, quote, type Observation } from './diagnosis';
+import { NORMAL_WAIT_MS, type DraftDiagnosis } from './diagnosis';
 import { heldDrain } from './drain';
-import type { Facts, Patient } from './facts';
+import { conditionDetails, quoteConditions, type EvidenceDetail } from './evidence';
+import type { DiagnosisInput, UnsettledMachine } from './input';
+import type { DiagnosisKinds } from './kinds';
 import { markOutOfService, skipVolumeWait } from './remedies';
 
-function attachedVolumes({ machine, ref, name, node }: Patient, { since, condition }: Deletion): Observation {
-  const volumes = volumesIn(condition?.message);
-  const subject =
-    volumes.length === 0 ? 'its volumes' : `volume${volumes.length > 1 ? 's' : ''} ${nameList(volumes, 3)}`;
+function attachedVolumes(
+  { machine, ref, subjects, name, node }: UnsettledMachine,
+  { since, condition }: Deletion,
+): DraftDiagnosis {
   return {
-    cause: 'volume',
-    summary: `Deletion of ${name} waits for ${subject} to detach`,
+    kind: 'volume',
+    subjects,
+    params: { name, volumes: volumesIn(condition?.message) },
     since,
-    patienceMs: PATIENCE.moment,
+    reportAfterMs: NORMAL_WAIT_MS.controller,
     severity: 'info',
     blocks: true,
-    evidence: quote(ref, [condition]),
-    nextStep: "Check the node's VolumeAttachments and the CSI driver's controller, which does the detaching.",
+    evidence: quoteConditions(ref, [condition]),
     remedies: [...markOutOfService(node), skipVolumeWait(machine)],
   };
 }
 
 function waitingHooks(
-  { ref, name }: Patient,
-  { step, since, condition, hooks }: Deletion,
-): Observation | undefined {
+  { ref, subjects, name }: UnsettledMachine,
+  { since, condition, hooks }: Deletion,
+  step: DiagnosisKinds['hook']['step'],
+): DraftDiagnosis | undefined {
+  if (hooks.length === 0) return undefined;
   // The control plane's own hook waits for all the others.
-  const foreign = hooks.filter((hook) => hook !== ETCD_HOOK);
-  const names = (foreign.length > 0 ? foreign : hooks).map((hook) => hook.replace(/.*\//, ''));
-  if (names.length === 0) return undefined;
-  const lines = [
-    ...quote(ref, [condition]).flatMap((evidence) => evidence.lines),
-    ...hooks.map((hook) => `Annotation ${hook}`),
-  ];
+  const others = hooks.filter((hook) => hook !== ETCD_HOOK);
+  const onlyEtcd = others.length === 0;
+  const annotations = hooks.map((key): EvidenceDetail => ({ kind: 'annotation', key }));
   return {
-    cause: 'hook',
-    summary: `Deletion of ${name} waits for ${step} hook${names.length > 1 ? 's' : ''} ${nameList(names, 3)}`,
+    kind: onlyEtcd ? 'hook/etcd' : 'hook',
+    subjects,
+    params: { name, step, hooks: onlyEtcd ? hooks : others },
     since,
-    patienceMs: foreign.length > 0 ? PATIENCE.moment : PATIENCE.machine,
+    reportAfterMs: onlyEtcd ? NORMAL_WAIT_MS.machine : NORMAL_WAIT_MS.controller,
     severity: 'warning',
     blocks: true,
-    evidence: [{ on: 'management', object: ref, lines }],
-    nextStep:
-      foreign.length > 0
-        ? "A hook has no timeout. Check the controller that set the annotation; if it is gone for good, remove the annotation in the Machine's YAML."
-        : "Check the health of etcd and the log of the control plane's controller. Never remove this hook: it takes the machine's member out of etcd.",
+    evidence: [
+      { on: 'management', object: ref, details: [...conditionDetails([condition]), ...annotations] },
+    ],
   };
 }
 
-function undeletedInfrastructure(patient: Patient, { since, condition }: Deletion): Observation {
-  const { machine, ref, name, provider } = patient;
+function undeletedInfrastructure(
+  unsettled: UnsettledMachine,
+  { since, condition }: Deletion,
+): DraftDiagnosis {
+  const { machine, ref, subjects, name, provider } = unsettled;
   const complaint = provider?.complaint;
-  const failure = complaint?.failed ? (complaint.message ?? complaint.reason) : undefined;
-  return {
-    cause: 'provider',
-    summary: failure
-      ? `The provider cannot delete ${name}: ${gist(failure)}`
-      : `Deletion of ${name} waits for the provider to delete its ${machine.infrastructure?.kind ?? 'machine'}`,
-    since,
-    patienceMs: failure ? PATIENCE.moment : PATIENCE.machine,
-    severity: 'warning',
-    blocks: true,
-    evidence: [...quote(machine.infrastructure, [complaint]), ...quote(ref, [condition])],
-    nextStep:
-      "Check the machine on the platform, and the log of the provider's controller. Removing the finalizer would leave the machine running.",
-  };
+  const message = complaint?.failed ? (complaint.message ?? complaint.reason) : undefined;
+  const evidence = [
+    ...quoteConditions(machine.infrastructure, [complaint]),
+    ...quoteConditions(ref, [condition]),
+  ];
+  const common = { subjects, since, severity: 'warning', blocks: true, evidence } as const;
+  if (message)
+    return {
+      ...common,
+      kind: 'provider/cannot-delete',
+      params: { name, message },
+      reportAfterMs: NORMAL_WAIT_MS.controller,
+    };
+  const params = { name, infrastructureKind: machine.infrastructure?.kind };
+  return { ...common, kind: 'provider/not-deleted', params, reportAfterMs: NORMAL_WAIT_MS.machine };
 }
 
-export function heldDeletion(patient: Patient, deletion: Deletion, facts: Facts): Observation | undefined {
+export function heldDeletion(
+  unsettled: UnsettledMachine,
+  deletion: Deletion,
+  input: DiagnosisInput,
+): DraftDiagnosis | undefined {
   switch (deletion.step) {
     case 'drain':
-      return heldDrain(patient, deletion, facts);
+      return heldDrain(unsettled, deletion, input);
     case 'volumes':
-      return attachedVolumes(patient, deletion);
+      return attachedVolumes(unsettled, deletion);
     case 'pre-drain':
     case 'pre-terminate':
-      return waitingHooks(patient, deletion);
+      return waitingHooks(unsettled, deletion, deletion.step);
     case 'infrastructure':
-      return undeletedInfrastructure(patient, deletion);
+      return undeletedInfrastructure(unsettled, deletion);
     default:
       return undefined;
   }

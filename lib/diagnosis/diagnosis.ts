@@ -1,135 +1,89 @@
-import type { RemedyChange } from '@/lib/changes/remedy/schemas';
-import type { Condition } from '@/lib/kube/conditions';
-import type { ObjectRef } from '@/lib/kube/object';
-import type { Listing } from '@/lib/listing';
+/** Why something is stuck, as data. The sentences are made last, in `wording/`. */
+import { DEFAULT_ROLLOUT } from '@/lib/capi/settings/defaults';
+import type { VolumeLoss } from '@/lib/foresight/volume-loss';
+import type { Entry } from '@/lib/plan/finding';
+import { publicKind } from '@/lib/plan/kinds';
+import type { Evidence } from './evidence';
+import type { DiagnosisKind, DiagnosisKinds } from './kinds';
+import type { Remedy } from './remedies';
 
-export type Cause =
-  | 'drain-budget'
-  | 'drain-finalizer'
-  | 'drain-pod'
-  | 'volume'
-  | 'hook'
-  | 'provider'
-  | 'never-joined'
-  | 'node-down'
-  | 'missing-template'
-  | 'preflight'
-  | 'paused'
-  | 'repair-suspended'
-  | 'autoscaler-maximum'
-  | 'autoscaler-backoff'
-  | 'unschedulable'
-  | 'finalizer'
-  | 'unknown';
+/** The worst first. */
+export const DIAGNOSIS_SEVERITIES = ['error', 'warning', 'info'] as const;
+export type DiagnosisSeverity = (typeof DIAGNOSIS_SEVERITIES)[number];
 
-/** What one object says, in its own words wherever it has any. */
-export interface Evidence {
-  on: 'management' | 'workload';
-  object: ObjectRef;
-  lines: string[];
+type BeforeSlash<Kind> = Kind extends `${infer Start}/${string}` ? Start : Kind;
+export type Cause = BeforeSlash<DiagnosisKind>;
+
+export function causeOf({ kind }: { kind: DiagnosisKind }): Cause {
+  return publicKind(kind) as Cause;
 }
 
-export interface Remedy {
-  label: string;
-  /** What it acts on. */
-  subject: string;
-  cost: string;
-  change: RemedyChange;
-}
-
-export interface Diagnosis {
+export type Diagnosis = Entry<DiagnosisKinds> & {
   /** The same for as long as the cause lasts. */
   id: string;
-  cause: Cause;
+  severity: DiagnosisSeverity;
   group: { name: string; kind: string } | null;
   /** The Machines that it holds up. */
   machines: string[];
-  summary: string;
   since: string | null;
-  severity: 'error' | 'warning' | 'info';
   /** It has held its group up for longer than the group's progress deadline. */
   stalled: boolean;
   evidence: Evidence[];
-  nextStep: string;
   remedies: Remedy[];
-  /** The kind of the group's notice that says the same. */
-  notice: string | null;
-}
+  /** What is destroyed when its machine is. */
+  atStake?: VolumeLoss;
+};
 
-export interface DiagnosisListing extends Listing<Diagnosis> {
-  /** How many `perGroup` left out, by `kind/name`. */
-  omitted: Record<string, number>;
-}
-
-/** What a rule has found, before its age is weighed. */
-export interface Observation extends Pick<
-  Diagnosis,
-  'cause' | 'summary' | 'severity' | 'evidence' | 'nextStep'
-> {
+/** What a rule has found, before its age decides whether it is reported, and how severe it is. */
+export type DraftDiagnosis = Entry<DiagnosisKinds> & {
+  severity: DiagnosisSeverity;
   since: string | undefined;
-  /** A wait that is shorter than this is normal, and goes unmentioned. */
-  patienceMs?: number;
+  /** A wait that is shorter than this is normal, and is not reported. */
+  reportAfterMs?: number;
   /** Whether a rollout, a scaling or a deletion cannot finish because of it. */
   blocks: boolean;
+  evidence: Evidence[];
   machines?: string[];
   remedies?: Remedy[];
-  notice?: string;
-}
+  atStake?: VolumeLoss;
+};
 
-export const PATIENCE = { moment: 5_000, kubelet: 2 * 60_000, machine: 5 * 60_000 };
+/** How long it is normal to wait for a controller's next step, for a new kubelet, and for a machine. */
+export const NORMAL_WAIT_MS = { controller: 5_000, kubelet: 2 * 60_000, machine: 5 * 60_000 };
 
 export const groupKey = (group: Diagnosis['group']): string => (group ? `${group.kind}/${group.name}` : '');
 
-export function describeCondition({ type, status, reason, message }: Condition): string {
-  return `${type}=${status}${reason ? ` (${reason})` : ''}${message ? `: ${message}` : ''}`;
-}
-
-/** Nothing, when none of the conditions is there. */
-export function quote(
-  object: ObjectRef | undefined,
-  conditions: (Condition | undefined)[],
-  on: Evidence['on'] = 'management',
-): Evidence[] {
-  const lines = new Set(conditions.filter((condition) => !!condition).map(describeCondition));
-  return object && lines.size > 0 ? [{ on, object, lines: [...lines] }] : [];
-}
-
-const GIST_LENGTH = 160;
-
-/** As much of another program's message as fits on a line. The evidence has all of it. */
-export function gist(message: string): string {
-  const line = message.replace(/^\* /, '').replace(/\s+/g, ' ').trim();
-  return line.length > GIST_LENGTH ? `${line.slice(0, GIST_LENGTH)}…` : line;
-}
-
-interface Setting {
-  /** What it is about, which with the cause makes its ID. */
-  subject: string;
+export interface DiagnosisContext {
   group: Diagnosis['group'];
+  /** The group's progress deadline. */
   deadlineMs: number;
   now: number;
 }
 
-/** Nothing while the wait is still normal. */
-export function conclude(
-  observation: Observation,
-  { subject, group, deadlineMs, now }: Setting,
+export function contextWithoutGroup(now: number): DiagnosisContext {
+  return { group: null, deadlineMs: DEFAULT_ROLLOUT.progressDeadlineSeconds * 1000, now };
+}
+
+/** Gives nothing while the wait is still normal. `key` names what is stuck, and with the cause makes the ID. */
+export function finishDiagnosis(
+  draft: DraftDiagnosis,
+  key: string,
+  { group, deadlineMs, now }: DiagnosisContext,
 ): Diagnosis[] {
-  const { since, patienceMs, blocks, machines = [], remedies = [], notice = null, ...found } = observation;
+  const { since, reportAfterMs, blocks, machines = [], remedies = [], ...found } = draft;
   const age = now - Date.parse(since ?? '');
-  if (patienceMs && !(age >= patienceMs)) return [];
+  if (reportAfterMs && !(age >= reportAfterMs)) return [];
   const stalled = blocks && age > deadlineMs;
   return [
     {
       ...found,
-      id: `${found.cause}:${subject}`,
+      id: `${causeOf(found)}:${key}`,
       group,
       machines,
       since: Number.isNaN(age) ? null : (since ?? null),
       severity: stalled ? 'error' : found.severity,
       stalled,
       remedies,
-      notice,
     },
   ];
 }

@@ -1,10 +1,10 @@
 import type { ObjectRef } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
-import type { Evidence } from './diagnosis';
+import type { Evidence, EvidenceDetail } from './evidence';
 
-type Named = Pick<Pod, 'namespace' | 'name'>;
+type PodName = Pick<Pod, 'namespace' | 'name'>;
 
-export function podRef({ namespace, name }: Named): ObjectRef {
+export function podRef({ namespace, name }: PodName): ObjectRef {
   return { group: '', kind: 'Pod', namespace, name };
 }
 
@@ -13,7 +13,7 @@ export function heldFinalizers({ deletion }: Pod, now: number): string[] {
   return deletion && Date.parse(deletion.dueAt) <= now ? deletion.finalizers : [];
 }
 
-export function finalizerEvidence(pod: Named, finalizers: string[]): Evidence[] {
-  const lines = [`metadata.finalizers: ${finalizers.join(', ')}`];
-  return finalizers.length > 0 ? [{ on: 'workload', object: podRef(pod), lines }] : [];
+export function finalizerEvidence(pod: PodName, finalizers: string[]): Evidence[] {
+  const details: EvidenceDetail[] = [{ kind: 'field', path: 'metadata.finalizers', value: finalizers }];
+  return finalizers.length > 0 ? [{ on: 'workload', object: podRef(pod), details }] : [];
 }

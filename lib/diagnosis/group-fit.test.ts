@@ -1,27 +1,29 @@
 import { describe, expect, test } from 'vitest';
+import { toDiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
 import type { KubeObject } from '@/lib/kube/object';
 import { toPod } from '@/lib/kube/pod';
-import { nodeSetOf } from '@/lib/views/node-roster';
 import {
   ago,
   asking,
+  diagnose,
   factsOf,
   group,
   JOINED,
   machine,
   node,
   pod,
-  summaries,
   template,
 } from '@/testing/diagnosis';
 import { backoffsIn } from './autoscaler-status';
-import type { Facts } from './facts';
-import { fitByGroup } from './group-fit';
+import type { DiagnosisInput } from './input';
+import { candidateOf, fitIn } from './group-fit';
 import { diagnosePod } from './pod';
+import { describeFitReason } from './wording/fit';
 
-function fit(spec: object, objects: KubeObject[], overrides?: Partial<Facts>) {
-  const { groups, nodes = nodeSetOf([]), ...facts } = factsOf(objects, overrides);
-  return fitByGroup(groups, { ...facts, nodes }, toPod(pod('p', spec)).demands)[0];
+function fit(spec: object, objects: KubeObject[], overrides?: Partial<DiagnosisInput>) {
+  const input = factsOf(objects, overrides);
+  const [verdict] = input.groups.map((each) => fitIn(candidateOf(each, input), toPod(pod('p', spec))));
+  return { ...verdict, sentences: verdict?.reasons.map(describeFitReason) };
 }
 
 const running = (name: string, cpu: string, patch = {}) =>
@@ -35,11 +37,13 @@ describe('a group with nodes', () => {
     expect(fit(asking({ cpu: '1' }), FULL)).toMatchObject({
       fits: true,
       room: 'new-node',
-      reasons: ['Needs 1 CPU, with only 0.5 free'],
+      reasons: [{ kind: 'closest-node', misfits: [{ kind: 'resource', name: 'cpu' }] }],
+      sentences: ['Needs 1 CPU, with only 0.5 free'],
     });
     expect(fit(asking({ cpu: '3' }), FULL)).toMatchObject({
       fits: false,
-      reasons: ['Needs 3 CPU, with only 0.5 free', 'On a new node, needs 3 CPU, with only 2 free'],
+      reasons: [{ kind: 'closest-node' }, { kind: 'closest-node', onNewNode: true }],
+      sentences: ['Needs 3 CPU, with only 0.5 free', 'On a new node, needs 3 CPU, with only 2 free'],
     });
   });
 
@@ -56,12 +60,16 @@ describe('a group with nodes', () => {
     });
     expect(fit({}, [machine(JOINED), cordoned])).toMatchObject({
       room: 'new-node',
-      reasons: ['Is kept out by a cordon'],
+      reasons: [{ misfits: [{ kind: 'cordon' }] }],
+      sentences: ['Is kept out by a cordon'],
     });
   });
 
   test('is not said to have room while its pods are not known', () => {
-    expect(fit(asking({ cpu: '1' }), FULL, { podsOn: undefined })).toMatchObject({ fits: null });
+    expect(fit(asking({ cpu: '1' }), FULL, { podsOn: undefined })).toMatchObject({
+      fits: null,
+      reasons: [{ kind: 'room-unknown' }],
+    });
   });
 });
 
@@ -91,7 +99,7 @@ describe('an empty group', () => {
     [term('topology.kubernetes.io/zone'), null, /^Too little is known/],
   ])('is judged by its settings: %j', (spec, fits, reason) => {
     const verdict = fit(spec, [gpu, SMALL]);
-    expect([verdict?.fits, verdict?.reasons.join()]).toEqual([fits, expect.stringMatching(reason)]);
+    expect([verdict.fits, verdict.sentences?.join()]).toEqual([fits, expect.stringMatching(reason)]);
   });
 
   test("of unknown size is not judged, unless the autoscaler's annotations give one", () => {
@@ -118,22 +126,32 @@ describe('the autoscaler', () => {
   const waiting = pod('p', asking({ cpu: '1' }));
 
   test('is at its maximum only when that is what keeps a pod waiting', () => {
-    expect(summaries([upTo(1, 1), ...FULL, waiting])).toEqual([
-      'The autoscaler is at its maximum of 1 node, with 1 pod waiting for another',
+    expect(diagnose([upTo(1, 1), ...FULL, waiting])).toMatchObject([
+      {
+        kind: 'autoscaler-maximum',
+        params: { max: 1, waitingPods: 1 },
+        summary: 'The autoscaler is at its maximum of 1 node, with 1 pod waiting for another',
+      },
     ]);
-    expect(summaries([upTo(2, 1), ...FULL, waiting])).toEqual([]);
-    expect(summaries([upTo(1, 1), ...FULL, pod('p', asking({ cpu: '64' }))])).toEqual([]);
+    expect(diagnose([upTo(2, 1), ...FULL, waiting])).toEqual([]);
+    expect(diagnose([upTo(1, 1), ...FULL, pod('p', asking({ cpu: '64' }))])).toEqual([]);
     const spare = [upTo(3, 0, 'spare'), template('spare', { numCPUs: 2, memoryMiB: 8192 })];
-    expect(summaries([upTo(1, 1), ...FULL, waiting, ...spare])).toEqual([]);
+    expect(diagnose([upTo(1, 1), ...FULL, waiting, ...spare])).toEqual([]);
   });
 
   test.each([
-    [group(), 'Add a node to web.'],
-    [upTo(1, 1), 'The autoscaler is at its maximum for web: raise it.'],
-    [upTo(2, 1), 'A new node of web would take it, and the autoscaler may add one.'],
-  ])("decides a Pending pod's next step", (web, nextStep) => {
-    expect(diagnosePod(toPod(waiting), factsOf([web, ...FULL]))).toMatchObject([
-      { cause: 'unschedulable', nextStep, since: ago(600) },
+    [group(), 'manual', 'Add a node to web.'],
+    [upTo(1, 1), 'at-maximum', 'The autoscaler is at its maximum for web: raise it.'],
+    [upTo(2, 1), 'autoscaled', 'A new node of web would take it, and the autoscaler may add one.'],
+  ])("decides a Pending pod's next step", (web, growth, nextStep) => {
+    expect(diagnosePod(toPod(waiting), factsOf([web, ...FULL])).map(toDiagnosisView)).toMatchObject([
+      {
+        kind: 'unschedulable',
+        params: { groups: [{ name: 'web', growth }] },
+        cause: 'unschedulable',
+        nextStep,
+        since: ago(600),
+      },
     ]);
   });
 
@@ -159,7 +177,12 @@ test('a Pending pod that fits by all that is checked gets no invented cause', ()
   const claiming = toPod(
     pod('p', { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] }),
   );
-  expect(diagnosePod(claiming, factsOf(FULL))).toMatchObject([
-    { cause: 'unknown', nextStep: expect.stringContaining('does not check volumes') },
+  expect(diagnosePod(claiming, factsOf(FULL, { storage: {} })).map(toDiagnosisView)).toMatchObject([
+    {
+      kind: 'unknown/pending-pod',
+      params: { unchecked: ['volumes'] },
+      cause: 'unknown',
+      nextStep: expect.stringContaining('does not check volumes'),
+    },
   ]);
 });

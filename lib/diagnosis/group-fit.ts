@@ -1,17 +1,28 @@
 /** Whether a pod fits each group, on the nodes that it has or on a new one. Nothing here ranks the groups. */
+import { dequal as equal } from 'dequal';
+import { oncePer } from '@/lib/base/collections';
 import type { Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
-import { membersOf, type NodeLookup } from '@/lib/capi/members';
-import { whyItStays } from '@/lib/drain/filters';
+import { membersOf } from '@/lib/capi/members';
+import type { NodeSet } from '@/lib/capi/node-roster';
 import { nodeMaker } from '@/lib/foresight/new-node';
-import type { Node } from '@/lib/kube/node';
+import { whyItStays } from '@/lib/kube/drain-filters';
+import type { Namespace } from '@/lib/kube/namespace';
 import type { KubeObject } from '@/lib/kube/object';
-import { isFinished, type Pod } from '@/lib/kube/pod';
-import type { Demands } from '@/lib/scheduling/demands';
-import { misfitsOf, type Host, type Misfit } from '@/lib/scheduling/fit';
-import { loadOf, type Load } from '@/lib/scheduling/load';
-import { describeClosest } from '@/lib/scheduling/reasons';
-import { capitalise } from '@/lib/text';
+import type { Pod } from '@/lib/kube/pod';
+import { topologyKeysOf } from '@/lib/kube/storage';
+import { ClusterState } from '@/lib/scheduling/cluster-state';
+import type { Host, Misfit } from '@/lib/scheduling/fit';
+import { whyNoNodeFits, type NoFitReason } from '@/lib/scheduling/no-fit';
+import { watchedNodeInfo, type NodeInfo } from '@/lib/scheduling/node-info';
+import type { SchedulingPod } from '@/lib/scheduling/pod';
+import { Scheduler } from '@/lib/scheduling/scheduler';
+import type { StorageObjects } from '@/lib/scheduling/storage';
+
+export type FitReason = (NoFitReason | { kind: 'room-unknown' } | { kind: 'new-node-unknown' }) & {
+  /** Sets the reason of a new node apart from that of the nodes that there are. */
+  onNewNode?: boolean;
+};
 
 export interface GroupFit {
   group: string;
@@ -21,37 +32,40 @@ export interface GroupFit {
   fits: boolean | null;
   room: 'now' | 'new-node' | null;
   /** What keeps the pod out. With `room: 'new-node'`, out of the nodes that there are. */
-  reasons: string[];
+  reasons: FitReason[];
 }
 
-export interface Surroundings {
+export interface FitInput {
   objects: KubeObject[];
   machines: Machine[];
-  nodes: NodeLookup;
+  /** Missing while they are out of reach. */
+  nodes?: NodeSet;
   /** Missing unless the pods of all namespaces are known. */
   podsOn?: (node: string) => Pod[];
+  storage: StorageObjects;
+  namespaces?: Namespace[];
 }
 
-export interface Seat {
-  host: Host;
-  load: Load;
-}
+export const schedulerOf = oncePer(
+  ({ nodes, podsOn = () => [], storage, namespaces }: FitInput) =>
+    new Scheduler(ClusterState.of({ nodes: nodes?.all() ?? [], podsOn, storage, namespaces })),
+);
 
 /** A group's nodes as the scheduler sees them. One serves any number of pods. */
-export interface Candidate {
+export interface CandidateGroup {
   group: Group;
-  present: Seat[];
-  next: Seat;
+  scheduler: Scheduler;
+  present: NodeInfo[];
+  next: NodeInfo;
   loadKnown: boolean;
 }
 
-export function seatOf(host: Host, pods: Pod[]): Seat {
-  return { host, load: loadOf(pods.filter((pod) => !isFinished(pod)).map(({ demands }) => demands)) };
-}
+const nodesByName = oncePer(({ nodes }: FitInput) => new Map(nodes?.all().map((node) => [node.name, node])));
 
-export function candidateOf(group: Group, { objects, machines, nodes, podsOn }: Surroundings): Candidate {
+export function candidateOf(group: Group, input: FitInput, scheduler = schedulerOf(input)): CandidateGroup {
+  const { objects, machines, nodes, podsOn, storage } = input;
   const members = membersOf(group, machines, nodes);
-  const own = members.flatMap(({ node }) => node ?? []);
+  const present = members.flatMap(({ node }) => (node && scheduler.state.nodes.get(node.name)) ?? []);
   const scope = { group, objects };
   const unchanged = {
     name: group.name,
@@ -60,65 +74,55 @@ export function candidateOf(group: Group, { objects, machines, nodes, podsOn }: 
     machines: members.flatMap(({ machine }) => machine ?? []),
     deleting: [],
   };
-  const maker = nodeMaker(unchanged, scope, new Map(own.map((node) => [node.name, node])));
-  const podsOf = (node: Node | undefined): Pod[] => (node && podsOn?.(node.name)) ?? [];
-  const residents = podsOf(own[0]).filter(whyItStays);
-  return {
-    group,
-    present: own.map((node) => seatOf(node, podsOf(node))),
-    next: seatOf(maker.make(0), residents),
-    loadKnown: !!podsOn,
-  };
+  const maker = nodeMaker(unchanged, scope, nodesByName(input), topologyKeysOf(storage.csiNodes ?? []));
+  const stayingPods = present[0] && podsOn?.(present[0].host.name).filter(whyItStays);
+  const next = watchedNodeInfo(maker.make(0), stayingPods ?? []);
+  return { group, scheduler, present, next, loadKnown: !!podsOn };
 }
 
-/** Labels that a node gets from its cloud, which no setting of an empty group foretells. */
+/** Labels that a node gets from its cloud, which no setting of an empty group predicts. */
 const SET_BY_CLOUD = /^(topology\.kubernetes\.io\/.+|node\.kubernetes\.io\/instance-type)$/;
 
 /** Whether the node that is imagined for an empty group fails only for what is not known of it. */
 function isGuess(misfit: Misfit, { labels, allocatable }: Host): boolean {
-  const untold = ({ key }: { key: string }): boolean => SET_BY_CLOUD.test(key) && !(key in labels);
-  if (misfit.kind === 'selector') return untold(misfit);
-  if (misfit.kind === 'affinity') return misfit.unmet.some((term) => term.length > 0 && term.every(untold));
+  const isUnknownLabel = ({ key }: { key: string }): boolean => SET_BY_CLOUD.test(key) && !(key in labels);
+  if (misfit.kind === 'selector') return isUnknownLabel(misfit);
+  if (misfit.kind === 'spread-key') return isUnknownLabel({ key: misfit.topologyKey });
+  if (misfit.kind === 'affinity')
+    return misfit.unmet.some((term) => term.length > 0 && term.every(isUnknownLabel));
   return misfit.kind === 'resource' && allocatable.cpu === Infinity;
 }
 
 export function newNodeVerdict(
-  { present, next }: Candidate,
-  demands: Demands,
-): { fits: boolean | null; reason: string } {
-  const misfits = misfitsOf(demands, next.host, next.load);
-  const unsized = Object.keys(demands.requests).some((name) => next.host.allocatable[name] === Infinity);
-  if (misfits.length === 0 && !unsized) return { fits: true, reason: '' };
+  { scheduler, present, next }: CandidateGroup,
+  pod: SchedulingPod,
+): { fits: boolean | null; reason?: FitReason } {
+  const misfits = scheduler.filterFor(pod).misfits(next);
+  const unsized = Object.keys(pod.demands.requests).some((name) => next.host.allocatable[name] === Infinity);
+  if (misfits.length === 0 && !unsized) return { fits: true };
   const certain = present.length > 0 ? misfits : misfits.filter((misfit) => !isGuess(misfit, next.host));
-  if (certain.length > 0) return { fits: false, reason: describeClosest([certain]) };
-  return { fits: null, reason: 'too little is known of the size and labels of a new node' };
+  if (certain.length > 0) return { fits: false, reason: whyNoNodeFits([certain]) };
+  return { fits: null, reason: { kind: 'new-node-unknown' } };
 }
 
-export function fitIn(candidate: Candidate, demands: Demands): GroupFit {
-  const { group, present, loadKnown } = candidate;
-  const verdict = (fits: GroupFit['fits'], room: GroupFit['room'], reasons: string[]): GroupFit => ({
+export function fitIn(candidate: CandidateGroup, pod: SchedulingPod): GroupFit {
+  const { group, scheduler, present, loadKnown } = candidate;
+  const verdict = (fits: GroupFit['fits'], room: GroupFit['room'], reasons: FitReason[]): GroupFit => ({
     group: group.name,
     kind: group.kind,
     nodes: present.length,
     fits,
     room,
-    reasons: reasons.map(capitalise),
+    reasons,
   });
-  const byNode = present.map(({ host, load }) => misfitsOf(demands, host, load));
+  const byNode = present.map(scheduler.filterFor(pod).misfits);
   if (byNode.some((misfits) => misfits.length === 0))
-    return loadKnown ? verdict(true, 'now', []) : verdict(null, null, ['the room on its nodes is not known']);
+    return loadKnown ? verdict(true, 'now', []) : verdict(null, null, [{ kind: 'room-unknown' }]);
 
-  const now = present.length > 0 ? [describeClosest(byNode)] : [];
-  const { fits, reason } = newNodeVerdict(candidate, demands);
-  if (fits) return verdict(true, 'new-node', now);
+  const now = present.length > 0 ? [whyNoNodeFits(byNode)] : [];
+  const { fits, reason } = newNodeVerdict(candidate, pod);
+  if (!reason) return verdict(true, 'new-node', now);
   if (fits === null) return verdict(null, null, [...now, reason]);
-  return verdict(
-    false,
-    null,
-    now.length === 0 || now.includes(reason) ? [reason] : [...now, `on a new node, ${reason}`],
-  );
-}
-
-export function fitByGroup(groups: Group[], surroundings: Surroundings, demands: Demands): GroupFit[] {
-  return groups.map((group) => fitIn(candidateOf(group, surroundings), demands));
+  const differs = now.some((each) => !equal(each, reason));
+  return verdict(false, null, differs ? [...now, { ...reason, onNewNode: true }] : [reason]);
 }

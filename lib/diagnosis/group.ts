@@ -1,162 +1,182 @@
 /** What holds up a group as a whole. */
+import { numberAt } from '@/lib/base/path';
 import { conditionsOf } from '@/lib/capi/api';
 import { everyConditionOf } from '@/lib/capi/condition-lists';
 import { bootstrapRefOf, infrastructureRefOf, isTopology, type Group } from '@/lib/capi/group';
-import { healthChecksOf } from '@/lib/capi/health-check';
+import { healthChecksOf, healthCheckStatusOf } from '@/lib/capi/health-check';
 import { machineSetsOf } from '@/lib/capi/machine-sets';
+import { unhealthyNamesOf, type GroupActivity, type GroupProgress } from '@/lib/capi/progress';
+import { readCheck } from '@/lib/capi/settings/health-checks';
 import { findCondition } from '@/lib/kube/conditions';
 import { refOf, type KubeObject } from '@/lib/kube/object';
-import { numberAt } from '@/lib/kube/path';
-import { nameList } from '@/lib/text';
-import type { GroupRow } from '@/lib/views/group-row';
-import { observeAutoscaler } from './autoscaler';
-import { quote, type Observation } from './diagnosis';
-import type { Facts, Patient } from './facts';
-import { isMoving } from './machine';
+import { subjectFor, type Subject } from '@/lib/plan/subject';
+import { diagnoseAutoscaler } from './autoscaler';
+import type { DraftDiagnosis } from './diagnosis';
+import { conditionDetails, quoteConditions, quoteAllConditions, type EvidenceDetail } from './evidence';
+import type { DiagnosisInput, UnsettledMachine } from './input';
+import type { PausedWork } from './kinds';
+import { isComingOrGoing } from './machine';
 import { heldByPause, pauseOn } from './pause';
 import { controlPlanePreflight, workerPreflight } from './preflight';
-import { rawEvidence, unknownCause } from './unknown';
 
-export interface GroupCase {
+export interface GroupInput {
   group: Group;
-  row: GroupRow;
-  patients: Patient[];
-  facts: Facts;
+  /** Those of a diagnosis of this group. */
+  subjects: Subject[];
+  progress: GroupProgress;
+  unsettledMachines: UnsettledMachine[];
+  input: DiagnosisInput;
 }
 
 const QUOTED_MACHINES = 5;
 
-const namesOf = (patients: Patient[]): string[] => patients.map(({ machine }) => machine.name);
+/** Outdated machines wait for a person, so no pause holds them up. */
+const WORK: Partial<Record<GroupActivity, PausedWork>> = {
+  updating: { type: 'rollout' },
+  deleting: { type: 'group-deletion' },
+  'scaling-up': { type: 'scaling-up' },
+  'scaling-down': { type: 'scaling-down' },
+};
 
-function setsOf({ group, facts }: GroupCase): KubeObject[] {
-  return machineSetsOf({ group, objects: facts.machineSets });
-}
+const machineNames = (unsettledMachines: UnsettledMachine[]): string[] =>
+  unsettledMachines.map(({ machine }) => machine.name);
 
-/** What the group is about, as the start of a sentence. */
-function workOf({ activity }: GroupRow): string | undefined {
-  if (activity === 'Updating') return 'The rollout';
-  return activity === 'Deleting' ? 'The deletion' : activity?.startsWith('Scaling') ? activity : undefined;
+function setsOf({ group, input }: GroupInput): KubeObject[] {
+  return machineSetsOf({ group, objects: input.machineSets });
 }
 
 /** A paused Cluster stops the controllers of its machines too, so what they last reported is history. */
-export function clusterPause({ group, row, patients }: GroupCase): Observation | undefined {
+export function clusterPause({
+  group,
+  subjects,
+  progress,
+  unsettledMachines,
+}: GroupInput): DraftDiagnosis | undefined {
   const pause = pauseOn(group.cluster, 'field');
-  const work = workOf(row);
-  return pause && work
-    ? { ...heldByPause(work, pause), machines: namesOf(patients.filter(isMoving)) }
-    : undefined;
+  const work = progress.activity && WORK[progress.activity];
+  if (!pause || !work) return undefined;
+  return {
+    ...heldByPause(subjects, work, pause),
+    machines: machineNames(unsettledMachines.filter(isComingOrGoing)),
+  };
 }
 
-function ownPause(subject: GroupCase): Observation | undefined {
-  const { group, row } = subject;
-  const work = workOf(row);
+function ownPause(groupInput: GroupInput): DraftDiagnosis | undefined {
+  const { group, subjects, progress } = groupInput;
   const { object } = group;
-  const annotated = pauseOn(object, 'annotation');
+  const work = progress.activity && WORK[progress.activity];
   if (!work) return undefined;
-  const [setPause] = setsOf(subject).flatMap((set) => pauseOn(set, 'annotation') ?? []);
-  const pause = annotated ?? setPause ?? (row.activity === 'Updating' && pauseOn(object, 'field'));
+  const [setPause] = setsOf(groupInput).flatMap((set) => pauseOn(set, 'annotation') ?? []);
+  const pause =
+    pauseOn(object, 'annotation') ?? setPause ?? (work.type === 'rollout' && pauseOn(object, 'field'));
+  if (!pause) return undefined;
   // `spec.paused` leaves no date, so the rollout's own stands in.
   const since = object && findCondition(conditionsOf(object), 'RollingOut')?.since;
-  return pause ? heldByPause(work, pause.by === 'field' ? { ...pause, since } : pause) : undefined;
+  return heldByPause(subjects, work, pause.by === 'field' ? { ...pause, since } : pause);
 }
 
-function missingTemplates({ group, row, facts }: GroupCase): Observation | undefined {
+function missingTemplates({ group, subjects, progress, input }: GroupInput): DraftDiagnosis | undefined {
   const { object } = group;
-  const missing = [infrastructureRefOf(group), bootstrapRefOf(group)].flatMap((ref) =>
-    ref && facts.isMissing(ref) ? ref : [],
+  const templates = [infrastructureRefOf(group), bootstrapRefOf(group)].flatMap((ref) =>
+    ref && input.isMissing(ref) ? subjectFor(ref.kind, ref) : [],
   );
-  if (!object || missing.length === 0 || row.activity === 'Deleting') return undefined;
-  const names = missing.map(({ kind, name }) => `${kind} ${name}`);
+  if (!object || templates.length === 0 || progress.activity === 'deleting') return undefined;
   const conditions = conditionsOf(object);
   const work = conditions.find(
     ({ type, status }) => ['ScalingUp', 'RollingOut'].includes(type) && status === 'True',
   );
-  const reports = quote(refOf(object), [findCondition(conditions, 'ScalingUp')]).flatMap(
-    ({ lines }) => lines,
-  );
+  const details = [
+    ...templates.map((target): EvidenceDetail => ({ kind: 'reference', target })),
+    ...conditionDetails([findCondition(conditions, 'ScalingUp')]),
+  ];
   return {
-    cause: 'missing-template',
-    summary: `${nameList(names)} ${missing.length > 1 ? 'do' : 'does'} not exist, so no machine can be made`,
+    kind: 'missing-template',
+    subjects,
+    params: { templates, topology: isTopology(group) },
     since: work?.since,
     severity: 'error',
     blocks: !!work,
-    evidence: [
-      {
-        on: 'management',
-        object: refOf(object),
-        lines: [...names.map((name) => `Refers to ${name}`), ...reports],
-      },
-    ],
-    nextStep: isTopology(group)
-      ? "Check the Cluster's condition TopologyReconciled: its controller makes this template from the ClusterClass."
-      : "Create the template again under that name, or point the group at one that exists, in the group's YAML.",
+    evidence: [{ on: 'management', object: refOf(object), details }],
   };
 }
 
-function preflight(subject: GroupCase): Observation | undefined {
-  const { role, object } = subject.group;
-  if (role === 'control-plane') return object && controlPlanePreflight(object);
-  return workerPreflight(setsOf(subject), subject.patients);
+function preflight(groupInput: GroupInput): DraftDiagnosis | undefined {
+  const { group, subjects, unsettledMachines } = groupInput;
+  if (group.role === 'control-plane') return group.object && controlPlanePreflight(subjects, group.object);
+  return workerPreflight(subjects, setsOf(groupInput), unsettledMachines);
 }
 
-function stoppedRepair({ group, row, patients, facts }: GroupCase): Observation | undefined {
-  const checks = healthChecksOf({ group, objects: facts.objects });
-  const unwell = patients.filter((patient) => !isMoving(patient) && !patient.machine.ready);
+function stoppedRepair({
+  group,
+  subjects,
+  progress,
+  unsettledMachines,
+  input,
+}: GroupInput): DraftDiagnosis | undefined {
+  const checks = healthChecksOf({ group, objects: input.objects });
+  const notReady = unsettledMachines.filter(
+    (unsettled) => !isComingOrGoing(unsettled) && !unsettled.machine.ready,
+  );
   const [pause] = checks.flatMap((check) => pauseOn(check, 'annotation') ?? []);
-  if (pause && unwell.length > 0) return { ...heldByPause('Repair', pause), machines: namesOf(unwell) };
+  if (pause && notReady.length > 0)
+    return { ...heldByPause(subjects, { type: 'repair' }, pause), machines: machineNames(notReady) };
 
-  const notice = row.notices.find(({ kind }) => kind === 'RepairSuspended');
-  const check = checks[row.health.findIndex(({ suspended }) => suspended)];
-  if (!notice || !check) return undefined;
+  const [suspended] = checks.flatMap((check) => {
+    const { suspension } = healthCheckStatusOf(check, readCheck(check, group));
+    return suspension ? { check, suspension } : [];
+  });
+  if (!suspended) return undefined;
+  const { check, suspension } = suspended;
   const condition = findCondition(conditionsOf(check), 'RemediationAllowed');
-  const failed = patients.filter(({ machine }) => machine.failedHealthCheck);
+  const failed = unsettledMachines.filter(({ machine }) => machine.failedHealthCheck);
   return {
-    cause: 'repair-suspended',
-    summary: notice.message.replace(/\.$/, ''),
+    kind: 'repair-suspended',
+    subjects,
+    params: { ...suspension, unhealthyNames: unhealthyNamesOf(progress) },
     since: condition?.since,
     severity: 'error',
     blocks: false,
-    machines: namesOf(failed),
+    machines: machineNames(failed),
     evidence: [
-      ...quote(refOf(check), [condition]),
+      ...quoteConditions(refOf(check), [condition]),
       ...failed
         .slice(0, QUOTED_MACHINES)
-        .flatMap(({ ref, conditions }) => quote(ref, [findCondition(conditions, 'HealthCheckSucceeded')])),
+        .flatMap(({ ref, conditions }) =>
+          quoteConditions(ref, [findCondition(conditions, 'HealthCheckSucceeded')]),
+        ),
     ],
-    nextStep:
-      'So many failures at once often share a cause, such as a network or a host, that new machines would not cure. Look for it first. Then replace the machines yourself, or raise the limit in Group Configuration.',
-    notice: notice.kind,
   };
 }
 
-export function observeGroup(subject: GroupCase): Observation[] {
-  const { group, row, facts } = subject;
+export function knownGroupCauses(groupInput: GroupInput): DraftDiagnosis[] {
+  const { group, subjects, progress, input } = groupInput;
   return [
-    ownPause(subject),
-    missingTemplates(subject),
-    preflight(subject),
-    stoppedRepair(subject),
-    observeAutoscaler(group, facts, row.activity === 'Scaling up'),
+    ownPause(groupInput),
+    missingTemplates(groupInput),
+    preflight(groupInput),
+    stoppedRepair(groupInput),
+    diagnoseAutoscaler(subjects, group, input, progress.activity === 'scaling-up'),
   ].filter((found) => found !== undefined);
 }
 
 /** For a group that has passed its deadline with nothing else to blame. */
-export function unexplainedStall(subject: GroupCase): Observation | undefined {
-  const { group, row, facts } = subject;
-  const notice = row.notices.find(({ kind }) => kind === 'ProgressDeadlineExceeded');
-  if (!notice || !group.object) return undefined;
-  const sets = setsOf(subject).filter((set) =>
+export function unexplainedStall(groupInput: GroupInput): DraftDiagnosis | undefined {
+  const { group, subjects, progress, input } = groupInput;
+  const { stalledForMs } = progress;
+  if (!stalledForMs || !group.object) return undefined;
+  const sets = setsOf(groupInput).filter((set) =>
     ['spec', 'status'].some((part) => numberAt(set, [part, 'replicas'])),
   );
-  const evidence = [group.object, ...sets].map((object) =>
-    rawEvidence(refOf(object), everyConditionOf(object)),
-  );
   return {
-    ...unknownCause(notice.message.replace(/\.$/, ''), evidence, facts.gaps),
-    // The notice has its duration in it.
+    kind: 'unknown/stalled',
+    subjects,
+    params: { stalledForMs, readErrors: input.readErrors },
+    // The duration is in the params already.
     since: undefined,
     severity: 'error',
     blocks: true,
-    notice: notice.kind,
+    evidence: [group.object, ...sets].map((object) =>
+      quoteAllConditions(refOf(object), everyConditionOf(object)),
+    ),
   };
 }

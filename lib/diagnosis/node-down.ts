@@ -1,25 +1,28 @@
-import { isOutOfService } from '@/lib/changes/remedy/out-of-service';
 import { findCondition, type Condition } from '@/lib/kube/conditions';
 import { NODE, type Node } from '@/lib/kube/node';
-import { gist, PATIENCE, quote, type Observation } from './diagnosis';
+import { isOutOfService } from '@/lib/kube/out-of-service';
+import { subjectFor } from '@/lib/plan/subject';
+import { NORMAL_WAIT_MS, type DraftDiagnosis } from './diagnosis';
+import { quoteConditions } from './evidence';
 import { markOutOfService } from './remedies';
 
 /** `ready` is the node's own condition, or its Machine's copy while the node cannot be read. */
-export function nodeDown(name: string, ready: Condition, node: Node | undefined): Observation {
-  const words = ready.message?.replace(/^\* Node\.Ready: /, '') ?? ready.reason;
+export function nodeDown(
+  name: string,
+  ready: Condition,
+  node: Node | undefined,
+): DraftDiagnosis & { kind: 'node-down' } {
+  const message = ready.message?.replace(/^\* Node\.Ready: /, '') ?? ready.reason;
   return {
-    cause: 'node-down',
-    summary: `Node ${name} is not Ready${words ? `: ${gist(words)}` : ''}`,
+    kind: 'node-down',
+    subjects: [subjectFor(NODE.kind, { name })],
+    params: { name, message, outOfService: !!node && isOutOfService(node) },
     since: ready.since,
     // Every new node is False until its network is up. Unknown has had its grace period already.
-    patienceMs: ready.status === 'False' ? PATIENCE.kubelet : undefined,
+    reportAfterMs: ready.status === 'False' ? NORMAL_WAIT_MS.kubelet : undefined,
     severity: 'warning',
     blocks: false,
-    evidence: node ? quote({ ...NODE, name }, [ready], 'workload') : [],
-    nextStep:
-      node && isOutOfService(node)
-        ? 'It is marked out of service. Replace the machine, or remove that taint once it runs again.'
-        : 'Check on the platform whether the machine runs. If it does, check its kubelet and its network.',
+    evidence: node ? quoteConditions({ ...NODE, name }, [ready], 'workload') : [],
     remedies: markOutOfService(node),
   };
 }

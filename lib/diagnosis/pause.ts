@@ -1,10 +1,13 @@
 import { ANNOTATION, conditionsOf } from '@/lib/capi/api';
 import { findCondition, type Condition } from '@/lib/kube/conditions';
 import { refOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { valueAt } from '@/lib/kube/path';
-import type { Observation } from './diagnosis';
+import { valueAt } from '@/lib/base/path';
+import { subjectFor, type Subject } from '@/lib/plan/subject';
+import type { DraftDiagnosis } from './diagnosis';
+import type { EvidenceDetail } from './evidence';
+import type { PausedWork } from './kinds';
 
-export interface Pause {
+export interface PauseMarker {
   object: ObjectRef;
   by: 'annotation' | 'field';
   since?: string;
@@ -16,7 +19,7 @@ export function pausedSince(conditions: Condition[]): string | undefined {
   return paused?.status === 'True' ? paused.since : undefined;
 }
 
-export function pauseOn(object: KubeObject | undefined, by: Pause['by']): Pause | undefined {
+export function pauseOn(object: KubeObject | undefined, by: PauseMarker['by']): PauseMarker | undefined {
   const paused =
     by === 'field'
       ? valueAt(object, ['spec', 'paused']) === true
@@ -26,22 +29,23 @@ export function pauseOn(object: KubeObject | undefined, by: Pause['by']): Pause 
     : undefined;
 }
 
-/** A pause is somebody's decision, so it is never called a stall. `work` starts a sentence: "Scaling up". */
-export function heldByPause(work: string, { object, by, since }: Pause): Observation {
-  const marker = by === 'field' ? 'spec.paused' : `the annotation ${ANNOTATION.paused}`;
+/** A pause is somebody's decision, so it is never called a stall. */
+export function heldByPause(
+  subjects: Subject[],
+  work: PausedWork,
+  { object, by, since }: PauseMarker,
+): DraftDiagnosis {
+  const marker: EvidenceDetail =
+    by === 'field'
+      ? { kind: 'field', path: 'spec.paused', value: true }
+      : { kind: 'annotation', key: ANNOTATION.paused };
   return {
-    cause: 'paused',
-    summary: `${work} waits for the pause on ${object.kind} ${object.name} to be lifted`,
+    kind: 'paused',
+    subjects,
+    params: { work, pausedObject: subjectFor(object.kind, object), by },
     since,
     severity: 'warning',
     blocks: false,
-    evidence: [
-      {
-        on: 'management',
-        object,
-        lines: [by === 'field' ? 'spec.paused: true' : `Annotation ${ANNOTATION.paused}`],
-      },
-    ],
-    nextStep: `Find out why it was paused: a backup, a migration or a person may rely on it. Then remove ${marker}, and what waits starts at once.`,
+    evidence: [{ on: 'management', object, details: [marker] }],
   };
 }

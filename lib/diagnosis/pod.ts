@@ -1,85 +1,69 @@
 /** Why a pod gets no node, or does not go. */
-import { findGroup } from '@/lib/capi/group';
-import { DEFAULTS } from '@/lib/capi/settings/values';
-import { COSTS } from '@/lib/changes/remedy/costs';
-import type { Node } from '@/lib/kube/node';
 import { awaitsNode, type Pod } from '@/lib/kube/pod';
-import { misfitsOf } from '@/lib/scheduling/fit';
-import { describeClosest } from '@/lib/scheduling/reasons';
-import { nameList } from '@/lib/text';
-import { backoffOf, headroomOf } from './autoscaler';
-import { conclude, type Diagnosis, type Observation } from './diagnosis';
-import type { Facts } from './facts';
-import { finalizerEvidence, heldFinalizers } from './finalizers';
-import { fitByGroup, seatOf, type GroupFit } from './group-fit';
+import { qualifiedName, subjectFor } from '@/lib/plan/subject';
+import { contextWithoutGroup, finishDiagnosis, type Diagnosis, type DraftDiagnosis } from './diagnosis';
+import type { Evidence } from './evidence';
+import { finalizerEvidence, heldFinalizers, podRef } from './finalizers';
+import type { DiagnosisInput } from './input';
 import { nodeDown, readyConditionOf } from './node-down';
+import { whyPending } from './pending';
 import { deletePod } from './remedies';
-import { unknownCause } from './unknown';
+import { isTiedToNode, withDataAtStake } from './volumes';
 
-function stepTowardsRoom(fits: GroupFit[], facts: Facts): string {
-  const groups = fits.flatMap(({ group: name, kind, room }) =>
-    room === 'new-node' ? (findGroup(facts.groups, { name, kind }) ?? []) : [],
+function unscheduled(pod: Pod, input: DiagnosisInput): DraftDiagnosis | undefined {
+  const cause = whyPending(pod, input);
+  const { schedulerMessage: text, createdAt: since } = pod;
+  const evidence: Evidence[] = text
+    ? [{ on: 'workload', object: podRef(pod), details: [{ kind: 'message', text }] }]
+    : [];
+  return (
+    cause && {
+      ...cause,
+      subjects: [subjectFor('Pod', pod)],
+      severity: 'warning',
+      since,
+      blocks: false,
+      evidence,
+    }
   );
-  const growing = groups.find((group) => (headroomOf(group) ?? 0) > 0 && !backoffOf(group, facts));
-  if (growing) return `A new node of ${growing.name} would take it, and the autoscaler may add one.`;
-  const steps = groups.map((group) => {
-    if (headroomOf(group) === undefined) return `Add a node to ${group.name}.`;
-    return backoffOf(group, facts)
-      ? `The autoscaler is backing off from ${group.name}: see why on its card.`
-      : `The autoscaler is at its maximum for ${group.name}: raise it.`;
-  });
-  return steps.join(' ') || 'Change what the pod asks for, or give a group what it needs.';
 }
 
-function unscheduled(pod: Pod, facts: Facts): Observation | undefined {
-  const { nodes, podsOn } = facts;
-  if (!nodes || !podsOn) return undefined;
-  const seats = nodes.all().map((node) => seatOf(node, podsOn(node.name)));
-  const byNode = seats.map(({ host, load }) => misfitsOf(pod.demands, host, load));
-  const common = { since: pod.createdAt, blocks: false };
-  if (byNode.some((misfits) => misfits.length === 0)) {
-    const { unchecked } = pod.demands;
-    const gaps = unchecked ? [`Nodedeck does not check ${nameList(unchecked)}, which this pod has.`] : [];
-    return { ...common, ...unknownCause('It has no node although one has room for it', [], gaps) };
-  }
-  return {
-    ...common,
-    cause: 'unschedulable',
-    summary: `No node takes it: it ${describeClosest(byNode)}`,
-    severity: 'warning',
-    evidence: [],
-    nextStep: stepTowardsRoom(fitByGroup(facts.groups, { ...facts, nodes }, pod.demands), facts),
-  };
-}
-
-function onDeadNode(pod: Pod, node: Node | undefined): Observation | undefined {
+function onDeadNode(pod: Pod, input: DiagnosisInput): DraftDiagnosis | undefined {
+  const node = pod.node ? input.nodes?.named(pod.node) : undefined;
   if (!node || node.ready) return undefined;
-  const found = nodeDown(node.name, readyConditionOf(node), node);
-  return pod.deleting ? { ...found, summary: `Its end cannot be confirmed. ${found.summary}` } : found;
+  const down = nodeDown(node.name, readyConditionOf(node), node);
+  const found = isTiedToNode(pod, input) ? { ...down, remedies: [] } : down;
+  return pod.deleting ? { ...found, kind: 'node-down/pod-terminating' } : found;
 }
 
-function heldByFinalizers(pod: Pod, now: number): Observation | undefined {
+function heldByFinalizers(pod: Pod, { now }: DiagnosisInput): DraftDiagnosis | undefined {
   const finalizers = heldFinalizers(pod, now);
   if (finalizers.length === 0) return undefined;
   return {
-    cause: 'finalizer',
-    summary: `Its deletion is held by finalizer${finalizers.length > 1 ? 's' : ''} ${nameList(finalizers)}`,
+    kind: 'finalizer',
+    subjects: [subjectFor('Pod', pod)],
+    params: { finalizers },
     since: pod.deletion?.dueAt,
     severity: 'warning',
     blocks: false,
     evidence: finalizerEvidence(pod, finalizers),
-    nextStep: 'Check the controller that owns the finalizer. It removes it once its clean-up is done.',
-    remedies: [deletePod(pod, pod.node, COSTS.removeFinalizers)],
+    remedies: [deletePod(pod, { node: pod.node, removesFinalizers: true })],
   };
 }
 
 /** What its containers do wrong is not a matter of nodes, and is left to the pod's own status. */
-export function diagnosePod(pod: Pod, facts: Facts): Diagnosis[] {
-  const { nodes, now } = facts;
-  const found = awaitsNode(pod)
-    ? [unscheduled(pod, facts)]
-    : [onDeadNode(pod, pod.node ? nodes?.named(pod.node) : undefined), heldByFinalizers(pod, now)];
-  const deadlineMs = DEFAULTS.progressDeadlineSeconds * 1000;
-  const setting = { subject: `${pod.namespace}/${pod.name}`, group: null, deadlineMs, now };
-  return found.flatMap((observation) => (observation ? conclude(observation, setting) : []));
+export function diagnosePod(pod: Pod, input: DiagnosisInput): Diagnosis[] {
+  const drafts = awaitsNode(pod)
+    ? [unscheduled(pod, input)]
+    : [onDeadNode(pod, input), heldByFinalizers(pod, input)];
+  const machine = input.machines.find(({ nodeName, deletedAt }) => deletedAt && nodeName === pod.node);
+  return drafts.flatMap((draft) =>
+    draft
+      ? finishDiagnosis(
+          withDataAtStake(draft, machine, input),
+          qualifiedName(pod),
+          contextWithoutGroup(input.now),
+        )
+      : [],
+  );
 }

@@ -3,62 +3,53 @@ import { conditionsOf } from '@/lib/capi/api';
 import { bulletsOf, preflightChecksIn } from '@/lib/capi/messages';
 import { findCondition, type Condition } from '@/lib/kube/conditions';
 import { refOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { nameList } from '@/lib/text';
-import { gist, PATIENCE, quote, type Observation } from './diagnosis';
-import type { Patient } from './facts';
+import type { Subject } from '@/lib/plan/subject';
+import { NORMAL_WAIT_MS, type DraftDiagnosis } from './diagnosis';
+import { quoteConditions } from './evidence';
+import type { UnsettledMachine } from './input';
 
-const MATCH_VERSION =
-  "Give the group the control plane's version, with the matching VM template, in Group Configuration.";
-const AWAIT_UPGRADE = 'Wait for the control plane. If it does not move, see why on its own card.';
-
-const CHECKS = new Map([
-  ['ControlPlaneIsStable', ['the control plane is being created or upgraded', AWAIT_UPGRADE]],
-  ['KubernetesVersionSkew', ["its version is too far from the control plane's", MATCH_VERSION]],
-  ['KubeadmVersionSkew', ["kubeadm joins only nodes of the control plane's minor version", MATCH_VERSION]],
-  ['ControlPlaneVersionSkew', ["it does not have the control plane's version yet", AWAIT_UPGRADE]],
-]);
-
-interface Report {
+interface ReportedCondition {
   object: ObjectRef;
   condition: Condition;
 }
 
 /** Only the MachineSet names the check; its MachineDeployment just says that it is scaling up. */
-function setReport(set: KubeObject): Report[] {
+function scalingCondition(set: KubeObject): ReportedCondition[] {
   const conditions = conditionsOf(set);
   const condition = findCondition(conditions, 'ScalingUp') ?? findCondition(conditions, 'MachinesCreated');
   return condition ? [{ object: refOf(set), condition }] : [];
 }
 
-function repairReport({ ref, conditions }: Patient): Report[] {
+function repairCondition({ ref, conditions }: UnsettledMachine): ReportedCondition[] {
   const condition = findCondition(conditions, 'OwnerRemediated');
   return condition ? [{ object: ref, condition }] : [];
 }
 
-export function workerPreflight(sets: KubeObject[], patients: Patient[]): Observation | undefined {
-  const fails = ({ condition }: Report): boolean => preflightChecksIn(condition.message).length > 0;
-  const adding = sets.flatMap(setReport).find(fails);
-  const report = adding ?? patients.flatMap(repairReport).find(fails);
+export function workerPreflight(
+  subjects: Subject[],
+  sets: KubeObject[],
+  unsettledMachines: UnsettledMachine[],
+): DraftDiagnosis | undefined {
+  const fails = ({ condition }: ReportedCondition): boolean =>
+    preflightChecksIn(condition.message).length > 0;
+  const adding = sets.flatMap(scalingCondition).find(fails);
+  const report = adding ?? unsettledMachines.flatMap(repairCondition).find(fails);
   if (!report) return undefined;
-  const [check = '', ...others] = preflightChecksIn(report.condition.message);
-  const [meaning, nextStep = 'Remove what the check names. Cluster API then goes on by itself.'] =
-    CHECKS.get(check) ?? [];
   return {
-    cause: 'preflight',
-    summary: `Preflight check ${nameList([check, ...others])} lets no machine be ${adding ? 'added' : 'repaired'}${meaning ? `: ${meaning}` : ''}`,
+    kind: 'preflight/workers',
+    subjects,
+    params: { checks: preflightChecksIn(report.condition.message), prevents: adding ? 'adding' : 'repair' },
     since: report.condition.since,
     severity: 'warning',
     blocks: !!adding,
-    evidence: quote(report.object, [report.condition]),
-    nextStep,
-    notice: nextStep === MATCH_VERSION ? 'BehindControlPlane' : undefined,
+    evidence: quoteConditions(report.object, [report.condition]),
   };
 }
 
 /** Reasons that have a diagnosis of their own. */
 const TOLD_ELSEWHERE = /not exist|deletion/;
 
-export function controlPlanePreflight(object: KubeObject): Observation | undefined {
+export function controlPlanePreflight(subjects: Subject[], object: KubeObject): DraftDiagnosis | undefined {
   const condition = conditionsOf(object).find(
     ({ type, status }) => ['ScalingUp', 'ScalingDown'].includes(type) && status === 'True',
   );
@@ -68,15 +59,21 @@ export function controlPlanePreflight(object: KubeObject): Observation | undefin
     .map((type) => findCondition(conditionsOf(object), type))
     .filter((found) => found?.status !== 'True');
   return {
-    cause: 'preflight',
-    summary: `A preflight check holds the control plane: ${gist(reasons.join('; '))}`,
+    kind: 'preflight/control-plane',
+    subjects,
+    params: { reasons },
     since: condition?.since,
     // Each new member is unhealthy for a while.
-    patienceMs: PATIENCE.machine,
+    reportAfterMs: NORMAL_WAIT_MS.machine,
     severity: 'warning',
     blocks: true,
-    evidence: quote(refOf(object), [condition, ...health]),
-    nextStep:
-      'The control plane changes only while all its members are healthy. Repair the member that is not.',
+    evidence: quoteConditions(refOf(object), [condition, ...health]),
   };
+}
+
+/** The checks that pass once the group has the control plane's version. */
+const VERSION_SKEW_CHECKS = ['KubernetesVersionSkew', 'KubeadmVersionSkew'];
+
+export function isVersionSkew(check: string): boolean {
+  return VERSION_SKEW_CHECKS.includes(check);
 }

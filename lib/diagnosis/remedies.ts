@@ -1,31 +1,55 @@
+/** What the operator can do about a diagnosis with one button. */
 import type { Machine } from '@/lib/capi/machine';
-import { COSTS } from '@/lib/changes/remedy/costs';
-import { isOutOfService } from '@/lib/changes/remedy/out-of-service';
+import type { VolumeLoss } from '@/lib/foresight/volume-loss';
 import type { Node } from '@/lib/kube/node';
-import type { Remedy } from './diagnosis';
+import { isOutOfService } from '@/lib/kube/out-of-service';
+import type { Entry } from '@/lib/plan/finding';
+import { subjectFor } from '@/lib/plan/subject';
+
+export interface RemedyKinds {
+  /** `node` is the node that the pod holds up. `ended` is for a pod whose containers have run to their end. */
+  'delete-pod': {
+    pod: { namespace: string; name: string };
+    node?: string;
+    removesFinalizers: boolean;
+    ended?: true;
+  };
+  'skip-drain': { machine: string };
+  'skip-volume-wait': { machine: string };
+  'mark-out-of-service': { node: string };
+}
+
+export type Remedy = Entry<RemedyKinds> & {
+  /** It helps a deletion along, and these go with the machine. */
+  destroys?: VolumeLoss;
+};
 
 export function deletePod(
   { namespace, name }: { namespace: string; name: string },
-  node: string | undefined,
-  cost: string,
+  how: Omit<RemedyKinds['delete-pod'], 'pod'>,
 ): Remedy {
-  const change = { type: 'delete-pod', pod: { namespace, name }, node } as const;
-  return { label: 'Delete pod', subject: `${namespace}/${name}`, cost, change };
+  const pod = { namespace, name };
+  return { kind: 'delete-pod', subjects: [subjectFor('Pod', pod)], params: { pod, ...how } };
 }
 
-export function skipDrain({ name }: Machine): Remedy {
-  const change = { type: 'skip-drain', machine: name } as const;
-  return { label: 'Skip drain', subject: name, cost: COSTS.skipDrain, change };
+export function skipDrain(machine: Machine): Remedy {
+  return {
+    kind: 'skip-drain',
+    subjects: [subjectFor('Machine', machine)],
+    params: { machine: machine.name },
+  };
 }
 
-export function skipVolumeWait({ name }: Machine): Remedy {
-  const change = { type: 'skip-volume-wait', machine: name } as const;
-  return { label: 'Skip volume wait', subject: name, cost: COSTS.skipVolumeWait, change };
+export function skipVolumeWait(machine: Machine): Remedy {
+  return {
+    kind: 'skip-volume-wait',
+    subjects: [subjectFor('Machine', machine)],
+    params: { machine: machine.name },
+  };
 }
 
 /** Offered only for a node that may be off, and is not marked yet. */
 export function markOutOfService(node: Node | undefined): Remedy[] {
   if (!node || node.ready || isOutOfService(node)) return [];
-  const change = { type: 'mark-out-of-service', node: node.name } as const;
-  return [{ label: 'Mark out of service', subject: node.name, cost: COSTS.markOutOfService, change }];
+  return [{ kind: 'mark-out-of-service', subjects: [subjectFor('Node', node)], params: { node: node.name } }];
 }

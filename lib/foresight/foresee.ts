@@ -1,50 +1,58 @@
 /** What a plan will do, from its writes alone, so that it holds for every kind of change. */
-import { distinct } from '@/lib/collections';
-import { nameList } from '@/lib/text';
-import { holdPredictions } from './holds';
-import { leadOf } from './lead';
-import { few } from './phrases';
-import { peakOutlook } from './peak';
-import { podOutlook, unseenPods } from './pods';
-import { isAlarming, SEVERITIES, type Foresight, type Prediction } from './prediction';
-import type { Transition } from './transition';
-import type { Blind, WorkloadView } from './view';
+import type { Steps } from '@/lib/base/steps';
+import type { Filter } from '@/lib/scheduling/filters/filter';
+import { isAlarming, SEVERITIES } from '@/lib/plan/finding';
+import { lossOf } from './consents';
+import type { Foresight, Prediction } from './prediction';
+import { departurePredictions } from './predictions/departures';
+import { groupHoldPredictions } from './predictions/group-holds';
+import { overviewOf } from './predictions/headline';
+import { foreseePeak } from './predictions/peak';
+import { foreseePods } from './predictions/pods';
+import { topologyPredictions } from './predictions/topology';
+import { uncheckedPools, uncheckedPrediction } from './predictions/unchecked';
+import { losesUnnamedNodes, volumePredictions } from './predictions/volumes';
+import { concernsPods, type Transition } from './transition';
+import type { UnknownWorkloads, WorkloadView } from './workload-view';
 
-/** A MachinePool need not have Machines, and then only its provider knows which nodes go. */
-function namelessLosses({ shifts }: Transition): string[] {
-  const pools = shifts.filter(
-    ({ effect, before }) => before?.group.role === 'pool' && effect?.removed && effect.going.length === 0,
-  );
-  return pools.length > 0
-    ? [
-        `Not checked: the effect on pods, since the provider chooses which nodes of ${few(pools.map(({ name }) => name))} go.`,
-      ]
-    : [];
+/** Good news and plain information keep their order among themselves. */
+function rankOf({ severity }: Prediction): number {
+  return SEVERITIES.indexOf(severity === 'good' ? 'info' : severity);
 }
 
-/** `view` is needed only for a transition that `concernsPods`. */
-export function foresee(transition: Transition, view?: WorkloadView | Blind): Foresight {
-  const pods = view && ('reason' in view ? unseenPods(transition, view) : podOutlook(transition, view));
-  const peak = peakOutlook(transition.shifts);
-  const rank = ({ severity }: Prediction): number =>
-    Math.min(SEVERITIES.indexOf(severity), SEVERITIES.indexOf('info'));
-  const found = [...holdPredictions(transition.shifts), ...(pods?.predictions ?? [])].sort(
-    (a, b) => rank(a) - rank(b),
-  );
-  const [worst] = found.filter(isAlarming);
-  const { predictions: machines, ...lead } = leadOf(transition, worst);
-  const eventful =
-    transition.uncounted || transition.lanes.some(({ shift, exits }) => shift ?? exits.length > 0);
+/** Most changes touch neither a pod nor a volume, and their review reads none. */
+export function needsWorkloadView(transition: Transition): boolean {
+  return concernsPods(transition) || transition.groupChanges.some(losesUnnamedNodes);
+}
+
+/** `view` is given only for a transition that `needsWorkloadView`. Without `filters`, all of the scheduler's apply. */
+export function* foresee(
+  transition: Transition,
+  view?: WorkloadView | UnknownWorkloads,
+  filters?: readonly Filter[],
+): Steps<Foresight> {
+  const { groupChanges, sequences, uncounted, otherClusters } = transition;
+  const pods = view && concernsPods(transition) ? yield* foreseePods(transition, view, filters) : undefined;
+  const nodes = view && 'nodes' in view ? view.nodes : [];
+  const peak = foreseePeak(groupChanges, nodes);
+  const unchecked = [...(pods?.unchecked ?? []), ...uncheckedPools(transition), ...peak.unchecked];
+  const ranked = [
+    ...(view && 'nodes' in view ? volumePredictions(transition, view) : []),
+    ...departurePredictions(transition, nodes),
+    ...topologyPredictions(groupChanges),
+    ...groupHoldPredictions(groupChanges, transition.now),
+    ...(pods?.predictions ?? []),
+    ...unchecked.map(uncheckedPrediction),
+  ].sort((a, b) => rankOf(a) - rankOf(b));
+  const worst = ranked.find(isAlarming);
+  const { headline, context, predictions: machines } = overviewOf(transition, worst && lossOf(worst));
+  const movesNodes =
+    uncounted || otherClusters.length > 0 || sequences.some(({ group, exits }) => group ?? exits.length > 0);
   return {
-    ...lead,
-    severity: worst?.severity ?? (eventful ? 'info' : 'good'),
-    predictions: [...found, ...machines, ...peak.predictions],
-    unchecked: [...(pods?.unchecked ?? []), ...namelessLosses(transition), ...peak.unchecked],
+    headline,
+    context,
+    severity: worst?.severity ?? (movesNodes ? 'info' : 'good'),
+    predictions: [...ranked, ...machines, ...peak.predictions],
+    unchecked,
   };
-}
-
-/** The sentence to tick, if the change destroys anything. */
-export function tickFor({ predictions }: Foresight): string | undefined {
-  const losses = distinct(predictions.flatMap(({ loss }) => loss ?? []));
-  return losses.length > 0 ? `I accept that ${nameList(losses, losses.length)}.` : undefined;
 }

@@ -1,70 +1,48 @@
-/** What a review says will happen. It is plain data, which `nodedeck preview --json` prints. */
+/** What a review says will happen, as plain data. The sentences are made last, in `wording/`. */
+import type { Entry, Severity, Statement } from '@/lib/plan/finding';
+import type { Subject } from '@/lib/plan/subject';
+import type { ContextKinds, HeadlineKinds, PredictionKinds, UncheckedKinds } from './kinds';
 
-export const SEVERITIES = ['danger', 'warning', 'info', 'good'] as const;
-export type Severity = (typeof SEVERITIES)[number];
+/** A prediction never keeps a change from being applied. */
+export type PredictionSeverity = Exclude<Severity, 'blocker'>;
 
-export type PredictionKind =
-  | 'stall'
-  | 'drain-timeout'
-  | 'stranded'
-  | 'autoscaler'
-  | 'deleted'
-  | 'not-recreated'
-  | 'local-data'
-  | 'outage'
-  | 'cannot-return'
-  | 'pods-unknown'
-  | 'paused'
-  | 'preflight'
-  | 'under-way'
-  | 'on-delete'
-  | 'machines'
-  | 'moves'
-  | 'peak';
+export type PredictionKind = keyof PredictionKinds;
+export type Prediction<Kind extends PredictionKind = PredictionKind> = Statement<PredictionKinds, Kind> & {
+  severity: PredictionSeverity;
+};
 
-export interface Prediction {
-  kind: PredictionKind;
-  severity: Severity;
-  message: string;
-  details: string[];
-  /** The budgets, workloads or pods, as `namespace/name`, or the groups that it is about. */
-  subjects: string[];
-  /** What is destroyed, as a clause that follows "I accept that". It makes the review ask for a tick. */
-  loss?: string;
-}
+export type Headline = Entry<HeadlineKinds>;
+export type HeadlineContext = Entry<ContextKinds>;
+export type NotChecked = Entry<UncheckedKinds>;
 
 export interface Foresight {
-  headline: string;
-  /** What completes the headline: how many machines there are on the way, and which go. */
-  context: string[];
+  headline: Headline;
+  /** How many machines there are on the way, and which go. */
+  context: HeadlineContext[];
   /** That of the worst prediction. */
-  severity: Severity;
+  severity: PredictionSeverity;
   /** The worst first. */
   predictions: Prediction[];
-  /** Sentences on what could make the outcome differ. */
-  unchecked: string[];
+  /** Each is among the predictions too. */
+  unchecked: NotChecked[];
 }
 
-/** A review of 150,000 pods must still fit in a dialog. */
-const MOST_LINES = 100;
+/** What one part of foresight has found. */
+export type PartialForesight = Pick<Foresight, 'predictions' | 'unchecked'>;
 
-export function predict(
-  kind: PredictionKind,
-  severity: Severity,
-  message: string,
-  { details = [], subjects = [], loss }: Partial<Prediction> = {},
+export function predict<Kind extends PredictionKind>(
+  kind: Kind,
+  severity: PredictionSeverity,
+  subjects: Subject[],
+  params: PredictionKinds[Kind],
 ): Prediction {
-  const more = details.length > MOST_LINES ? [`and ${details.length - MOST_LINES} more`] : [];
-  return {
-    kind,
-    severity,
-    message,
-    details: [...details.slice(0, MOST_LINES), ...more],
-    subjects: subjects.slice(0, MOST_LINES),
-    ...(loss && { loss }),
-  };
+  return { kind, severity, subjects, params } as Prediction;
 }
 
-export function isAlarming({ severity }: Pick<Prediction, 'severity'>): boolean {
-  return severity === 'danger' || severity === 'warning';
+export function notChecked<Kind extends keyof UncheckedKinds>(
+  kind: Kind,
+  subjects: Subject[],
+  params: UncheckedKinds[Kind],
+): NotChecked {
+  return { kind, subjects, params } as NotChecked;
 }

@@ -1,4 +1,4 @@
-import { listAt, stringAt, type Path } from './path';
+import { listAt, stringAt, type Path } from '@/lib/base/path';
 
 export interface Condition {
   type: string;

@@ -1,6 +1,6 @@
 import { dequal as equal } from 'dequal';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from './object';
-import { withValue, type Path } from './path';
+import { withValue, type Path } from '@/lib/base/path';
 
 /** A place in an object, and the form field that filled it. */
 export interface Origin {

@@ -1,4 +1,4 @@
-import { cleanInput } from '@/lib/text';
+import { cleanInput } from '@/lib/base/text';
 
 const SECONDS_PER_UNIT: [RegExp, number][] = [
   [/^ms$/, 0.001],

@@ -1,5 +1,5 @@
 import type { KubeObject } from './object';
-import { numberAt, stringAt } from './path';
+import { numberAt, stringAt } from '@/lib/base/path';
 
 export interface KubeEvent {
   uid: string;

@@ -1,5 +1,5 @@
 import type { KubeObject } from './object';
-import { isFields, valueAt, type Fields } from './path';
+import { isFields, valueAt, type Fields } from '@/lib/base/path';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

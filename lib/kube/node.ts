@@ -1,11 +1,11 @@
-import { MAINTENANCE, type Maintenance } from '@/lib/drain/maintenance';
-import { DRAIN, type DrainRecord } from '@/lib/drain/record';
-import { daemonReportOf, type DaemonReport } from '@/lib/mco/api';
-import { resourcesAt, type Resources } from '@/lib/scheduling/requests';
-import { readStored } from '@/lib/stored';
+import { MAINTENANCE, type Maintenance } from './maintenance';
+import { DRAIN, type DrainRecord } from './drain-record';
+import { daemonReportOf, type DaemonReport } from './machine-config-operator';
+import { resourcesAt, type Resources } from './requests';
+import { readStored } from '@/lib/base/stored';
 import { conditionsAt, findCondition, type Condition } from './conditions';
 import type { GroupKind, KubeObject, StringMap } from './object';
-import { listAt, stringAt, valueAt } from './path';
+import { listAt, stringAt, valueAt } from '@/lib/base/path';
 import { taintsAt, type Taint } from './taints';
 
 export const NODE: GroupKind = { group: '', kind: 'Node' };

@@ -23,7 +23,7 @@ export interface ObjectMeta {
   managedFields?: { manager?: string }[];
 }
 
-/** Only what the API server guarantees is typed. Read the rest through `lib/kube/path`. */
+/** Only what the API server guarantees is typed. Read the rest through `lib/base/path`. */
 export interface KubeObject {
   apiVersion: string;
   kind: string;
@@ -71,4 +71,9 @@ export function sameObject(a: ObjectRef, b: ObjectRef): boolean {
 
 export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
   return metadata.ownerReferences?.find((owner) => owner.controller);
+}
+
+/** `constructor` is a valid label key, which a plain look-up would find on every object. */
+export function labelOf(labels: StringMap, key: string): string | undefined {
+  return Object.hasOwn(labels, key) ? labels[key] : undefined;
 }

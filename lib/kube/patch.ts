@@ -1,5 +1,5 @@
 import { dequal as equal } from 'dequal';
-import { isFields, stringAt, toPointer, valueAt, type Fields, type Path } from './path';
+import { isFields, stringAt, toPointer, valueAt, type Fields, type Path } from '@/lib/base/path';
 
 function changedKeys(before: Fields, after: Fields): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !equal(before[key], after[key]));

@@ -1,7 +1,7 @@
 /** READY, STATUS and RESTARTS of `kubectl get pods`, by the rules of the table printer of Kubernetes 1.34. */
 import { conditionsAt, type Condition } from './conditions';
 import type { KubeObject } from './object';
-import { listAt, stringAt } from './path';
+import { listAt, stringAt } from '@/lib/base/path';
 import { containersOf, type Container, type Exit } from './pod-containers';
 
 export interface PodColumns {

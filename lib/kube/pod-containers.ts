@@ -1,6 +1,6 @@
 /** The state of a pod's containers, as its kubelet reports it. */
 import type { KubeObject } from './object';
-import { fieldsAt, listAt, numberAt, stringAt, valueAt } from './path';
+import { fieldsAt, listAt, numberAt, stringAt, valueAt } from '@/lib/base/path';
 
 export interface Exit {
   code: number;

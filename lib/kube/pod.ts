@@ -1,8 +1,10 @@
-import { toDemands, type Demands } from '@/lib/scheduling/demands';
+import { podClaimsOf, type PodClaim } from './claim';
+import { toDemands, type Demands } from './demands';
 import { conditionsAt, findCondition } from './conditions';
 import { controllerOf, type KubeObject, type OwnerReference, type StringMap } from './object';
-import { fieldsAt, listAt, stringAt } from './path';
+import { fieldsAt, listAt, stringAt, valueAt } from '@/lib/base/path';
 import { podColumns, type PodColumns } from './pod-columns';
+import { containersOf } from './pod-containers';
 
 /** What the console keeps of a Pod. A cluster may have 150,000, so every field has to earn its place. */
 export interface Pod extends PodColumns {
@@ -13,6 +15,10 @@ export interface Pod extends PodColumns {
   labels: StringMap;
   /** Missing until the pod is scheduled. */
   node?: string;
+  /** Why the scheduler found no node, in its own words. */
+  schedulerMessage?: string;
+  /** The kubelet's words for why a container does not start. */
+  waitingMessage?: string;
   phase: string;
   /** The condition Ready, which is what a disruption budget counts. */
   ready: boolean;
@@ -25,9 +31,36 @@ export interface Pod extends PodColumns {
   mirror: boolean;
   /** Whether it has local data that goes with it. */
   emptyDir: boolean;
+  /** Apart from `demands`, which the replicas of a StatefulSet can then share. */
+  claims?: PodClaim[];
+  /** Directories of its node that it may write to. */
+  hostPaths?: string[];
+  /** In seconds since 1970. Of two pods with one priority, preemption spares the older. */
+  startedAt?: number;
   qos?: string;
   /** What it asks of a node. `demands.requests` are its effective requests. */
   demands: Demands;
+}
+
+/** Types of `hostPath` that hold no data. */
+const DEVICES = ['Socket', 'CharDevice'];
+
+function writableHostPathsOf(podSpec: unknown): string[] | undefined {
+  const isWritten = (name: unknown): boolean =>
+    [...listAt(podSpec, ['initContainers']), ...listAt(podSpec, ['containers'])]
+      .flatMap((container) => listAt(container, ['volumeMounts']))
+      .some((mount) => valueAt(mount, ['name']) === name && valueAt(mount, ['readOnly']) !== true);
+  const paths = listAt(podSpec, ['volumes']).flatMap((volume) => {
+    const path = stringAt(volume, ['hostPath', 'path']);
+    const holdsData = path && !DEVICES.includes(stringAt(volume, ['hostPath', 'type']) ?? '');
+    return holdsData && isWritten(valueAt(volume, ['name'])) ? path : [];
+  });
+  return paths.length > 0 ? paths : undefined;
+}
+
+function waitingMessageOf(pod: KubeObject): string | undefined {
+  const { inits, apps } = containersOf(pod);
+  return [...inits, ...apps].find(({ waiting }) => waiting?.message)?.waiting?.message;
 }
 
 export function toPod(object: KubeObject): Pod {
@@ -36,6 +69,8 @@ export function toPod(object: KubeObject): Pod {
   const spec = fieldsAt(object, ['spec']) ?? {};
   const owner = controllerOf(object);
   const columns = podColumns(object);
+  const conditions = conditionsAt(object);
+  const startTime = stringAt(object, ['status', 'startTime']);
   // Spelled out, because an object built by spreading takes more memory.
   return {
     name,
@@ -44,15 +79,20 @@ export function toPod(object: KubeObject): Pod {
     createdAt: object.metadata.creationTimestamp,
     labels,
     node: stringAt(spec, ['nodeName']),
+    waitingMessage: columns.status === 'Running' ? undefined : waitingMessageOf(object),
+    schedulerMessage: findCondition(conditions, 'PodScheduled')?.message || undefined,
     phase: stringAt(object, ['status', 'phase']) ?? 'Unknown',
-    ready: findCondition(conditionsAt(object), 'Ready')?.status === 'True',
+    ready: findCondition(conditions, 'Ready')?.status === 'True',
     deleting: !!deletionTimestamp,
     deletion: deletionTimestamp ? { dueAt: deletionTimestamp, finalizers } : undefined,
     owner: owner && { kind: owner.kind, name: owner.name, uid: owner.uid },
     mirror: 'kubernetes.io/config.mirror' in annotations,
     emptyDir: listAt(spec, ['volumes']).some((volume) => fieldsAt(volume, ['emptyDir'])),
+    claims: podClaimsOf(spec, name),
+    hostPaths: writableHostPathsOf(spec),
+    startedAt: startTime ? Date.parse(startTime) / 1000 : undefined,
     qos: stringAt(object, ['status', 'qosClass']),
-    demands: toDemands(spec, object.status),
+    demands: toDemands(spec, object.status, labels),
     status: columns.status,
     readyContainers: columns.readyContainers,
     containers: columns.containers,

@@ -1,4 +1,4 @@
-import type { Path } from './path';
+import { isFields, valueAt, type Path } from '@/lib/base/path';
 
 /** The structural OpenAPI v3 schema of a kind, with every `$ref` resolved. */
 export interface Schema {
@@ -42,4 +42,18 @@ export function schemaAt(schema: Schema | undefined, [key, ...rest]: Path): Sche
   if (typeof additionalProperties === 'object') return schemaAt(additionalProperties, rest);
   const open = additionalProperties === true || schema['x-kubernetes-preserve-unknown-fields'];
   return open ? { 'x-kubernetes-preserve-unknown-fields': true } : undefined;
+}
+
+/** The value with its schema's defaults, as the API server fills them in: only inside objects that are there. */
+export function withDefaults(value: unknown, schema: Schema | undefined): unknown {
+  const given =
+    value === undefined || (value === null && !schema?.nullable) ? (schema?.default ?? value) : value;
+  if (!schema) return given;
+  if (Array.isArray(given)) return given.map((item) => withDefaults(item, schema.items));
+  if (!isFields(given)) return given;
+  const entries = Object.keys({ ...given, ...schema.properties }).map((key): [string, unknown] => [
+    key,
+    withDefaults(valueAt(given, [key]), schemaAt(schema, [key])),
+  ]);
+  return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }

@@ -1,5 +1,6 @@
+import { formatRequirement, labelsMeet, toRequirement, type Requirement } from './node-terms';
 import type { StringMap } from './object';
-import { listAt, stringAt, stringMapAt } from './path';
+import { listAt, stringMapAt } from '@/lib/base/path';
 
 /** Those of a label selector. A node selector also has Gt and Lt. */
 export const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
@@ -8,29 +9,29 @@ export function takesValues(operator: string): boolean {
   return operator !== 'Exists' && operator !== 'DoesNotExist';
 }
 
-function expressionHolds(expression: unknown, labels: StringMap): boolean {
-  const key = stringAt(expression, ['key']) ?? '';
-  const present = Object.hasOwn(labels, key);
-  const listed = present && listAt(expression, ['values']).includes(labels[key]);
-  switch (stringAt(expression, ['operator'])) {
-    case 'In':
-      return listed;
-    case 'NotIn':
-      return !listed;
-    case 'Exists':
-      return present;
-    case 'DoesNotExist':
-      return !present;
-    default:
-      return false;
-  }
+/** A label selector that has been read. All of it must hold, so an empty one matches everything. */
+export type Selector = Requirement[];
+
+/** A missing selector stays missing. */
+export function toSelector(selector: unknown): Selector | undefined {
+  if (selector === undefined || selector === null) return undefined;
+  const pairs = Object.entries(stringMapAt(selector, ['matchLabels']));
+  return [
+    ...pairs.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    ...listAt(selector, ['matchExpressions']).map(toRequirement),
+  ];
 }
 
-/** A label selector: `{}` matches everything, and a missing one nothing. */
+/** A missing selector matches nothing. */
+export function selects(selector: Selector | undefined, labels: StringMap): boolean {
+  return !!selector && selector.every((requirement) => labelsMeet(labels, requirement));
+}
+
+/** For a label selector as an object holds it: `{}` matches everything, and a missing one nothing. */
 export function selectorMatches(selector: unknown, labels: StringMap): boolean {
-  if (selector === undefined || selector === null) return false;
-  return (
-    Object.entries(stringMapAt(selector, ['matchLabels'])).every(([key, value]) => labels[key] === value) &&
-    listAt(selector, ['matchExpressions']).every((expression) => expressionHolds(expression, labels))
-  );
+  return selects(toSelector(selector), labels);
+}
+
+export function formatSelector(selector: Selector): string {
+  return selector.map(formatRequirement).join(', ');
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { cleanInput } from '@/lib/text';
-import { listAt, type Path } from './path';
+import { cleanInput } from '@/lib/base/text';
+import { listAt, type Path } from '@/lib/base/path';
 
 export const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
 

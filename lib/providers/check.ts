@@ -1,11 +1,12 @@
 import type { GroupKind } from '@/lib/kube/object';
-import { valueAt, type Fields } from '@/lib/kube/path';
+import { valueAt, type Fields } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
 import { keyParameters } from './parameters';
 import { providerOf } from './registry';
 import { problemIf } from './rules';
 import { checkAgainstSchema } from './schema-check';
+import type { TemplateWarning } from './warnings';
 
 /** Why a template with this `spec.template.spec` would be refused, or could not make a machine. */
 export function checkTemplateSpec(kind: GroupKind, spec: Fields, schema: Schema): FieldProblem[] {
@@ -29,6 +30,6 @@ export function checkTemplateSpec(kind: GroupKind, spec: Fields, schema: Schema)
 }
 
 /** What the provider accepts, but will not do as it reads. */
-export function templateWarnings(kind: GroupKind, spec: Fields): string[] {
+export function templateWarnings(kind: GroupKind, spec: Fields): TemplateWarning[] {
   return providerOf(kind)?.warnings?.(spec) ?? [];
 }

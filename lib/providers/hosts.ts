@@ -1,3 +1,4 @@
+import { plural } from '@/lib/base/text';
 import type { StringMap } from '@/lib/kube/object';
 import { selectorMatches } from '@/lib/kube/selector';
 
@@ -5,6 +6,8 @@ import { selectorMatches } from '@/lib/kube/selector';
 export interface Host {
   labels: StringMap;
   free: boolean;
+  /** The name of the infrastructure machine that has it. */
+  claimedBy?: string;
 }
 
 /** Nothing where the hosts are not known: unknown is not zero. */
@@ -13,6 +16,6 @@ export function describeMatchingHosts(selector: unknown, hosts: Host[] | undefin
   const matching = hosts.filter(({ labels }) => selectorMatches(selector ?? {}, labels));
   const free = matching.filter((host) => host.free).length;
   const taken = matching.length - free;
-  const count = free === 1 ? '1 free host matches' : `${free || 'No'} free hosts match`;
+  const count = `${free || 'No'} ${plural(free, 'free host matches', 'free hosts match')}`;
   return taken > 0 ? `${count}, and ${taken} in use.` : `${count}.`;
 }

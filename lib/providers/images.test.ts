@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { imageWarnings, proposeImage } from './images';
+import { describeTemplateWarning } from './wording';
 
 describe('imageWarnings', () => {
   const group = { version: 'v1.34.3', otherImages: ['ubuntu-2404-kube-v1.34.3', 'fd8abc'] };
@@ -17,12 +18,14 @@ describe('imageWarnings', () => {
   });
 
   it.each([
-    ['ubuntu-2404-kube-v1.33.1', 'Kubernetes v1.33.1, but the group runs v1.34.3'],
-    ['Ubuntu_K8s_1_34_2', 'Kubernetes v1.34.2'],
-    ['redos8-shturval-2.15', 'another OS than the rest of the cluster, which runs ubuntu'],
-    ['RockyLinux-9', 'another OS'],
-  ])('warns of %s', (image, words) => {
-    expect(imageWarnings(image, group)).toEqual([expect.stringContaining(words)]);
+    ['ubuntu-2404-kube-v1.33.1', 'image/other-version', 'Kubernetes v1.33.1, but the group runs v1.34.3'],
+    ['Ubuntu_K8s_1_34_2', 'image/other-version', 'Kubernetes v1.34.2'],
+    ['redos8-shturval-2.15', 'image/other-os', 'another OS than the rest of the cluster, which runs ubuntu'],
+    ['RockyLinux-9', 'image/other-os', 'another OS'],
+  ])('warns of %s', (image, kind, words) => {
+    const warnings = imageWarnings(image, group);
+    expect(warnings).toMatchObject([{ kind, params: { image } }]);
+    expect(describeTemplateWarning(warnings[0])).toContain(words);
   });
 });
 

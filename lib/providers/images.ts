@@ -1,5 +1,7 @@
 /** What the name of an image tells: `ubuntu-2404-kube-v1.34.3` is Ubuntu 24.04 for Kubernetes 1.34.3. */
-import { normaliseVersion } from '@/lib/capi/version';
+import { uniq } from 'es-toolkit';
+import { normaliseVersion } from '@/lib/kube/version';
+import type { TemplateWarning } from './warnings';
 
 /** `value` is what the template stores. Where that is an ID, `label` is the image's name. */
 export interface ImageOption {
@@ -46,20 +48,18 @@ function systemIn(name: string): string | undefined {
 export function imageWarnings(
   image: string,
   { version, otherImages }: { version?: string; otherImages: string[] },
-): string[] {
-  const warnings: string[] = [];
+): TemplateWarning[] {
+  const warnings: TemplateWarning[] = [];
   const named = versionIn(image);
   const wanted = versionIn(version ?? '');
-  if (named && wanted && !agrees(named, wanted)) {
-    const shown = [named.minor, named.patch].filter(Boolean).join('.');
-    warnings.push(`The name ${image} shows Kubernetes v${shown}, but the group runs ${version}.`);
+  if (version && named && wanted && !agrees(named, wanted)) {
+    const imageVersion = [named.minor, named.patch].filter(Boolean).join('.');
+    warnings.push({ kind: 'image/other-version', params: { image, imageVersion, version } });
   }
   const system = systemIn(image);
-  const others = [...new Set(otherImages.flatMap((other) => systemIn(other) ?? []))];
+  const others = uniq(otherImages.flatMap((other) => systemIn(other) ?? []));
   if (system && others.length > 0 && !others.includes(system)) {
-    warnings.push(
-      `The name ${image} shows another OS than the rest of the cluster, which runs ${others.join(' and ')}.`,
-    );
+    warnings.push({ kind: 'image/other-os', params: { image, clusterSystems: others } });
   }
   return warnings;
 }

@@ -1,5 +1,5 @@
 import type { GroupKind } from '@/lib/kube/object';
-import { valueAt, type Fields, type Path } from '@/lib/kube/path';
+import { valueAt, type Fields, type Path } from '@/lib/base/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
 import type { Parameter } from './provider';
 import { providerOf } from './registry';
@@ -14,6 +14,7 @@ export interface KeyParameter extends Parameter {
 function canHold({ role, storedAs }: Parameter, { type }: Schema): boolean {
   if (storedAs === 'quantity') return type === undefined || type === 'string';
   if (storedAs || role === 'cpus') return type === 'integer' || type === 'number';
+  if (role === 'image' && type === 'integer') return true;
   return role === undefined || type === 'string';
 }
 

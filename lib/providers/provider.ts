@@ -1,5 +1,6 @@
-import type { Fields, Path } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/reading';
+import type { Fields, Path } from '@/lib/base/path';
+import type { FieldProblem } from '@/lib/base/reading';
+import type { TemplateWarning } from './warnings';
 
 /** How a provider stores a size: as a whole number of a unit, or as a quantity such as `16Gi`. */
 export type SizeUnit = 'MiB' | 'GiB' | 'quantity';
@@ -35,10 +36,14 @@ export interface Provider {
   /** In the schema, but the controller's to set. */
   controllerFields?: Path[];
   nameLimit?: number;
+  /** What else can choose the size, beside the parameters that have a role. */
+  sizedBy?: Path[];
+  /** A count of cores or sockets that is left out is that of the image, and not 1. */
+  takesSizeFromImage?: boolean;
   /** What the provider's webhook or controller refuses. */
   problems?: (spec: Fields) => FieldProblem[];
   /** What it accepts, but will not do as it reads. */
-  warnings?: (spec: Fields) => string[];
+  warnings?: (spec: Fields) => TemplateWarning[];
   gpus?: (spec: Fields) => Gpus | undefined;
   ignoresDiskSize?: (spec: Fields) => boolean;
 }

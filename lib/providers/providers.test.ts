@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { type Fields, formatPath, withValue } from '@/lib/kube/path';
+import { type Fields, formatPath, withValue } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import { PROVIDER_FIXTURES } from '@/testing/provider-fixtures';
 import { templateSchemas } from '@/testing/provider-values';
@@ -19,6 +19,7 @@ import { nodeAt, readField, rootNode } from './form/node';
 import { describeMatchingHosts } from './hosts';
 import { keyParameters } from './parameters';
 import { INFRASTRUCTURE_GROUP as group, providerOf } from './registry';
+import { describeTemplateWarning } from './wording';
 
 const GiB = 2 ** 30;
 const kindOf = (prefix: string) => ({ group, kind: `${prefix}MachineTemplate` });
@@ -80,6 +81,22 @@ describe('summaries', () => {
     ).toBe('6 vCPU · 16 GiB');
   });
 
+  it.each([
+    ['Proxmox', { numSockets: 2, numCores: 4, memoryMiB: 2048, templateID: 100 }, '8 vCPU · 2 GiB', '100'],
+    ['Proxmox', { numCores: 4, memoryMiB: 2048 }, '2 GiB', undefined],
+    [
+      'Nutanix',
+      { vcpuSockets: 2, vcpusPerSocket: 3, memorySize: '4Gi', gpus: [{}], image: { name: 'rocky' } },
+      '6 vCPU · 4 GiB · 1 GPU',
+      'rocky',
+    ],
+    ['Azure', { vmSize: 'Standard_B2s', image: { marketplace: { sku: 'gen2' } } }, 'Standard_B2s', 'gen2'],
+    ['HCloud', { type: 'cpx32', imageName: 'ubuntu-24.04' }, 'cpx32', 'ubuntu-24.04'],
+  ])('read the size and the image of %s %j', (prefix, spec, size, image) => {
+    const summary = summarise(prefix, spec);
+    expect([describeSize(summary), summary.image]).toEqual([size, image]);
+  });
+
   it('count GPUs but no other PCI device, and no disk that a linked clone ignores', () => {
     const spec = {
       diskGiB: 40,
@@ -87,7 +104,9 @@ describe('summaries', () => {
       pciDevices: [{ vGPUProfile: 'a' }, { vendorId: 4318 }, { vendorId: 32902 }],
     };
     expect(summarise('VSphere', spec)).toEqual({ gpus: 2, gpuResource: 'nvidia.com/gpu' });
-    expect(templateWarnings(kindOf('VSphere'), spec)).toEqual([expect.stringContaining('linked clone')]);
+    const warnings = templateWarnings(kindOf('VSphere'), spec);
+    expect(warnings).toEqual([{ kind: 'template/linked-clone-disk', params: {} }]);
+    expect(describeTemplateWarning(warnings[0])).toContain('linked clone');
   });
 
   it('fall back on the reported capacity', () => {
@@ -154,6 +173,23 @@ const REFUSALS: [string, Fields, string][] = [
   ['AWS', { rootVolume: { size: 8, type: 'io1' } }, 'rootVolume.iops'],
   ['AWS', { nonRootVolumes: [{ size: 8 }] }, 'nonRootVolumes[0].deviceName'],
   ['AWS', { hostID: 'h-0123456789abcdef0' }, 'tenancy'],
+  ['Azure', { image: { id: 'a', computeGallery: { gallery: 'g', name: 'n', version: '1' } } }, 'image'],
+  ['Azure', { identity: 'UserAssigned' }, 'userAssignedIdentities'],
+  ['Azure', { subnetName: 'a', networkInterfaces: [{ subnetName: 'a' }] }, 'subnetName'],
+  [
+    'Azure',
+    { dataDisks: [8, 9].map((diskSizeGB) => ({ nameSuffix: 'a', diskSizeGB })) },
+    'dataDisks[1].nameSuffix',
+  ],
+  ['Hetzner Cloud', { imageName: undefined }, 'imageName'],
+  ['Hetzner Cloud', { imageName: undefined, imageURL: 'oci://a/b' }, 'imageURLCommand'],
+  ['Nutanix', { memorySize: '1Gi' }, 'memorySize'],
+  ['Nutanix', { systemDiskSize: 40 }, 'systemDiskSize'],
+  ['Nutanix', { imageLookup: { baseOS: 'rocky' } }, 'image.name'],
+  ['Nutanix', { subnet: [{ type: 'uuid' }] }, 'subnet[0].uuid'],
+  ['Proxmox', { memoryMiB: 2050 }, 'memoryMiB'],
+  ['Proxmox', { full: false }, 'format'],
+  ['Proxmox', { sourceNode: undefined }, 'sourceNode'],
   ['Acme', { plan: undefined }, 'plan'],
   ['Acme', { tier: 'free' }, 'tier'],
   ['Acme', { volumes: [{ name: 'a', colour: 'red' }] }, 'volumes[0].colour'],

@@ -1,6 +1,6 @@
 /** How a group buys its machines: as spot or not, of how many types, in how many zones. */
 import type { KubeObject } from '@/lib/kube/object';
-import { listAt, numberAt, stringAt, valueAt } from '@/lib/kube/path';
+import { listAt, numberAt, stringAt, valueAt } from '@/lib/base/path';
 import { summariseTemplate } from './summary';
 
 /** What is left out is not set, or does not exist at this provider. */

@@ -1,9 +1,13 @@
 import type { GroupKind } from '@/lib/kube/object';
 import { aws } from './definitions/aws';
+import { azure } from './definitions/azure';
 import { basis } from './definitions/basis';
 import { cloudDirector } from './definitions/cloud-director';
+import { hetzner } from './definitions/hetzner';
+import { nutanix } from './definitions/nutanix';
 import { openstack } from './definitions/openstack';
 import { ovirt } from './definitions/ovirt';
+import { proxmox } from './definitions/proxmox';
 import { shturval } from './definitions/shturval';
 import { vsphere } from './definitions/vsphere';
 import { yandex } from './definitions/yandex';
@@ -11,7 +15,20 @@ import type { Provider } from './provider';
 
 export const INFRASTRUCTURE_GROUP = 'infrastructure.cluster.x-k8s.io';
 
-const PROVIDERS = [vsphere, ovirt, openstack, shturval, yandex, basis, cloudDirector, aws];
+const PROVIDERS = [
+  vsphere,
+  ovirt,
+  openstack,
+  shturval,
+  yandex,
+  basis,
+  cloudDirector,
+  aws,
+  azure,
+  hetzner,
+  nutanix,
+  proxmox,
+];
 const KIND_SUFFIX = /(Managed)?(Machine(Pool)?|Cluster)(Template)?$/;
 const LABEL_VALUE_LIMIT = 63;
 

@@ -1,6 +1,6 @@
 /** Small parts from which the providers' rules are written. */
-import { listAt, valueAt, type Path } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/reading';
+import { listAt, valueAt, type Path } from '@/lib/base/path';
+import type { FieldProblem } from '@/lib/base/reading';
 
 /** Go reads null and the empty string as it reads a missing field. */
 export function isSet(root: unknown, path: Path): boolean {

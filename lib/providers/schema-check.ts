@@ -1,7 +1,8 @@
 /** What the API server would refuse, found while typing. CEL rules are left to its dry run. */
-import { isFields, type Fields, type Path } from '@/lib/kube/path';
+import { isFields, type Fields, type Path } from '@/lib/base/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
+import { count } from '@/lib/base/text';
 import { problemIf } from './rules';
 
 const TYPES: Record<NonNullable<Schema['type']>, { noun: string; test: (value: unknown) => boolean }> = {
@@ -30,10 +31,9 @@ function rangeProblem(value: number, schema: Schema): string | undefined {
   return value > maximum ? `Must be at most ${maximum}.` : undefined;
 }
 
-function countProblem(count: number, noun: string, least = 0, most = Infinity): string | undefined {
-  const counted = (limit: number): string => `${limit} ${noun}${limit === 1 ? '' : 's'}`;
-  if (count < least) return `Needs at least ${counted(least)}.`;
-  return count > most ? `Takes at most ${counted(most)}.` : undefined;
+function countProblem(amount: number, noun: string, least = 0, most = Infinity): string | undefined {
+  if (amount < least) return `Needs at least ${count(least, noun)}.`;
+  return amount > most ? `Takes at most ${count(most, noun)}.` : undefined;
 }
 
 function ownProblem(schema: Schema, value: unknown): string | undefined {
@@ -61,7 +61,7 @@ function fieldProblems(schema: Schema, value: Fields, path: Path): FieldProblem[
     );
   });
   return [
-    ...missing.map((key) => ({ path: [...path, key], message: 'Required.' })),
+    ...missing.map((key): FieldProblem => ({ path: [...path, key], message: 'Required.', code: 'required' })),
     ...Object.entries(value).flatMap(([key, child]) => {
       const field = schemaAt(schema, [key]);
       if (field) return checkAgainstSchema(field, child, [...path, key]);

@@ -1,6 +1,6 @@
 /** Sizes as people type them, and as providers store them. */
 import { formatBytes, parseQuantity } from '@/lib/kube/quantity';
-import { readNumber, type Reading } from '@/lib/reading';
+import { readNumber, type Reading } from '@/lib/base/reading';
 import type { Codec } from './form/codec';
 import type { SizeUnit } from './provider';
 

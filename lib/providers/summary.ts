@@ -8,13 +8,15 @@ import {
   valueAt,
   type Fields,
   type Path,
-} from '@/lib/kube/path';
+} from '@/lib/base/path';
 import { formatBytes, parseQuantity } from '@/lib/kube/quantity';
-import type { Gpus, Parameter } from './provider';
+import type { Parameter, Provider } from './provider';
 import { providerOf } from './registry';
+import { paths } from './rules';
 import { sizeInBytes } from './size';
 
-export interface TemplateSummary {
+/** What is left out is not known, except that a machine of a known size without `gpus` has none. */
+export interface MachineSize {
   cpus?: number;
   memoryBytes?: number;
   diskBytes?: number;
@@ -22,52 +24,84 @@ export interface TemplateSummary {
   gpuResource?: string;
   /** A flavor, instance type, sizing policy or host role. */
   sizeName?: string;
+}
+
+export interface TemplateSummary extends MachineSize {
   image?: string;
 }
 
 /** The first value that `read` finds at one of the parameter's paths. */
-function firstAt<T>(parameter: Parameter | undefined, read: (path: Path) => T | undefined): T | undefined {
+function firstAt<T>(
+  parameter: Pick<Parameter, 'paths'> | undefined,
+  read: (path: Path) => T | undefined,
+): T | undefined {
   return parameter?.paths.map(read).find(Boolean);
 }
 
-function cpuCount(spec: Fields, parameters: Parameter[]): number | undefined {
-  const [cores, ...multipliers] = parameters
+/** Where the providers without a definition, and the objects behind MachinePools, usually name a size. */
+const USUAL_SIZE_NAMES = paths(
+  'instanceType',
+  'machineType',
+  'serverType',
+  'vmSize',
+  'flavor',
+  'awsLaunchTemplate.instanceType',
+  'template.vmSize',
+);
+
+function cpuCount(spec: Fields, provider: Provider | undefined): number | undefined {
+  const [cores, ...multipliers] = (provider?.parameters ?? [])
     .filter(({ role }) => role === 'cpus')
     .map((parameter) => firstAt(parameter, (path) => numberAt(spec, path)));
+  if (provider?.takesSizeFromImage && multipliers.includes(undefined)) return undefined;
   return cores && multipliers.reduce<number>((product, factor) => product * (factor ?? 1), cores);
 }
 
-function reportedGpus(capacity: Fields): Gpus | undefined {
-  const gpuResource = Object.keys(capacity).find((resource) => resource.endsWith('/gpu'));
-  const gpus = gpuResource && parseQuantity(capacity[gpuResource]);
-  return gpus ? { gpus, gpuResource } : undefined;
+/** From the `status.capacity` of a template or a node. */
+export function sizeOfCapacity(capacity: Fields): MachineSize {
+  const gpuResource = Object.keys(capacity).find(
+    (resource) => resource.endsWith('/gpu') && parseQuantity(capacity[resource]),
+  );
+  return {
+    cpus: parseQuantity(capacity.cpu),
+    memoryBytes: parseQuantity(capacity.memory),
+    diskBytes: parseQuantity(capacity['ephemeral-storage'] ?? capacity.storage),
+    ...(gpuResource && { gpus: parseQuantity(capacity[gpuResource]), gpuResource }),
+  };
+}
+
+/** The provider's object behind a MachinePool is no template, and describes its machines in its own `spec`. */
+export function machineSpecOf(template: KubeObject): Fields {
+  return (
+    fieldsAt(template, template.kind.endsWith('Template') ? ['spec', 'template', 'spec'] : ['spec']) ?? {}
+  );
 }
 
 /** What a machine of this template has. What its spec does not say comes from `status.capacity`. */
 export function summariseTemplate(template: KubeObject): TemplateSummary {
   const provider = providerOf(refOf(template));
-  const parameters = provider?.parameters ?? [];
-  const spec = fieldsAt(template, ['spec', 'template', 'spec']) ?? {};
-  const capacity = fieldsAt(template, ['status', 'capacity']) ?? {};
+  const spec = machineSpecOf(template);
+  const reported = sizeOfCapacity(fieldsAt(template, ['status', 'capacity']) ?? {});
   const withRole = (role: Parameter['role']): Parameter | undefined =>
-    parameters.find((parameter) => parameter.role === role);
-  const text = (parameter?: Parameter): string | undefined =>
-    firstAt(parameter, (path) => stringAt(spec, path));
+    provider?.parameters.find((parameter) => parameter.role === role);
+  const text = (parameter?: Pick<Parameter, 'paths'>): string | undefined =>
+    firstAt(parameter, (path) => stringAt(spec, path) ?? numberAt(spec, path)?.toString());
   const bytes = (parameter?: Parameter): number | undefined =>
     firstAt(parameter, (path) => sizeInBytes(valueAt(spec, path), parameter?.storedAs ?? 'quantity'));
   const disk = provider?.ignoresDiskSize?.(spec) ? undefined : bytes(withRole('disk'));
   return {
-    cpus: cpuCount(spec, parameters) ?? parseQuantity(capacity.cpu),
-    memoryBytes: bytes(withRole('memory')) ?? parseQuantity(capacity.memory),
-    diskBytes: disk ?? parseQuantity(capacity['ephemeral-storage'] ?? capacity.storage),
-    ...(provider?.gpus?.(spec) ?? reportedGpus(capacity)),
-    sizeName: text(withRole('sizeName')),
+    ...reported,
+    cpus: cpuCount(spec, provider) ?? reported.cpus,
+    memoryBytes: bytes(withRole('memory')) ?? reported.memoryBytes,
+    diskBytes: disk ?? reported.diskBytes,
+    ...provider?.gpus?.(spec),
+    sizeName: text(provider ? withRole('sizeName') : { paths: USUAL_SIZE_NAMES }),
     image: text(withRole('image')),
   };
 }
 
 /** `4 vCPU · 16 GiB`, after the size's name where it has one. */
-export function describeSize({ sizeName, cpus, memoryBytes, gpus }: TemplateSummary): string | undefined {
+export function describeSize({ sizeName, cpus, memoryBytes, gpus }: MachineSize): string | undefined {
   const parts = [
     sizeName,
     cpus && `${cpus} vCPU`,
@@ -94,6 +128,6 @@ export function describeTemplateField(
   value: unknown,
 ): { label: string; text: string } {
   const dotted = formatPath(path);
-  const parameter = providerOf(kind)?.parameters.find(({ paths }) => paths.map(formatPath).includes(dotted));
+  const parameter = providerOf(kind)?.parameters.find((each) => each.paths.map(formatPath).includes(dotted));
   return { label: parameter?.label ?? dotted, text: describeValue(value, parameter ?? {}) };
 }

@@ -1,98 +1,61 @@
 // Asks the real kube-scheduler. It has a control plane to itself, where no DaemonSet takes room on the nodes.
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
-import { taintsAt } from '@/lib/kube/taints';
-import { locateBinaries } from '@/sandbox/binaries/locate';
-import { OFFICIAL_SITES } from '@/sandbox/binaries/releases';
-import { startControlPlane } from '@/sandbox/host/control-plane';
-import { Workspace } from '@/sandbox/host/workspace';
+import { expect, test } from 'vitest';
+import { templateDemands, toDemands } from '@/lib/kube/demands';
+import { toNode } from '@/lib/kube/node';
+import { toPod } from '@/lib/kube/pod';
 import { waitFor } from '@/sandbox/wait';
-import { AdminClient, type Json, type Stored } from '@/testing/admin-client';
-import { nodeShape, podSpec, RUNTIME_CLASS } from '@/testing/scheduling-cases';
-import { templateDemands, toDemands } from './demands';
-import { misfitsOf, type Host, type Misfit } from './fit';
-import { addToLoad, loadOf, type Load } from './load';
-import { resourcesAt } from './requests';
+import type { AdminClient, Json } from '@/testing/admin-client';
+import { nodeShape, podSpec, RUNTIME_CLASS } from '@/testing/scheduling/node-cases';
+import {
+  createNode,
+  inSchedulerWords,
+  scheduledCondition as verdictOf,
+  startReferee,
+} from '@/testing/scheduling/referee';
+import { ClusterState } from './cluster-state';
+import type { Host } from './fit';
+import { Scheduler } from './scheduler';
 
 const SEED = 20_260_101;
 const CLUSTERS = 60;
 const ROUNDS = 10;
 
-interface Seat {
-  host: Host;
-  load: Load;
-}
-
 const draw = <T>(arbitrary: fc.Arbitrary<T>, seed: number): Json =>
   JSON.parse(JSON.stringify(fc.sample(fc.noBias(arbitrary), { seed: SEED + seed, numRuns: 1 })[0]));
 
-async function bareControlPlane() {
-  const workspace = new Workspace(console.error);
-  onTestFinished(() => workspace.destroy());
-  const { env, platform, arch } = process;
-  const run = workspace.run.bind(workspace);
-  const binaries = await locateBinaries({ env, platform, arch, sites: OFFICIAL_SITES, run, onProgress() {} });
-  return startControlPlane('management', workspace, binaries);
-}
-
 /** One to three nodes, which the label `cluster` keeps apart from the others. */
-async function createCluster(api: AdminClient, cluster: number): Promise<Seat[]> {
+async function createCluster(api: AdminClient, cluster: number): Promise<Host[]> {
   const shapes = draw(fc.array(nodeShape, { minLength: 1, maxLength: 3 }), cluster);
   return Promise.all(
-    shapes.map(async ({ labels, allocatable, taints = null, unschedulable }: Json, index: number) => {
-      const name = `node-${cluster}-${index}`;
-      await api.create({
-        apiVersion: 'v1',
-        kind: 'Node',
-        metadata: { name, labels: { ...labels, cluster: `${cluster}` } },
-        status: { capacity: allocatable, allocatable, conditions: [{ type: 'Ready', status: 'True' }] },
-      });
-      // This also drops the not-ready taint that admission gives a new node.
-      const node = await api.patch('v1', 'Node', name, { spec: { taints, unschedulable } });
-      const host = {
-        name,
-        labels: node.metadata.labels,
-        taints: taintsAt(node, ['spec', 'taints']),
-        cordoned: !!unschedulable,
-        allocatable: resourcesAt(node, ['status', 'allocatable']),
-      };
-      return { host, load: loadOf([]) };
-    }),
+    shapes.map(async ({ labels, allocatable, taints, unschedulable }: Json, index: number) =>
+      toNode(
+        await createNode(api, {
+          apiVersion: 'v1',
+          kind: 'Node',
+          metadata: { name: `node-${cluster}-${index}`, labels: { ...labels, cluster: `${cluster}` } },
+          spec: { taints, unschedulable },
+          status: { capacity: allocatable, allocatable, conditions: [{ type: 'Ready', status: 'True' }] },
+        }),
+      ),
+    ),
   );
 }
-
-/** The scheduler reports only the first filter that a node fails, but every resource that it lacks. */
-function inSchedulerWords(misfits: Misfit[]): string[] {
-  const words = {
-    cordon: 'node(s) were unschedulable',
-    taint: 'node(s) had untolerated taint',
-    selector: "node(s) didn't match Pod's node affinity/selector",
-    affinity: "node(s) didn't match Pod's node affinity/selector",
-    port: "node(s) didn't have free ports",
-    pods: 'Too many pods',
-  };
-  const all = misfits.map((misfit) =>
-    misfit.kind === 'resource' ? `Insufficient ${misfit.name}` : words[misfit.kind],
-  );
-  return all[0]?.startsWith('node(s)') ? all.slice(0, 1) : all;
-}
-
-const verdictOf = (pod: Stored) => pod.status.conditions?.find(({ type }: Json) => type === 'PodScheduled');
 
 test('agrees with kube-scheduler on whether, where and why not', async () => {
-  const plane = await bareControlPlane();
-  const api = new AdminClient(plane.kubeconfigPath);
+  const { api, startControllers } = await startReferee();
   await api.create(RUNTIME_CLASS);
   const clusters = await Promise.all(
     Array.from({ length: CLUSTERS }, (_, index) => createCluster(api, index)),
   );
   // Only now, so that the scheduler knows every node before it sees a pod.
-  plane.startControllers();
+  startControllers();
+  const scheduler = new Scheduler(ClusterState.of({ nodes: clusters.flat(), podsOn: () => [] }));
 
   const seen = { cases: 0, unfit: 0, soleReasons: new Set<string>() };
   for (let round = 0; round < ROUNDS; round++) {
-    const specs = clusters.map((seats, cluster) => {
-      const spec = draw(podSpec(seats.map(({ host }) => host.name)), (round + 1) * CLUSTERS + cluster);
+    const specs = clusters.map((nodes, cluster) => {
+      const spec = draw(podSpec(nodes.map(({ name }) => name)), (round + 1) * CLUSTERS + cluster);
       return { ...spec, nodeSelector: { ...spec.nodeSelector, cluster: `${cluster}` } };
     });
     const metadata = (cluster: number) => ({
@@ -111,10 +74,11 @@ test('agrees with kube-scheduler on whether, where and why not', async () => {
 
     for (const pod of pods) {
       const cluster = Number(pod.spec.nodeSelector.cluster);
-      const seats = clusters[cluster] ?? [];
+      const nodes = clusters[cluster] ?? [];
       const demands = toDemands(pod.spec);
-      const verdicts = seats.map(({ host, load }) => misfitsOf(demands, host, load));
-      const context = JSON.stringify({ spec: pod.spec, seats, verdicts, scheduler: verdictOf(pod) });
+      const { misfits } = scheduler.verdict(toPod(pod));
+      const verdicts = nodes.map(({ name }) => misfits.get(name) ?? []);
+      const context = JSON.stringify({ spec: pod.spec, nodes, verdicts, scheduler: verdictOf(pod) });
       const { requests, hostPorts } = templateDemands(specs[cluster]);
       expect({ requests, hostPorts }, context).toEqual({
         requests: demands.requests,
@@ -123,11 +87,11 @@ test('agrees with kube-scheduler on whether, where and why not', async () => {
       expect(demands.unchecked, context).toBeUndefined();
       seen.cases++;
 
-      const chosen = seats.find(({ host }) => host.name === pod.spec.nodeName);
+      const chosen = nodes.find(({ name }) => name === pod.spec.nodeName);
       if (chosen) {
-        expect(verdicts[seats.indexOf(chosen)], context).toEqual([]);
+        expect(verdicts[nodes.indexOf(chosen)], context).toEqual([]);
         // It stays, and later pods have to fit beside it.
-        addToLoad(chosen.load, demands);
+        scheduler.state.addPod(toPod(pod), chosen.name);
         continue;
       }
       seen.unfit++;

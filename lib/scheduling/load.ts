@@ -1,5 +1,5 @@
-import type { Demands, HostPort } from './demands';
-import { exact, type Resources } from './requests';
+import type { Demands, HostPort } from '@/lib/kube/demands';
+import { exact, type Resources } from '@/lib/kube/requests';
 
 /** What the pods on a node hold. Pods that are terminating count; those that have finished do not. */
 export interface Load {

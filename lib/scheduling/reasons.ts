@@ -1,17 +1,52 @@
+/** The wording of the reasons why a pod does not fit. */
 import { formatAmount } from '@/lib/kube/quantity';
 import { formatTaint } from '@/lib/kube/taints';
-import { count, nameList } from '@/lib/text';
-import type { Misfit } from './fit';
-import { formatRequirement, type Requirement } from './node-terms';
+import { count, nameList } from '@/lib/base/text';
+import type { PodAffinityTerm } from '@/lib/kube/pod-rules';
+import { formatSelector } from '@/lib/kube/selector';
+import type { ClaimProblem, Misfit, NoVolumeCause } from './fit';
+import type { NoFitReason } from './no-fit';
+import { formatRequirement, type Requirement } from '@/lib/kube/node-terms';
+
+function formatTerms(terms: Requirement[][]): string {
+  return terms
+    .filter((term) => term.length > 0)
+    .map((term) => term.map(formatRequirement).join(' and '))
+    .join(', or ');
+}
 
 function describeTerms(unmet: Requirement[][]): string {
-  const terms = unmet
-    .filter((term) => term.length > 0)
-    .map((term) => term.map(formatRequirement).join(' and '));
-  return terms.length > 0
-    ? `needs a node with ${terms.join(', or ')}`
+  return unmet.flat().length > 0
+    ? `needs a node with ${formatTerms(unmet)}`
     : 'has a node affinity that matches no node';
 }
+
+const DOMAIN_NAMES = new Map([
+  ['kubernetes.io/hostname', 'node'],
+  ['topology.kubernetes.io/zone', 'zone'],
+  ['topology.kubernetes.io/region', 'region'],
+]);
+
+const domainName = (topologyKey: string): string => DOMAIN_NAMES.get(topologyKey) ?? `${topologyKey} domain`;
+
+function describePods({ selector, namespaces, namespaceSelector }: PodAffinityTerm): string {
+  const pod = selector?.length ? `a pod with ${formatSelector(selector)}` : 'another pod';
+  return namespaces && !namespaceSelector ? `${pod} in ${namespaces.join(' or ')}` : pod;
+}
+
+const CLAIM_PROBLEMS: Record<ClaimProblem, string> = {
+  missing: 'does not exist',
+  lost: 'has lost its volume',
+  deleting: 'is being deleted',
+  unbound: 'is not bound to a volume',
+};
+
+const NO_VOLUME_CAUSES: Record<NoVolumeCause, (className: string) => string> = {
+  'none-free': (className) => `the storage class ${className} has no free volume that suits it there`,
+  topology: (className) => `the storage class ${className} may not create volumes there`,
+  capacity: (className) => `the storage class ${className} has too little space there`,
+  'other-node-selected': () => 'one is already being created for another node',
+};
 
 /** A clause about the pod: "does not tolerate gpu=true:NoSchedule". */
 export function describeMisfit(misfit: Misfit): string {
@@ -33,31 +68,37 @@ export function describeMisfit(misfit: Misfit): string {
       const left = free > 0 ? `only ${formatAmount(name, free)}` : 'none';
       return `needs ${formatAmount(name, wanted)} ${name === 'cpu' ? 'CPU' : name}, with ${left} free`;
     }
+    case 'claim-in-use':
+      return `needs the ReadWriteOncePod claim ${misfit.claim}, which the pod ${misfit.pod} is using`;
+    case 'volume-limit':
+      return `would pass the node's limit of ${count(misfit.limit, 'volume')} from ${misfit.driver}`;
+    case 'claim':
+      return `needs the claim ${misfit.claim}, which ${CLAIM_PROBLEMS[misfit.problem]}`;
+    case 'volume-affinity':
+      return `needs the volume of the claim ${misfit.claim}, which only a node with ${formatTerms(misfit.terms)} can reach`;
+    case 'no-volume':
+      return `gets no volume for the claim ${misfit.claim}, because ${NO_VOLUME_CAUSES[misfit.cause](misfit.className)}`;
+    case 'volume-zone':
+      return `needs the volume of the claim ${misfit.claim}, which is in ${misfit.values.join(' and ')}`;
+    case 'spread-key':
+      return `needs a node with the label ${misfit.topologyKey} for its topology spread`;
+    case 'spread':
+      return `would break its topology spread, which allows a ${domainName(misfit.topologyKey)} only ${count(misfit.maxSkew, 'pod')} more than the emptiest`;
+    case 'pod-affinity':
+      return misfit.term.selector
+        ? `must share a ${domainName(misfit.term.topologyKey)} with ${describePods(misfit.term)}`
+        : 'has a pod affinity that matches no pod';
+    case 'pod-anti-affinity':
+      return `may not share a ${domainName(misfit.term.topologyKey)} with ${describePods(misfit.term)}`;
+    case 'repelled':
+      return `is kept away by the anti-affinity of a pod of the namespace ${misfit.namespace} that has the same ${domainName(misfit.term.topologyKey)}`;
   }
 }
 
-/** How far a node is from taking the pod. A node that the pod does not ask for is the farthest. */
-const DISTANCE: Record<Misfit['kind'], number> = {
-  resource: 1,
-  pods: 1,
-  port: 1,
-  cordon: 10,
-  taint: 100,
-  selector: 1000,
-  affinity: 1000,
-};
-
-function distanceOf(misfit: Misfit): number {
-  return DISTANCE[misfit.kind] + (misfit.kind === 'resource' ? 1 - misfit.free / misfit.wanted : 0);
-}
-
-/** Why no node takes a pod, given each node's misfits: those of the node that comes closest. */
-export function describeClosest(byNode: Misfit[][]): string {
-  const total = (misfits: Misfit[]): number => misfits.reduce((sum, misfit) => sum + distanceOf(misfit), 0);
-  const [first, ...others] = byNode;
-  if (!first) return 'has no node left to run on';
-  const closest = others.reduce((best, next) => (total(next) < total(best) ? next : best), first);
-  // How full a node is does not matter to a pod that may not run there.
-  const rules = closest.filter(({ kind }) => DISTANCE[kind] > 1);
-  return nameList((rules.length > 0 ? rules : closest).map(describeMisfit));
+export function describeNoFit(reason: NoFitReason): string {
+  if (reason.kind === 'no-nodes') return 'has no node left to run on';
+  const closest = nameList(reason.misfits.map(describeMisfit));
+  return reason.elsewhere
+    ? `${closest}, and cannot use other nodes, as it ${describeMisfit(reason.elsewhere)}`
+    : closest;
 }

@@ -6,7 +6,8 @@ import * as rules from '@/sandbox/admission/rules';
 import * as api from '@/sandbox/api/cluster';
 import { AUTOSCALER_MAX, AUTOSCALER_MIN } from '@/sandbox/api/names';
 import type { KubeadmControlPlane } from '@/sandbox/api/types';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
+import { defaultVariables } from '@/sandbox/api/variables';
 
 const TOPOLOGY = 'spec.topology';
 
@@ -14,7 +15,7 @@ function* checkValues(
   field: string,
   values: api.Variable[] | undefined,
   { spec }: api.ClusterClass,
-): rules.Faults {
+): rules.FieldErrors {
   for (const { name, value } of values ?? []) {
     const schema = spec.variables?.find((variable) => variable.name === name)?.schema.openAPIV3Schema;
     if (!schema) yield rules.invalid(`${field}[${name}]`, value, 'variable is not defined');
@@ -29,7 +30,7 @@ function* checkEntry(
   entry: api.TopologyEntry,
   fromClass: api.GroupSettings,
   clusterClass: api.ClusterClass,
-): rules.Faults {
+): rules.FieldErrors {
   yield* rules.checkMetadata(`${field}.metadata`, entry.metadata);
   yield* checkValues(`${field}.variables.overrides`, entry.variables?.overrides, clusterClass);
   yield* checkHealthSettings(`${field}.healthCheck`, entry.healthCheck);
@@ -40,7 +41,11 @@ function* checkEntry(
   }
 }
 
-function* checkWorkers(entry: api.WorkerEntry, clusterClass: api.ClusterClass, world: World): rules.Faults {
+function* checkWorkers(
+  entry: api.WorkerEntry,
+  clusterClass: api.ClusterClass,
+  simulation: Simulation,
+): rules.FieldErrors {
   const field = `${TOPOLOGY}.workers.machineDeployments[${entry.name}]`;
   const fromClass = api.workerClassOf(clusterClass, entry);
   if (!fromClass) {
@@ -53,8 +58,8 @@ function* checkWorkers(entry: api.WorkerEntry, clusterClass: api.ClusterClass, w
   }
   yield* rules.checkLabelValue(`${field}.name`, entry.name);
   yield* checkEntry(field, entry, fromClass, clusterClass);
-  yield* checkStrategy(`${field}.rollout`, entry.rollout, world);
-  yield* rules.checkTaints(`${field}.taints`, entry.taints, 'worker', world);
+  yield* checkStrategy(`${field}.rollout`, entry.rollout, simulation);
+  yield* rules.checkTaints(`${field}.taints`, entry.taints, 'worker', simulation);
   const annotations = { ...fromClass.metadata?.annotations, ...entry.metadata?.annotations };
   if (entry.replicas !== undefined && (AUTOSCALER_MIN in annotations || AUTOSCALER_MAX in annotations)) {
     yield rules.invalid(
@@ -65,7 +70,11 @@ function* checkWorkers(entry: api.WorkerEntry, clusterClass: api.ClusterClass, w
   }
 }
 
-function* checkUpgrade(version: string, old: api.Cluster | undefined, { store }: World): rules.Faults {
+function* checkUpgrade(
+  version: string,
+  old: api.Cluster | undefined,
+  { store }: Simulation,
+): rules.FieldErrors {
   const [from, to] = [semver.parse(old?.spec?.topology?.version), semver.parse(version)];
   if (!old || !from || !to || semver.eq(from, to)) return;
   const running =
@@ -82,24 +91,20 @@ export const clusterWebhook: rules.Webhook<api.Cluster> = {
     const topology = cluster.spec?.topology;
     if (!topology) return;
     topology.version = rules.withV(topology.version);
-    for (const { name, schema } of api.classOf(store, cluster)?.spec.variables ?? []) {
-      const value = schema.openAPIV3Schema.default;
-      const isSet = topology.variables?.some((variable) => variable.name === name);
-      if (value !== undefined && !isSet) (topology.variables ??= []).push({ name, value });
-    }
+    defaultVariables(topology, api.classOf(store, cluster));
   },
 
-  *validate(cluster, old, world) {
+  *validate(cluster, old, simulation) {
     const topology = cluster.spec?.topology;
     if (old && !old.spec?.topology !== !topology) {
       yield rules.forbidden(TOPOLOGY, 'cannot be set on, or removed from, an existing Cluster');
     }
     if (!topology) return;
     yield* rules.checkVersion(`${TOPOLOGY}.version`, topology.version);
-    yield* checkUpgrade(topology.version, old, world);
+    yield* checkUpgrade(topology.version, old, simulation);
 
     // As upstream, a Cluster may come before its class.
-    const clusterClass = api.classOf(world.store, cluster);
+    const clusterClass = api.classOf(simulation.store, cluster);
     if (!clusterClass) return;
     yield* checkValues(`${TOPOLOGY}.variables`, topology.variables, clusterClass);
     for (const { name, required } of clusterClass.spec.variables ?? []) {
@@ -109,7 +114,13 @@ export const clusterWebhook: rules.Webhook<api.Cluster> = {
     }
     const { controlPlane = {}, workers } = topology;
     yield* checkEntry(`${TOPOLOGY}.controlPlane`, controlPlane, clusterClass.spec.controlPlane, clusterClass);
-    yield* rules.checkTaints(`${TOPOLOGY}.controlPlane.taints`, controlPlane.taints, 'control plane', world);
-    for (const entry of workers?.machineDeployments ?? []) yield* checkWorkers(entry, clusterClass, world);
+    yield* rules.checkTaints(
+      `${TOPOLOGY}.controlPlane.taints`,
+      controlPlane.taints,
+      'control plane',
+      simulation,
+    );
+    for (const entry of workers?.machineDeployments ?? [])
+      yield* checkWorkers(entry, clusterClass, simulation);
   },
 };

@@ -10,14 +10,14 @@ const IMMUTABLE = ['controlPlaneEndpoint', 'certificatesDir', 'caCertificateVali
 const hasExternalEtcd = (plane: KubeObject | undefined): boolean =>
   valueAt(plane, `${CLUSTER_CONFIGURATION}.etcd.external`) !== undefined;
 
-function* checkReplicas(plane: KubeObject | undefined, replicas: number): rules.Faults {
+function* checkReplicas(plane: KubeObject | undefined, replicas: number): rules.FieldErrors {
   if (replicas <= 0) yield rules.forbidden('spec.replicas', 'cannot be less than or equal to 0');
   else if (replicas % 2 === 0 && !hasExternalEtcd(plane)) {
     yield rules.forbidden('spec.replicas', 'cannot be an even number when etcd is stacked');
   }
 }
 
-function* checkRollout(plane: KubeadmControlPlane): rules.Faults {
+function* checkRollout(plane: KubeadmControlPlane): rules.FieldErrors {
   const { rollout, replicas = 1 } = plane.spec;
   const field = 'spec.rollout.strategy.rollingUpdate';
   const maxSurge = rollout?.strategy?.rollingUpdate?.maxSurge ?? 1;
@@ -38,7 +38,7 @@ function* checkRollout(plane: KubeadmControlPlane): rules.Faults {
   }
 }
 
-function* checkUpdate(plane: KubeadmControlPlane, old: KubeadmControlPlane): rules.Faults {
+function* checkUpdate(plane: KubeadmControlPlane, old: KubeadmControlPlane): rules.FieldErrors {
   for (const field of IMMUTABLE.map((name) => `${CLUSTER_CONFIGURATION}.${name}`)) {
     if (!sameJson(valueAt(plane, field), valueAt(old, field)))
       yield rules.forbidden(field, 'cannot be modified');
@@ -61,7 +61,7 @@ export const controlPlaneWebhook: rules.Webhook<KubeadmControlPlane> = {
     strategy.rollingUpdate = { maxSurge: 1, ...strategy.rollingUpdate };
   },
 
-  *validate(plane, old, world) {
+  *validate(plane, old, simulation) {
     const { replicas = 1, version, machineTemplate } = plane.spec;
     yield* checkReplicas(plane, replicas);
     yield* rules.checkVersion('spec.version', version);
@@ -71,7 +71,7 @@ export const controlPlaneWebhook: rules.Webhook<KubeadmControlPlane> = {
       'spec.machineTemplate.spec.taints',
       machineTemplate.spec.taints,
       'control plane',
-      world,
+      simulation,
     );
     if (old) yield* checkUpdate(plane, old);
   },

@@ -6,7 +6,7 @@ import { isEmptySelector } from '@/sandbox/kube/selector';
 export function* checkHealthSettings(
   field: string,
   { checks, remediation }: HealthCheckSettings = {},
-): rules.Faults {
+): rules.FieldErrors {
   const startup = checks?.nodeStartupTimeoutSeconds;
   if (startup && startup < 30) {
     yield rules.invalid(`${field}.checks.nodeStartupTimeoutSeconds`, startup, 'must be at least 30s');

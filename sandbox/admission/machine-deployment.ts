@@ -1,14 +1,14 @@
 import * as rules from '@/sandbox/admission/rules';
 import { CLUSTER_NAME, DEPLOYMENT_NAME } from '@/sandbox/api/names';
 import type { MachineDeployment, MachineSet, Rollout } from '@/sandbox/api/types';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { describeLabels, isEmptySelector, matches } from '@/sandbox/kube/selector';
 
 export function* checkStrategy(
   field: string,
   { strategy }: Rollout = {},
-  { apiVersion }: World,
-): rules.Faults {
+  { apiVersion }: Simulation,
+): rules.FieldErrors {
   const path = `${field}.strategy.rollingUpdate`;
   const { maxSurge, maxUnavailable } = strategy?.rollingUpdate ?? {};
   yield* rules.checkIntOrPercent(`${path}.maxSurge`, maxSurge);
@@ -18,7 +18,11 @@ export function* checkStrategy(
   }
 }
 
-function* checkGroup({ spec }: MachineSet, old: MachineSet | undefined, { apiVersion }: World): rules.Faults {
+function* checkGroup(
+  { spec }: MachineSet,
+  old: MachineSet | undefined,
+  { apiVersion }: Simulation,
+): rules.FieldErrors {
   const { clusterName, bootstrap, version } = spec.template.spec;
   if (old && old.spec.clusterName !== spec.clusterName)
     yield rules.forbidden('spec.clusterName', 'field is immutable');
@@ -69,17 +73,17 @@ export const machineDeploymentWebhook: rules.Webhook<MachineDeployment> = {
     }
   },
 
-  *validate(deployment, old, world) {
+  *validate(deployment, old, simulation) {
     const { selector, template, rollout, remediation } = deployment.spec;
     yield* rules.checkLabelValue('metadata.name', deployment.metadata.name);
-    yield* checkGroup(deployment, old, world);
+    yield* checkGroup(deployment, old, simulation);
     if (!matches(selector, template.metadata?.labels)) {
       const why = `must match spec.selector "${describeLabels(selector.matchLabels)}"`;
       yield rules.forbidden('spec.template.metadata.labels', why);
     }
-    yield* checkStrategy('spec.rollout', rollout, world);
+    yield* checkStrategy('spec.rollout', rollout, simulation);
     yield* rules.checkIntOrPercent('spec.remediation.maxInFlight', remediation?.maxInFlight);
-    yield* rules.checkTaints('spec.template.spec.taints', template.spec.taints, 'worker', world);
+    yield* rules.checkTaints('spec.template.spec.taints', template.spec.taints, 'worker', simulation);
   },
 };
 
@@ -89,8 +93,8 @@ export const machinePoolWebhook: rules.Webhook<MachineSet> = {
     pool.spec.replicas ??= rules.defaultReplicas(pool, old?.spec.replicas);
   },
 
-  *validate(pool, old, world) {
-    yield* checkGroup(pool, old, world);
+  *validate(pool, old, simulation) {
+    yield* checkGroup(pool, old, simulation);
     if (pool.spec.template.spec.taints) {
       yield rules.forbidden('spec.template.spec.taints', 'taints are not supported for MachinePools');
     }

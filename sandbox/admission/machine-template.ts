@@ -1,10 +1,10 @@
-import { type Faults, forbidden, invalid, type Webhook } from '@/sandbox/admission/rules';
+import { type FieldErrors, forbidden, invalid, type Webhook } from '@/sandbox/admission/rules';
 import type { Template } from '@/sandbox/api/types';
 import { sameJson, valueAt } from '@/sandbox/kube/json';
 
 const SPEC = 'spec.template.spec';
 
-function* checkVSphere(template: Template): Faults {
+function* checkVSphere(template: Template): FieldErrors {
   const listAt = (path: string): Record<string, unknown>[] =>
     (valueAt(template, `${SPEC}.${path}`) ?? []) as [];
   if (listAt('network.devices').some(({ ipAddrs }) => Array.isArray(ipAddrs) && ipAddrs.length > 0)) {
@@ -38,7 +38,8 @@ export const machineTemplateWebhook: Webhook<Template> = {
     if (old && !sameJson(valueAt(old, SPEC), valueAt(template, SPEC))) {
       yield forbidden(SPEC, `${kind} ${SPEC} field is immutable. Please create a new resource instead.`);
     }
-    if (valueAt(template, `${SPEC}.providerID`))
+    // Nutanix's own cluster template sets one.
+    if (kind !== 'NutanixMachineTemplate' && valueAt(template, `${SPEC}.providerID`))
       yield forbidden(`${SPEC}.providerID`, 'cannot be set in templates');
     if (kind === 'VSphereMachineTemplate') yield* checkVSphere(template);
     if (kind === 'YandexMachineTemplate' && !/^[a-z]([-a-z0-9]{0,55}[a-z0-9])?$/.test(metadata.name)) {

@@ -1,9 +1,9 @@
 import jsonPatch from 'fast-json-patch';
-import { type Fault, invalid, Refusal, type Webhook } from '@/sandbox/admission/rules';
+import { type FieldError, invalid, Refusal, type Webhook } from '@/sandbox/admission/rules';
 import { olderPath } from '@/sandbox/api/conversion';
 import { TOPOLOGY_DRY_RUN } from '@/sandbox/api/names';
 import { V1BETA1_MOVES } from '@/sandbox/api/v1beta1';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { mergeInto, mergePatchBetween } from '@/sandbox/kube/json';
 import { groupOf, hasAnnotation, type KubeObject } from '@/sandbox/kube/object';
 
@@ -14,31 +14,31 @@ export interface AdmissionRequest {
   dryRun?: boolean;
 }
 
-const decode = ({ store }: World, served: KubeObject): KubeObject =>
+const decode = ({ store }: Simulation, served: KubeObject): KubeObject =>
   structuredClone(served.kind in V1BETA1_MOVES ? store.decode(served) : served);
 
 export function mutate(
   webhook: Webhook<KubeObject>,
   { object, oldObject }: AdmissionRequest,
-  world: World,
+  simulation: Simulation,
 ): object {
-  const draft = decode(world, object);
-  const before = world.store.encode(draft);
+  const draft = decode(simulation, object);
+  const before = simulation.store.encode(draft);
   try {
-    webhook.setDefaults?.(draft, oldObject ? decode(world, oldObject) : undefined, world);
+    webhook.setDefaults?.(draft, oldObject ? decode(simulation, oldObject) : undefined, simulation);
   } catch (error) {
     if (error instanceof Refusal) return { allowed: false, status: { code: 403, message: error.message } };
     // Defaulting runs before the schema is checked, and the schema explains a malformed object best.
     return { allowed: true };
   }
   // Only the defaults are carried back, so that a round of conversion rewrites nothing else.
-  const defaulted = mergeInto(object, mergePatchBetween(before, world.store.encode(draft)) ?? {});
+  const defaulted = mergeInto(object, mergePatchBetween(before, simulation.store.encode(draft)) ?? {});
   const patch = JSON.stringify(jsonPatch.compare(object, defaulted as object));
   return { allowed: true, patchType: 'JSONPatch', patch: Buffer.from(patch).toString('base64') };
 }
 
 /** Conversion leaves NaN where v1beta1 has text that Go would not read as a duration. */
-function* checkDurations(value: unknown, field: string): Generator<Fault> {
+function* checkDurations(value: unknown, field: string): Generator<FieldError> {
   if (Number.isNaN(value)) yield invalid(field, 'text', 'must be a duration such as 90s or 1h30m');
   if (typeof value !== 'object' || value === null) return;
   for (const [key, child] of Object.entries(value)) {
@@ -46,14 +46,18 @@ function* checkDurations(value: unknown, field: string): Generator<Fault> {
   }
 }
 
-export function validate(webhook: Webhook<KubeObject>, request: AdmissionRequest, world: World): object {
+export function validate(
+  webhook: Webhook<KubeObject>,
+  request: AdmissionRequest,
+  simulation: Simulation,
+): object {
   const { apiVersion, kind, metadata } = request.object;
-  const object = decode(world, request.object);
+  const object = decode(simulation, request.object);
   // The topology controller tries an edit to learn whether it must replace a template. Providers judge it as new.
   const isTrial = request.dryRun && hasAnnotation(object, TOPOLOGY_DRY_RUN);
-  const old = request.oldObject && !isTrial ? decode(world, request.oldObject) : undefined;
-  const moves = world.apiVersion === 'v1beta1' ? (V1BETA1_MOVES[kind] ?? []) : [];
-  const causes = [...checkDurations(object.spec, 'spec'), ...webhook.validate(object, old, world)].map(
+  const old = request.oldObject && !isTrial ? decode(simulation, request.oldObject) : undefined;
+  const moves = simulation.apiVersion === 'v1beta1' ? (V1BETA1_MOVES[kind] ?? []) : [];
+  const causes = [...checkDurations(object.spec, 'spec'), ...webhook.validate(object, old, simulation)].map(
     (fault) => ({
       ...fault,
       field: olderPath(moves, fault.field),

@@ -8,31 +8,31 @@ import {
 } from '@/sandbox/api/names';
 import type { IntOrPercent, MachineTaint } from '@/sandbox/api/types';
 import { isIntOrPercent } from '@/sandbox/api/values';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { annotationOf, type KubeObject, type TemplateMetadata } from '@/sandbox/kube/object';
 
 /** `field` is the path in v1beta2. */
-export interface Fault {
+export interface FieldError {
   field: string;
   reason: string;
   message: string;
 }
 
-export type Faults = Generator<Fault>;
+export type FieldErrors = Generator<FieldError>;
 
 /** The admission webhooks of one kind. Objects come in their v1beta2 shape; `old` is absent on creation. */
 export interface Webhook<T extends KubeObject> {
-  setDefaults?(object: T, old: T | undefined, world: World): void;
-  validate(object: T, old: T | undefined, world: World): Faults;
+  setDefaults?(object: T, old: T | undefined, simulation: Simulation): void;
+  validate(object: T, old: T | undefined, simulation: Simulation): FieldErrors;
 }
 
-export const invalid = (field: string, value: unknown, why: string): Fault => ({
+export const invalid = (field: string, value: unknown, why: string): FieldError => ({
   field,
   reason: 'FieldValueInvalid',
   message: `Invalid value: ${JSON.stringify(value)}: ${why}`,
 });
 
-export const forbidden = (field: string, why: string): Fault => ({
+export const forbidden = (field: string, why: string): FieldError => ({
   field,
   reason: 'FieldValueForbidden',
   message: `Forbidden: ${why}`,
@@ -43,11 +43,11 @@ const DOMAIN = /^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]
 const NAME_RULE =
   "must be at most 63 letters, digits, '-', '_' or '.', and start and end with a letter or digit";
 
-export function* checkLabelValue(field: string, value = ''): Faults {
+export function* checkLabelValue(field: string, value = ''): FieldErrors {
   if (value !== '' && !NAME.test(value)) yield invalid(field, value, `a valid label ${NAME_RULE}`);
 }
 
-function* checkKey(field: string, key: string): Faults {
+function* checkKey(field: string, key: string): FieldErrors {
   const slash = key.indexOf('/');
   if (!NAME.test(key.slice(slash + 1))) yield invalid(field, key, `name part ${NAME_RULE}`);
   if (slash >= 0 && !DOMAIN.test(key.slice(0, slash))) {
@@ -55,7 +55,7 @@ function* checkKey(field: string, key: string): Faults {
   }
 }
 
-export function* checkMetadata(field: string, metadata: TemplateMetadata = {}): Faults {
+export function* checkMetadata(field: string, metadata: TemplateMetadata = {}): FieldErrors {
   for (const [key, value] of Object.entries(metadata.labels ?? {})) {
     yield* checkKey(`${field}.labels`, key);
     yield* checkLabelValue(`${field}.labels`, value);
@@ -64,14 +64,14 @@ export function* checkMetadata(field: string, metadata: TemplateMetadata = {}): 
     yield* checkKey(`${field}.annotations`, key.toLowerCase());
 }
 
-export function* checkIntOrPercent(field: string, value: IntOrPercent | undefined): Faults {
+export function* checkIntOrPercent(field: string, value: IntOrPercent | undefined): FieldErrors {
   if (value !== undefined && !isIntOrPercent(value))
     yield invalid(field, value, 'must be either an int or a percentage');
 }
 
 export const withV = (version: string): string => (version.startsWith('v') ? version : `v${version}`);
 
-export function* checkVersion(field: string, version: string | undefined): Faults {
+export function* checkVersion(field: string, version: string | undefined): FieldErrors {
   if (version !== undefined && !semver.valid(version))
     yield invalid(field, version, 'must be a valid semantic version');
 }
@@ -90,8 +90,8 @@ export function* checkTaints(
   field: string,
   taints: MachineTaint[] | undefined,
   role: 'worker' | 'control plane',
-  { taintGate }: World,
-): Faults {
+  { taintGate }: Simulation,
+): FieldErrors {
   if (taints?.length && !taintGate) {
     yield forbidden(
       field,

@@ -7,7 +7,7 @@ import { machineDeploymentWebhook, machinePoolWebhook } from '@/sandbox/admissio
 import { machineTemplateWebhook } from '@/sandbox/admission/machine-template';
 import { type AdmissionRequest, mutate, validate } from '@/sandbox/admission/review';
 import type { Webhook } from '@/sandbox/admission/rules';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { GROUPS } from '@/sandbox/crds/define';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { loopbackUrl } from '@/sandbox/host/flags';
@@ -59,7 +59,11 @@ const PHASES = {
 };
 
 /** Serves Cluster API's and the providers' admission rules, and resolves once the API server asks for them. */
-export async function serveAdmission(world: World, plane: ControlPlane, routes: Route[]): Promise<void> {
+export async function serveAdmission(
+  simulation: Simulation,
+  plane: ControlPlane,
+  routes: Route[],
+): Promise<void> {
   const unasked = new Set<string>();
 
   function answer(path: string, request: AdmissionRequest): object {
@@ -68,7 +72,7 @@ export async function serveAdmission(world: World, plane: ControlPlane, routes: 
     unasked.delete(phase);
     const response = {
       uid: request.uid,
-      ...PHASES[phase as keyof typeof PHASES].review(webhook, request, world),
+      ...PHASES[phase as keyof typeof PHASES].review(webhook, request, simulation),
     };
     return { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', response };
   }
@@ -104,7 +108,9 @@ export async function serveAdmission(world: World, plane: ControlPlane, routes: 
   const probes = [
     { kind: 'MachineHealthCheck', spec: { clusterName: 'probe', selector: { matchLabels: { probe: '' } } } },
     { kind: 'VSphereMachineTemplate', spec: { template: { spec: vsphereMachine(SMALL) } } },
-  ].map((probe) => world.store.encode({ ...probe, metadata: { name: 'probe', namespace: 'kube-system' } }));
+  ].map((probe) =>
+    simulation.store.encode({ ...probe, metadata: { name: 'probe', namespace: 'kube-system' } }),
+  );
   await waitFor('the admission webhooks', async () => {
     for (const probe of probes) {
       const path = await plane.client.pathOf({ ...probe, namespace: probe.metadata.namespace });

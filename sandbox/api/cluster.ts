@@ -65,14 +65,14 @@ export interface Cluster extends CapiObject {
   };
 }
 
-interface Templated {
+interface TemplateReference {
   templateRef: VersionedReference;
 }
 
 export interface WorkerClass extends GroupSettings {
   class: string;
-  bootstrap: Templated;
-  infrastructure: Templated;
+  bootstrap: TemplateReference;
+  infrastructure: TemplateReference;
 }
 
 export interface PatchDefinition {
@@ -85,16 +85,21 @@ export interface PatchDefinition {
       machineDeploymentClass?: { names?: string[] };
     };
   };
-  jsonPatches: { op: string; path: string; value?: unknown; valueFrom?: { variable?: string } }[];
+  jsonPatches: {
+    op: string;
+    path: string;
+    value?: unknown;
+    valueFrom?: { variable?: string; template?: string };
+  }[];
 }
 
 export interface ClusterClass extends CapiObject {
   spec: {
-    infrastructure: Templated;
-    controlPlane: Templated & GroupSettings & { machineInfrastructure: Templated };
+    infrastructure: TemplateReference;
+    controlPlane: TemplateReference & GroupSettings & { machineInfrastructure: TemplateReference };
     workers?: { machineDeployments?: WorkerClass[] };
     variables?: { name: string; required: boolean; schema: { openAPIV3Schema: JsonObject } }[];
-    patches?: { name: string; definitions?: PatchDefinition[] }[];
+    patches?: { name: string; enabledIf?: string; definitions?: PatchDefinition[] }[];
   };
 }
 

@@ -15,27 +15,27 @@ export interface Translation {
 }
 
 /** Both paths are dotted and lie below `scope`, in which `[]` stands for every item of a list. */
-export interface Move {
+export interface FieldMove {
   scope: string;
   older: string;
   newer: string;
   translation?: Translation;
 }
 
-export const move = (older: string, newer: string, translation?: Translation): Move => ({
+export const move = (older: string, newer: string, translation?: Translation): FieldMove => ({
   scope: '',
   older,
   newer,
   translation,
 });
 
-export const translate = (path: string, translation: Translation): Move => move(path, path, translation);
+export const translate = (path: string, translation: Translation): FieldMove => move(path, path, translation);
 
-export const within = (scope: string, moves: Move[]): Move[] =>
+export const within = (scope: string, moves: FieldMove[]): FieldMove[] =>
   moves.map((inner) => ({ ...inner, scope: inner.scope ? `${scope}.${inner.scope}` : scope }));
 
 /** Moves are made in order on the way up, and undone in reverse on the way down. */
-export function codecOf(moves: Move[], apiVersionOf: Context['apiVersionOf']): Codec {
+export function codecOf(moves: FieldMove[], apiVersionOf: Context['apiVersionOf']): Codec {
   return {
     read(served) {
       const object = structuredClone(served);
@@ -57,7 +57,7 @@ export function codecOf(moves: Move[], apiVersionOf: Context['apiVersionOf']): C
 }
 
 /** Where v1beta1 keeps the field that has this path in v1beta2. */
-export function olderPath(moves: Move[], path: string): string {
+export function olderPath(moves: FieldMove[], path: string): string {
   return moves.reduceRight((current, { scope, older, newer }) => {
     const prefix = scope && `${scope.replaceAll('[]', '\\[[^\\]]*\\]')}\\.`;
     return current.replace(new RegExp(`^(${prefix})${newer}(?=$|[.[])`), `$1${older}`);

@@ -107,7 +107,7 @@ export interface KubeadmConfigSpec {
   clusterConfiguration?: JsonObject;
   initConfiguration?: KubeadmPhase;
   joinConfiguration?: KubeadmPhase;
-  files?: { path: string; content?: string }[];
+  files?: { path: string; content?: string; encoding?: string }[];
   preKubeadmCommands?: string[];
 }
 

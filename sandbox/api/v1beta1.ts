@@ -1,6 +1,6 @@
 // Where v1beta1 keeps what v1beta2 keeps elsewhere.
 import type { FailureDomain } from '@/sandbox/api/cluster';
-import { type Move, move, translate, type Translation, within } from '@/sandbox/api/conversion';
+import { type FieldMove, move, translate, type Translation, within } from '@/sandbox/api/conversion';
 import type { Reference, VersionedReference } from '@/sandbox/api/types';
 import { formatDuration, parseDuration } from '@/sandbox/api/values';
 import { groupOf, type Labels } from '@/sandbox/kube/object';
@@ -56,7 +56,7 @@ const groupSpec = [
   move('minReadySeconds', 'template.spec.minReadySeconds'),
 ];
 
-const strategy = (maxInFlight: string): Move[] => [
+const strategy = (maxInFlight: string): FieldMove[] => [
   move('strategy.rollingUpdate.deletePolicy', 'deletion.order'),
   move('strategy.remediation.maxInFlight', maxInFlight),
   move('strategy', 'rollout.strategy'),
@@ -102,7 +102,7 @@ const controlPlaneSpec = [
 ];
 
 /** v1beta1 has its own conditions and counters at the top, and those of v1beta2 under `v1beta2`. */
-const status = (legacy: string[], current: string[], more: Move[] = []): Move[] =>
+const status = (legacy: string[], current: string[], more: FieldMove[] = []): FieldMove[] =>
   within('status', [
     ...['conditions', ...legacy].map((name) => move(name, `deprecated.v1beta1.${name}`)),
     ...['conditions', ...current].map((name) => move(`v1beta2.${name}`, name)),
@@ -113,7 +113,7 @@ const READY = ['readyReplicas', 'availableReplicas'];
 const UPDATED = ['updatedReplicas', 'unavailableReplicas'];
 const COUNTERS = [...READY, 'upToDateReplicas'];
 
-export const V1BETA1_MOVES: Record<string, Move[]> = {
+export const V1BETA1_MOVES: Record<string, FieldMove[]> = {
   Cluster: [
     ...within('spec', [translate('controlPlaneRef', reference), translate('infrastructureRef', reference)]),
     ...within('spec.topology', [

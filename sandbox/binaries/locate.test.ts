@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
-import { type Host, locateBinaries } from '@/sandbox/binaries/locate';
+import { type LocateOptions, locateBinaries } from '@/sandbox/binaries/locate';
 import { PROGRAMS } from '@/sandbox/binaries/programs';
 import { listen } from '@/sandbox/host/ports';
 
@@ -14,7 +14,7 @@ const run = async (program: string, args: string[]) => void (await promisify(exe
 const sha256 = (content: Buffer | string) => createHash('sha256').update(content).digest('hex');
 
 let home: string;
-let host: Host;
+let host: LocateOptions;
 let releases: Map<string, Buffer | string>;
 
 async function folderWith(name: string, scripts: Record<string, string>) {

@@ -6,7 +6,7 @@ import { type Binaries, binariesIn, findExecutable, KUBERNETES_VERSION, PROGRAMS
 import { downloadReleases, type ReleaseSites } from './releases';
 import { messageOf } from '@/sandbox/log';
 
-export interface Host {
+export interface LocateOptions {
   env: Record<string, string | undefined>;
   platform: string;
   arch: string;
@@ -20,7 +20,7 @@ type Installer = (prefix: string) => Promise<void>;
 const GO_ARCHITECTURES: Record<string, string> = { x64: 'amd64', arm64: 'arm64' };
 
 /** Finds the Kubernetes programs, and installs them into the user's cache when they are nowhere. */
-export async function locateBinaries(host: Host): Promise<Binaries> {
+export async function locateBinaries(host: LocateOptions): Promise<Binaries> {
   const chosen = host.env.NODEDECK_SANDBOX_BIN?.trim();
   if (chosen) return binariesIn([chosen]) ?? refuseFolder(chosen);
 
@@ -52,7 +52,7 @@ function refuseFolder(folder: string): never {
   );
 }
 
-function* installers(host: Host, path: string[]): Generator<Installer> {
+function* installers(host: LocateOptions, path: string[]): Generator<Installer> {
   const conda = ['micromamba', 'mamba', 'conda'].map((name) => findExecutable(name, path)).find(Boolean);
   if (conda) {
     yield (prefix) => {

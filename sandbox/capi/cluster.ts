@@ -4,7 +4,7 @@ import * as api from '@/sandbox/api/types';
 import { failureDomains } from '@/sandbox/api/v1beta1';
 import { countMachines, summarise } from '@/sandbox/capi/group-status';
 import { bullets, labelled } from '@/sandbox/capi/messages';
-import { addOwner, legacy, type Reconciler, reportStatus } from '@/sandbox/capi/reconciler';
+import { addOwner, v1beta1Condition, type Reconciler, reportStatus } from '@/sandbox/capi/reconciler';
 import { activity, type Condition, condition, conditionOf, isFalse, isTrue } from '@/sandbox/kube/conditions';
 import { isObject } from '@/sandbox/kube/json';
 import { controlledBy, type KubeObject, labelOf } from '@/sandbox/kube/object';
@@ -98,7 +98,7 @@ export const clusterReconciler: Reconciler<Cluster> = {
       legacyConditions: [
         ...['Ready', 'ControlPlaneReady'].map((type) => ({ ...planeAvailable, type })),
         ...milestones,
-      ].map((each) => legacy(each)),
+      ].map((each) => v1beta1Condition(each)),
     });
   },
 };

@@ -4,10 +4,15 @@ import type { KubeadmControlPlane, Machine, Template } from '@/sandbox/api/types
 import { hasQuorum, repairMember } from '@/sandbox/capi/control-plane-repair';
 import * as group from '@/sandbox/capi/group-status';
 import { hooksOf } from '@/sandbox/capi/machine-deletion';
-import { blueprintOf, createMachine, type Inheritance, syncMachine } from '@/sandbox/capi/machine-factory';
-import { DAY_MS, whyMemberIsOutdated } from '@/sandbox/capi/outdated';
+import {
+  templateContentOf,
+  createMachine,
+  type PropagatedFields,
+  syncMachine,
+} from '@/sandbox/capi/machine-factory';
+import { DAY_MS, memberConfig, whyMemberIsOutdated } from '@/sandbox/capi/outdated';
 import { missingTemplates } from '@/sandbox/capi/preflight';
-import { legacy, type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
+import { v1beta1Condition, type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
 import { controlPlaneVictim, countIn } from '@/sandbox/capi/victims';
 import { type Condition, condition, conditionOf, isTrue } from '@/sandbox/kube/conditions';
 import { createdAt, hasAnnotation, isDeleting, oldestFirst, timestamp } from '@/sandbox/kube/object';
@@ -24,7 +29,7 @@ export const controlPlaneReconciler: Reconciler<KubeadmControlPlane> = {
   async reconcile(plane, scope) {
     if (isDeleting(plane) || !scope.cluster.status?.initialization?.infrastructureProvisioned) return;
     for (const machine of membersOf(plane, scope)) {
-      await syncMachine(scope.store, inheritanceOf(plane, scope, !hasLeftEtcd(machine)), machine);
+      await syncMachine(scope.store, propagatedFieldsOf(plane, scope, !hasLeftEtcd(machine)), machine);
       await noteCertificates(machine, scope);
     }
     const blockers = await takeOneStep(plane, membersOf(plane, scope), scope);
@@ -51,7 +56,11 @@ function hasLeftEtcd(machine: Machine): boolean {
   );
 }
 
-function inheritanceOf(plane: KubeadmControlPlane, { cluster }: Scope, hooked: boolean): Inheritance {
+function propagatedFieldsOf(
+  plane: KubeadmControlPlane,
+  { cluster }: Scope,
+  hooked: boolean,
+): PropagatedFields {
   const { metadata, spec } = plane.spec.machineTemplate;
   const labels = {
     ...metadata?.labels,
@@ -107,11 +116,14 @@ async function addMember(
     .sort((a, b) => countIn(staying, a) - countIn(staying, b) || countIn(all, a) - countIn(all, b));
   await createMachine(
     store,
-    inheritanceOf(plane, scope, true),
+    propagatedFieldsOf(plane, scope, true),
     { clusterName: cluster.metadata.name, version: plane.spec.version, failureDomain },
     {
-      infrastructure: blueprintOf(template),
-      bootstrap: { kind: 'KubeadmConfig', spec: plane.spec.kubeadmConfigSpec },
+      infrastructure: templateContentOf(template),
+      bootstrap: {
+        kind: 'KubeadmConfig',
+        spec: memberConfig(plane.spec.kubeadmConfigSpec ?? {}, all.length > 0),
+      },
     },
   );
 }
@@ -143,7 +155,7 @@ function report(plane: KubeadmControlPlane, blockers: string[], scope: Scope): P
       group.rollingOut(machines),
       ...group.groupConditions(plane, plane.spec.replicas ?? 1, machines, blockers),
     ],
-    legacyConditions: [legacy({ ...available, type: 'Ready' }), legacy(available)],
+    legacyConditions: [v1beta1Condition({ ...available, type: 'Ready' }), v1beta1Condition(available)],
     legacyCounters: {
       readyReplicas,
       updatedReplicas: counters.upToDateReplicas,

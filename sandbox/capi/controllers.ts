@@ -1,4 +1,4 @@
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { bootstrapReconciler } from '@/sandbox/capi/bootstrap';
 import { clusterReconciler } from '@/sandbox/capi/cluster';
 import { controlPlaneReconciler } from '@/sandbox/capi/control-plane';
@@ -10,13 +10,13 @@ import { runReconciler } from '@/sandbox/capi/reconciler';
 import { topologyReconciler } from '@/sandbox/capi/topology/topology';
 
 /** Plays Cluster API's controllers. They meet the provider and the kubelet only through the API servers. */
-export function runClusterApi(world: World): void {
-  runReconciler(world, clusterReconciler);
-  runReconciler(world, topologyReconciler);
-  runReconciler(world, machineDeploymentReconciler);
-  runReconciler(world, machineSetReconciler);
-  runReconciler(world, machineReconciler);
-  runReconciler(world, healthCheckReconciler);
-  runReconciler(world, controlPlaneReconciler);
-  runReconciler(world, bootstrapReconciler);
+export function runClusterApi(simulation: Simulation): void {
+  runReconciler(simulation, clusterReconciler);
+  runReconciler(simulation, topologyReconciler);
+  runReconciler(simulation, machineDeploymentReconciler);
+  runReconciler(simulation, machineSetReconciler);
+  runReconciler(simulation, machineReconciler);
+  runReconciler(simulation, healthCheckReconciler);
+  runReconciler(simulation, controlPlaneReconciler);
+  runReconciler(simulation, bootstrapReconciler);
 }

@@ -4,12 +4,12 @@ import type { MachineDeployment, MachineSet } from '@/sandbox/api/types';
 import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
 import { numericHash, randomName } from '@/sandbox/capi/names';
 import type { Scope } from '@/sandbox/capi/reconciler';
-import { paceOf } from '@/sandbox/capi/rollout';
+import { rolloutLimitsOf } from '@/sandbox/capi/rollout';
 import { withoutEmpty } from '@/sandbox/kube/json';
 import { annotationOf, controlledBy, type KubeObject, labelOf } from '@/sandbox/kube/object';
 
 const HASH = 'machine-template-hash';
-const NOT_HANDED_DOWN = 'kubectl.kubernetes.io/last-applied-configuration';
+const NOT_PROPAGATED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export const revisionOf = (object: KubeObject): number => Number(annotationOf(object, REVISION)) || 0;
 
@@ -34,9 +34,9 @@ export function applySet(
     [HASH]: (existing && labelOf(existing, HASH)) ?? `${numericHash(template)}-${name.slice(-5)}`,
   };
   const labels = { ...template.metadata?.labels, ...hash };
-  const { desired, surge, onDelete } = paceOf(deployment);
+  const { desired, surge, onDelete } = rolloutLimitsOf(deployment);
   const handedDown = Object.entries(source.metadata.annotations ?? {}).filter(
-    ([key]) => key !== NOT_HANDED_DOWN,
+    ([key]) => key !== NOT_PROPAGATED,
   );
 
   return store.apply<MachineSet>('capi-machinedeployment', {

@@ -2,7 +2,13 @@ import { PAUSED } from '@/sandbox/api/names';
 import type { Machine, MachineHealthCheck } from '@/sandbox/api/types';
 import { countOf } from '@/sandbox/api/values';
 import { healthOf } from '@/sandbox/capi/health-verdict';
-import { addOwner, legacy, type Reconciler, reportStatus, setConditions } from '@/sandbox/capi/reconciler';
+import {
+  addOwner,
+  v1beta1Condition,
+  type Reconciler,
+  reportStatus,
+  setConditions,
+} from '@/sandbox/capi/reconciler';
 import { type Condition, condition, isFalse } from '@/sandbox/kube/conditions';
 import { hasAnnotation, isDeleting, ownedBy } from '@/sandbox/kube/object';
 import { matches } from '@/sandbox/kube/selector';
@@ -11,7 +17,11 @@ const isHidden = (machine: Machine): boolean =>
   hasAnnotation(machine, PAUSED) || hasAnnotation(machine, 'cluster.x-k8s.io/skip-remediation');
 
 /** Whether repair may go on, and how many more machines may fail before it stops. */
-function allowance(check: MachineHealthCheck, total: number, unhealthy: number): [Condition, number] {
+function remediationAllowed(
+  check: MachineHealthCheck,
+  total: number,
+  unhealthy: number,
+): [Condition, number] {
   const { unhealthyInRange: range, unhealthyLessThanOrEqualTo: limit = '100%' } =
     check.spec.remediation?.triggerIf ?? {};
   const [least = 0, most = 0] = range?.match(/\d+/g)?.map(Number) ?? [0, countOf(limit, total, Math.floor)];
@@ -40,7 +50,11 @@ export const healthCheckReconciler: Reconciler<MachineHealthCheck> = {
     const healthy = targets.filter(
       ({ machine, health }) => health?.status === 'True' && !isDeleting(machine),
     );
-    const [allowed, remediationsAllowed] = allowance(check, targets.length, targets.length - healthy.length);
+    const [allowed, remediationsAllowed] = remediationAllowed(
+      check,
+      targets.length,
+      targets.length - healthy.length,
+    );
     const ownersRepair = allowed.status === 'True' && !check.spec.remediation?.templateRef;
 
     for (const { machine, health } of targets) {
@@ -55,13 +69,13 @@ export const healthCheckReconciler: Reconciler<MachineHealthCheck> = {
         store,
         machine,
         conditions,
-        conditions.map((each) => legacy(each)),
+        conditions.map((each) => v1beta1Condition(each)),
       );
     }
 
     await reportStatus(store, check, {
       conditions: [allowed],
-      legacyConditions: [legacy(allowed)],
+      legacyConditions: [v1beta1Condition(allowed)],
       expectedMachines: targets.length,
       currentHealthy: healthy.length,
       remediationsAllowed,

@@ -1,18 +1,18 @@
 import { CONTROL_PLANE } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type Machine, type MachineSet } from '@/sandbox/api/types';
-import type { Wait } from '@/sandbox/capi/machine-deletion';
+import type { DeletionWait } from '@/sandbox/capi/machine-deletion';
 import { bullets, labelled } from '@/sandbox/capi/messages';
 import { whyMachineIsOutdated } from '@/sandbox/capi/outdated';
-import { legacy, type Observation, type Scope } from '@/sandbox/capi/reconciler';
+import { v1beta1Condition, type ObservedStatus, type Scope } from '@/sandbox/capi/reconciler';
 import { activity, type Condition, condition, conditionOf, isTrue } from '@/sandbox/kube/conditions';
 import { hasPassed } from '@/sandbox/kube/controller';
 import type { Node } from '@/sandbox/kube/core';
 import { controllerOf, labelOf } from '@/sandbox/kube/object';
 
-export interface Surroundings {
+export interface ObservedMachine {
   vm: Infrastructure | undefined;
   node: Node | undefined;
-  wait: Wait | undefined;
+  wait: DeletionWait | undefined;
 }
 
 const COMPONENTS = ['APIServer', 'ControllerManager', 'Scheduler', 'Etcd'];
@@ -82,7 +82,7 @@ function gatesOf(machine: Machine): Condition[] {
   });
 }
 
-function readiness(parts: Condition[], wait: Wait | undefined): Condition {
+function readiness(parts: Condition[], wait: DeletionWait | undefined): Condition {
   if (wait) {
     return condition(
       'Ready',
@@ -120,9 +120,9 @@ export function upToDate(machine: Machine, scope: Scope): Condition[] {
 
 export function machineConditions(
   machine: Machine,
-  { vm, node, wait }: Surroundings,
+  { vm, node, wait }: ObservedMachine,
   scope: Scope,
-): Observation {
+): ObservedStatus {
   const bootstrap = bootstrapReady(machine);
   const infrastructure = infrastructureReady(machine, vm);
   const healthy = nodeCondition('NodeHealthy', machine, node);
@@ -155,6 +155,6 @@ export function machineConditions(
       infrastructure,
       healthy,
       ...(draining || machine.status?.deletion?.nodeDrainStartTime ? [drained] : []),
-    ].map((each) => legacy(each, 'Info')),
+    ].map((each) => v1beta1Condition(each, 'Info')),
   };
 }

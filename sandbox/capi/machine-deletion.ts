@@ -1,6 +1,7 @@
 import { PRE_DRAIN_HOOK, PRE_TERMINATE_HOOK } from '@/sandbox/api/names';
 import type { Machine, Reference } from '@/sandbox/api/types';
-import { drain, isUnreachable } from '@/sandbox/capi/drain';
+import { drain, isUnreachable, volumesToDetach } from '@/sandbox/capi/drain';
+import { drainSettingOf } from '@/sandbox/capi/drain-rules';
 import type { Scope } from '@/sandbox/capi/reconciler';
 import { hasPassed } from '@/sandbox/kube/controller';
 import type { Node } from '@/sandbox/kube/core';
@@ -9,10 +10,10 @@ import { hasAnnotation, isDeleting, timestamp } from '@/sandbox/kube/object';
 /** Cluster API waits 20 seconds. */
 const DRAIN_RETRY_MS = 1000;
 
-type Clocks = NonNullable<NonNullable<Machine['status']>['deletion']>;
+type DeletionStatus = NonNullable<NonNullable<Machine['status']>['deletion']>;
 
 /** The step at which a deletion waits. */
-export interface Wait {
+export interface DeletionWait {
   reason: string;
   message: string;
 }
@@ -20,16 +21,16 @@ export interface Wait {
 export const hooksOf = (machine: Machine, prefix: string): string[] =>
   Object.keys(machine.metadata.annotations ?? {}).filter((key) => key.startsWith(prefix));
 
-/** Takes a deletion as far as it can go, and notes in `clocks` when a step began. Undefined means done. */
+/** Takes a deletion as far as it can go, and notes in `startTimes` when a step began. Undefined means done. */
 export async function advanceDeletion(
   machine: Machine,
   node: Node | undefined,
-  clocks: Clocks,
+  startTimes: DeletionStatus,
   scope: Scope,
-): Promise<Wait | undefined> {
+): Promise<DeletionWait | undefined> {
   const tidy = node && !isDeleting(scope.cluster) ? node : undefined;
   const wait =
-    (tidy && (await vacate(machine, tidy, clocks, scope))) ??
+    (tidy && (await drainAndDetach(machine, tidy, startTimes, scope))) ??
     waitForHooks(machine, PRE_TERMINATE_HOOK, 'WaitingForPreTerminateHook') ??
     (await remove(machine, machine.spec.infrastructureRef, 'WaitingForInfrastructureDeletion', scope)) ??
     (await remove(machine, machine.spec.bootstrap.configRef, 'WaitingForBootstrapDeletion', scope));
@@ -37,36 +38,40 @@ export async function advanceDeletion(
   return wait;
 }
 
-async function vacate(machine: Machine, node: Node, clocks: Clocks, scope: Scope): Promise<Wait | undefined> {
+async function drainAndDetach(
+  machine: Machine,
+  node: Node,
+  startTimes: DeletionStatus,
+  scope: Scope,
+): Promise<DeletionWait | undefined> {
   const hooks = waitForHooks(machine, PRE_DRAIN_HOOK, 'WaitingForPreDrainHook');
   if (hooks) return hooks;
   const timeouts = machine.spec.deletion;
 
-  function isDue(skip: string, clock: keyof Clocks, limitSeconds = 0): boolean {
+  function isDue(skip: string, clock: keyof DeletionStatus, limitSeconds = 0): boolean {
     if (hasAnnotation(machine, `machine.cluster.x-k8s.io/${skip}`)) return false;
-    const started = Date.parse((clocks[clock] ??= timestamp()));
+    const started = Date.parse((startTimes[clock] ??= timestamp()));
     return limitSeconds === 0 || !hasPassed(started + limitSeconds * 1000, scope.wakeAt);
   }
 
   if (isDue('exclude-node-draining', 'nodeDrainStartTime', timeouts?.nodeDrainTimeoutSeconds)) {
-    const holding = await drain(scope.workload, node);
+    const holding = await drain(scope.workload, node, (pod) => drainSettingOf(pod, machine, scope));
     if (holding) {
       scope.wakeAt(Date.now() + DRAIN_RETRY_MS);
-      const message = `Drain not completed yet (started at ${clocks.nodeDrainStartTime}):\n${holding}`;
+      const message = `Drain not completed yet (started at ${startTimes.nodeDrainStartTime}):\n${holding}`;
       return { reason: 'DrainingNode', message };
     }
   }
 
   const clock = 'waitForNodeVolumeDetachStartTime';
   const waits = isDue('exclude-wait-for-node-volume-detach', clock, timeouts?.nodeVolumeDetachTimeoutSeconds);
-  const attached = node.status?.volumesAttached?.map(({ name }) => name) ?? [];
-  if (!waits || attached.length === 0 || isUnreachable(node)) return undefined;
-  const message = `Waiting for Node volumes to be detached (started at ${clocks[clock]})
-* Node with .status.volumesAttached entries not matching a PersistentVolume: ${attached.sort().join(', ')}`;
+  const attached = waits && !isUnreachable(node) && volumesToDetach(machine, node, scope);
+  if (!attached) return undefined;
+  const message = `Waiting for Node volumes to be detached (started at ${startTimes[clock]})\n${attached}`;
   return { reason: 'WaitingForVolumeDetach', message };
 }
 
-function waitForHooks(machine: Machine, prefix: string, reason: string): Wait | undefined {
+function waitForHooks(machine: Machine, prefix: string, reason: string): DeletionWait | undefined {
   const hooks = hooksOf(machine, prefix).sort();
   if (hooks.length === 0) return undefined;
   return {
@@ -80,7 +85,7 @@ async function remove(
   reference: Reference | undefined,
   reason: string,
   { store }: Scope,
-): Promise<Wait | undefined> {
+): Promise<DeletionWait | undefined> {
   const object = store.resolve(machine, reference);
   if (!object) return undefined;
   await store.delete(object);

@@ -5,7 +5,7 @@ import { countMachines, groupConditions, legacyReadyCount, rollingOut } from '@/
 import { whySetIsOutdated } from '@/sandbox/capi/outdated';
 import { missingTemplates } from '@/sandbox/capi/preflight';
 import * as capi from '@/sandbox/capi/reconciler';
-import { nextSizes, paceOf, pausedSizes, type SetSize } from '@/sandbox/capi/rollout';
+import { nextSizes, rolloutLimitsOf, pausedSizes, type SetSize } from '@/sandbox/capi/rollout';
 import { condition, isTrue } from '@/sandbox/kube/conditions';
 import { isDeleting, oldestFirst, ownedBy } from '@/sandbox/kube/object';
 import { describeLabels } from '@/sandbox/kube/selector';
@@ -52,7 +52,7 @@ async function roll(
 ): Promise<MachineDeployment> {
   const { store } = scope;
   const { paused, revisionHistoryLimit = 0 } = deployment.spec;
-  const pace = paceOf(deployment);
+  const limits = rolloutLimitsOf(deployment);
   const sets = setsOf(store, deployment).filter((set) => !isDeleting(set));
   const current = sets
     .filter((set) => whySetIsOutdated(set, deployment, scope).length === 0)
@@ -66,10 +66,10 @@ async function roll(
   const affected = paused ? sets : [current, ...old];
   const sizes = paused
     ? pausedSizes(
-        pace,
+        limits,
         sets.map((set) => sizeOf(store, set)),
       )
-    : nextSizes(pace, sizeOf(store, current), oldSizes);
+    : nextSizes(limits, sizeOf(store, current), oldSizes);
   const latest = Math.max(
     current ? revisionOf(current) : revisionOf(deployment),
     ...old.map((set) => revisionOf(set) + 1),
@@ -88,7 +88,7 @@ async function roll(
   if (paused && !current) return deployment;
 
   const emptied = oldSizes.every(({ wanted, existing }) => wanted + existing === 0);
-  if (!paused && emptied && sizeOf(store, current).available === pace.desired) {
+  if (!paused && emptied && sizeOf(store, current).available === limits.desired) {
     for (const set of old.slice(0, Math.max(old.length - revisionHistoryLimit, 0))) await store.delete(set);
   }
   return store.update(deployment, ({ metadata }) => {
@@ -102,7 +102,7 @@ function report(deployment: MachineDeployment, blockers: string[], scope: capi.S
   const counters = countMachines(machines);
   const { availableReplicas, upToDateReplicas } = counters;
   const readyReplicas = legacyReadyCount(machines);
-  const { desired, unavailable } = paceOf(deployment);
+  const { desired, unavailable } = rolloutLimitsOf(deployment);
   const shortfall = `${availableReplicas} available replicas, at least ${desired - unavailable} required`;
   const available =
     availableReplicas >= desired - unavailable
@@ -120,7 +120,7 @@ function report(deployment: MachineDeployment, blockers: string[], scope: capi.S
       ...groupConditions(deployment, isDeleting(deployment) ? 0 : desired, machines, blockers),
     ],
     legacyConditions: ['Ready', 'Available'].map((type) =>
-      capi.legacy({ ...available, type, reason: 'WaitingForAvailableMachines' }),
+      capi.v1beta1Condition({ ...available, type, reason: 'WaitingForAvailableMachines' }),
     ),
     legacyCounters: {
       readyReplicas,

@@ -12,15 +12,15 @@ import {
 import type { Draft, Store } from '@/sandbox/kube/store';
 
 /** What an owner hands to each of its machines, old or new. */
-export interface Inheritance {
+export interface PropagatedFields {
   owner: KubeObject;
   metadata: TemplateMetadata;
   settings: InPlaceSettings;
 }
 
-export type Blueprint = Pick<Draft, 'kind' | 'spec'> & { metadata?: TemplateMetadata };
+export type TemplateContent = Pick<Draft, 'kind' | 'spec'> & { metadata?: TemplateMetadata };
 
-type Identity = Omit<MachineSpec, keyof InPlaceSettings>;
+type ImmutableMachineSpec = Omit<MachineSpec, keyof InPlaceSettings>;
 
 export const referenceTo = ({ apiVersion, kind, metadata }: KubeObject): Reference => ({
   apiGroup: groupOf(apiVersion),
@@ -45,7 +45,7 @@ export const clonedFrom = ({ apiVersion, kind, metadata }: KubeObject): Record<s
   [CLONED_FROM_GROUP_KIND]: `${kind}.${groupOf(apiVersion)}`,
 });
 
-export function blueprintOf(template: Template): Blueprint {
+export function templateContentOf(template: Template): TemplateContent {
   const { metadata, spec } = template.spec.template;
   return {
     kind: template.kind.replace(/Template$/, ''),
@@ -56,9 +56,9 @@ export function blueprintOf(template: Template): Blueprint {
 
 function applyMachine(
   store: Store,
-  from: Inheritance,
+  from: PropagatedFields,
   name: string,
-  identity: Identity,
+  identity: ImmutableMachineSpec,
   finalizers: string[],
 ): Promise<Machine> {
   const { owner, metadata, settings } = from;
@@ -77,23 +77,23 @@ function applyMachine(
 
 export async function createMachine(
   store: Store,
-  from: Inheritance,
+  from: PropagatedFields,
   identity: Pick<MachineSpec, 'clusterName' | 'version' | 'failureDomain'> & { dataSecretName?: string },
-  blueprints: { infrastructure: Blueprint; bootstrap?: Blueprint },
+  blueprints: { infrastructure: TemplateContent; bootstrap?: TemplateContent },
 ): Promise<void> {
   const { clusterName, version, failureDomain, dataSecretName } = identity;
   const name = randomName(from.owner.metadata.name);
   const created: KubeObject[] = [];
 
-  async function stamp(blueprint: Blueprint): Promise<Reference> {
+  async function stamp(content: TemplateContent): Promise<Reference> {
     const metadata = {
       name,
       namespace: from.owner.metadata.namespace,
-      labels: { ...blueprint.metadata?.labels, ...from.metadata.labels },
-      annotations: blueprint.metadata?.annotations,
+      labels: { ...content.metadata?.labels, ...from.metadata.labels },
+      annotations: content.metadata?.annotations,
       ownerReferences: [ownedBy(from.owner)],
     };
-    const object = await store.create({ ...blueprint, metadata });
+    const object = await store.create({ ...content, metadata });
     created.push(object);
     return referenceTo(object);
   }
@@ -111,7 +111,7 @@ export async function createMachine(
   }
 }
 
-export function syncMachine(store: Store, from: Inheritance, machine: Machine): Promise<Machine> {
+export function syncMachine(store: Store, from: PropagatedFields, machine: Machine): Promise<Machine> {
   const { clusterName, version, failureDomain, infrastructureRef, bootstrap: given } = machine.spec;
   const bootstrap = given.configRef ? { configRef: given.configRef } : given;
   const finalizers = machine.metadata.finalizers?.filter((name) => name === MACHINE_FINALIZER) ?? [];
@@ -120,6 +120,6 @@ export function syncMachine(store: Store, from: Inheritance, machine: Machine): 
 }
 
 /** A machine that is being deleted takes new timeouts, but no new labels or annotations. */
-export function syncLeavingMachine(store: Store, from: Inheritance, machine: Machine): Promise<Machine> {
+export function syncLeavingMachine(store: Store, from: PropagatedFields, machine: Machine): Promise<Machine> {
   return store.update(machine, ({ spec }) => Object.assign(spec, machineSettings(from.settings)));
 }

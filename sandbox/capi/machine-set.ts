@@ -3,9 +3,9 @@ import type { Machine, MachineDeployment, MachineSet, Template } from '@/sandbox
 import { countOf } from '@/sandbox/api/values';
 import { awaitsRepair, countMachines, groupConditions, legacyReadyCount } from '@/sandbox/capi/group-status';
 import {
-  blueprintOf,
+  templateContentOf,
   createMachine,
-  type Inheritance,
+  type PropagatedFields,
   syncLeavingMachine,
   syncMachine,
 } from '@/sandbox/capi/machine-factory';
@@ -37,9 +37,9 @@ export const machineSetReconciler: capi.Reconciler<MachineSet> = {
       [SET_NAME]: set.metadata.name,
       ...(deployment && { [DEPLOYMENT_NAME]: deployment }),
     };
-    const inheritance = { owner: set, metadata: { ...metadata, labels }, settings: spec };
+    const propagated = { owner: set, metadata: { ...metadata, labels }, settings: spec };
     for (const machine of machinesOf(store, set))
-      await (isDeleting(machine) ? syncLeavingMachine : syncMachine)(store, inheritance, machine);
+      await (isDeleting(machine) ? syncLeavingMachine : syncMachine)(store, propagated, machine);
 
     const desired = isDeleting(set) ? 0 : (set.spec.replicas ?? 1);
     const preflight = failedPreflightChecks(set, scope);
@@ -54,23 +54,26 @@ export const machineSetReconciler: capi.Reconciler<MachineSet> = {
     const mayCreate = blockers.length === 0 && annotationOf(set, DISABLE_MACHINE_CREATE) !== 'true';
     try {
       for (let count = machines.length; mayCreate && count < desired; count++)
-        await add(store, set, inheritance);
+        await add(store, set, propagated);
     } finally {
       await report(store, set, desired, blockers);
     }
   },
 };
 
-async function add(store: Store, set: MachineSet, inheritance: Inheritance): Promise<void> {
+async function add(store: Store, set: MachineSet, propagated: PropagatedFields): Promise<void> {
   const { spec } = set.spec.template;
   const infrastructure = store.resolve<Template>(set, spec.infrastructureRef);
   const bootstrap = store.resolve<Template>(set, spec.bootstrap.configRef);
   if (!infrastructure) return;
   await createMachine(
     store,
-    inheritance,
+    propagated,
     { ...spec, dataSecretName: spec.bootstrap.dataSecretName },
-    { infrastructure: blueprintOf(infrastructure), bootstrap: bootstrap && blueprintOf(bootstrap) },
+    {
+      infrastructure: templateContentOf(infrastructure),
+      bootstrap: bootstrap && templateContentOf(bootstrap),
+    },
   );
 }
 
@@ -123,7 +126,7 @@ function report(store: Store, set: MachineSet, desired: number, blockers: string
     selector: describeLabels(set.spec.selector.matchLabels),
     conditions: groupConditions(set, desired, machines, blockers),
     legacyConditions: [{ ...(blocked ? created : resized), type: 'Ready' }, created, resized].map((each) =>
-      capi.legacy(each),
+      capi.v1beta1Condition(each),
     ),
     legacyCounters: {
       readyReplicas,

@@ -1,6 +1,6 @@
 import { CERTIFICATES_EXPIRY, CONTROL_PLANE, MACHINE_FINALIZER } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } from '@/sandbox/api/types';
-import { machineConditions, type Surroundings } from '@/sandbox/capi/machine-conditions';
+import { machineConditions, type ObservedMachine } from '@/sandbox/capi/machine-conditions';
 import { advanceDeletion } from '@/sandbox/capi/machine-deletion';
 import { isOfOldRevision, nodeOf, syncNode } from '@/sandbox/capi/node-sync';
 import { type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
@@ -24,10 +24,10 @@ export const machineReconciler: Reconciler<Machine> = {
     }
     if (!meta.isDeleting(machine)) return report(machine, { vm, node, wait: undefined }, scope);
 
-    const clocks = { ...machine.status?.deletion };
-    const wait = await advanceDeletion(machine, node, clocks, scope);
+    const startTimes = { ...machine.status?.deletion };
+    const wait = await advanceDeletion(machine, node, startTimes, scope);
     if (!wait) return store.removeFinalizer(machine, MACHINE_FINALIZER);
-    return report(machine, { vm, node, wait }, scope, withoutEmpty(clocks));
+    return report(machine, { vm, node, wait }, scope, withoutEmpty(startTimes));
   },
 };
 
@@ -64,7 +64,7 @@ function certificatesExpiry(machine: Machine, { store }: Scope): string | undefi
 
 async function report(
   machine: Machine,
-  around: Surroundings,
+  around: ObservedMachine,
   scope: Scope,
   deletion?: object,
 ): Promise<void> {

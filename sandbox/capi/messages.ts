@@ -1,10 +1,13 @@
 // The wording that Cluster API's conditions have in common.
 
-/** "Pod a", "Pods a, b", "Pods a, b, c, ... (2 more)". */
-function listOf(noun: string, names: string[]): string {
+/** "a", "a, b", "a, b, c, ... (2 more)". */
+export function namesOf(names: string[]): string {
   const more = names.length > 3 ? `, ... (${names.length - 3} more)` : '';
-  return `${noun}${names.length > 1 ? 's' : ''} ${names.toSorted().slice(0, 3).join(', ')}${more}`;
+  return names.toSorted().slice(0, 3).join(', ') + more;
 }
+
+const listOf = (noun: string, names: string[]): string =>
+  `${noun}${names.length > 1 ? 's' : ''} ${namesOf(names)}`;
 
 export const bullets = (lines: string[]): string => lines.map((line) => `* ${line}`).join('\n');
 

@@ -1,4 +1,5 @@
 // Which differences replace a machine. Each function answers with the reasons, in Cluster API's words.
+import { flattenObject, omit, omitBy } from 'es-toolkit';
 import { CLONED_FROM_GROUP_KIND, CLONED_FROM_NAME } from '@/sandbox/api/names';
 import type { KubeadmControlPlane, Machine, MachineDeployment, MachineSet } from '@/sandbox/api/types';
 import type { Scope } from '@/sandbox/capi/reconciler';
@@ -27,6 +28,29 @@ export function whySetIsOutdated(set: MachineSet, deployment: MachineDeployment,
   ].filter((reason) => reason !== false);
 }
 
+const NOT_COMPARED = [
+  'clusterConfiguration.dns',
+  'joinConfiguration.discovery',
+  'initConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
+  'joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds',
+];
+
+const isNotCompared = (_: unknown, path: string): boolean =>
+  NOT_COMPARED.some((each) => path.startsWith(each));
+
+/** The first member runs `kubeadm init`, and the others `kubeadm join`. Each gets only its own phase. */
+export function memberConfig(spec: object, joins: boolean): object {
+  return omit(spec as Record<string, unknown>, [joins ? 'initConfiguration' : 'joinConfiguration']);
+}
+
+function matchesConfig(has: object, wants: object): boolean {
+  const same = (one: object, other: object): boolean =>
+    sameJson(...([one, other].map((spec) => omitBy(flattenObject(spec), isNotCompared)) as [object, object]));
+  if (!('initConfiguration' in has)) return same(has, memberConfig(wants, true));
+  const asJoined = { ...memberConfig(has, true), joinConfiguration: has.initConfiguration };
+  return same(asJoined, memberConfig(wants, true)) || same(has, memberConfig(wants, false));
+}
+
 export function whyMemberIsOutdated(machine: Machine, plane: KubeadmControlPlane, scope: Scope): string[] {
   const { version, rollout, kubeadmConfigSpec, machineTemplate } = plane.spec;
   const { apiGroup, kind, name } = machineTemplate.spec.infrastructureRef;
@@ -39,7 +63,7 @@ export function whyMemberIsOutdated(machine: Machine, plane: KubeadmControlPlane
     !Number.isNaN(renewal) && hasPassed(renewal, scope.wakeAt) && 'Certificates will expire soon',
     restartedSince(machine, rollout?.after, scope) && 'KubeadmControlPlane spec.rolloutAfter expired',
     machine.spec.version !== version && `Version ${machine.spec.version}, ${version} required`,
-    config !== undefined && !sameJson(config.spec ?? {}, kubeadmConfigSpec ?? {}) && stale(config.kind),
+    config !== undefined && !matchesConfig(config.spec ?? {}, kubeadmConfigSpec ?? {}) && stale(config.kind),
     vm !== undefined && origin !== `${kind}.${apiGroup}/${name}` && stale(vm.kind),
   ].filter((reason) => reason !== false);
 }

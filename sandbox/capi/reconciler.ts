@@ -2,13 +2,13 @@
 import type { Cluster } from '@/sandbox/api/cluster';
 import { PAUSED } from '@/sandbox/api/names';
 import type { CapiObject, Status } from '@/sandbox/api/types';
-import { clusterNameOf, workloadOf, type World } from '@/sandbox/api/world';
+import { clusterNameOf, workloadOf, type Simulation } from '@/sandbox/api/simulation';
 import { activity, type Condition, mergeConditions } from '@/sandbox/kube/conditions';
 import { runController, type WakeAt } from '@/sandbox/kube/controller';
 import { hasAnnotation, isDeleting, type KubeObject, type OwnerReference } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 
-export interface Scope extends World {
+export interface Scope extends Simulation {
   cluster: Cluster;
   /** The nodes and pods of `cluster`. */
   workload: Store;
@@ -24,18 +24,18 @@ export interface Reconciler<T extends CapiObject> {
 }
 
 /** Objects of a Cluster that has no API server in the sandbox are left exactly as they were written. */
-export function runReconciler<T extends CapiObject>(world: World, reconciler: Reconciler<T>): void {
-  const { store } = world;
+export function runReconciler<T extends CapiObject>(simulation: Simulation, reconciler: Reconciler<T>): void {
+  const { store } = simulation;
   const { finalizer } = reconciler;
   runController<T>({
     store,
     owns: (kind) => kind === reconciler.kind,
     wakesOn: {
-      stores: [store, ...world.workloads.values()],
+      stores: [store, ...simulation.workloads.values()],
       kinds: (kind) => kind === 'Cluster' || reconciler.wakesOn.some((ending) => kind.endsWith(ending)),
     },
     async reconcile(found, wakeAt) {
-      const workload = workloadOf(world, found);
+      const workload = workloadOf(simulation, found);
       const cluster = store.get<Cluster>('Cluster', found.metadata.namespace, clusterNameOf(found));
       if (!workload || !cluster) return;
       const pauses = [
@@ -48,7 +48,7 @@ export function runReconciler<T extends CapiObject>(world: World, reconciler: Re
       const object = unguarded
         ? await store.update(found, ({ metadata }) => (metadata.finalizers ??= []).push(finalizer))
         : found;
-      return reconciler.reconcile(object, { ...world, cluster, workload, wakeAt });
+      return reconciler.reconcile(object, { ...simulation, cluster, workload, wakeAt });
     },
   });
 }
@@ -59,7 +59,10 @@ export function addOwner<T extends KubeObject>(store: Store, object: T, owner: O
 }
 
 /** A condition in the style of v1beta1, which explains only what is wrong. */
-export function legacy({ type, status, reason, message }: Condition, severity = 'Warning'): Condition {
+export function v1beta1Condition(
+  { type, status, reason, message }: Condition,
+  severity = 'Warning',
+): Condition {
   if (status === 'True') return { type, status };
   return {
     type,
@@ -95,7 +98,7 @@ export function setConditions(
   return store.updateStatus(object, withConditions(object, conditions, legacyConditions));
 }
 
-export interface Observation {
+export interface ObservedStatus {
   conditions: Condition[];
   legacyConditions?: Condition[];
   legacyCounters?: object;
@@ -106,7 +109,7 @@ export interface Observation {
 export function reportStatus<T extends CapiObject>(
   store: Store,
   object: T,
-  observed: Observation,
+  observed: ObservedStatus,
 ): Promise<T> {
   const { conditions, legacyConditions = [], legacyCounters, ...fields } = observed;
   const status: Status = {

@@ -15,19 +15,19 @@ function advance(set: SetSize): boolean {
 }
 
 it('finishes every rollout within its surge and availability, in whatever order things happen', () => {
-  const paces = fc
+  const anyLimits = fc
     .record({ desired: fc.integer({ min: 1, max: 8 }), surge: fc.nat(3), unavailable: fc.nat(3) })
     .filter(({ desired, surge, unavailable }) => surge + unavailable > 0 && unavailable <= desired);
-  const property = fc.property(paces, fc.infiniteStream(fc.boolean()), (pace, coins) => {
-    const [current, old] = [steady(0), steady(pace.desired)];
+  const property = fc.property(anyLimits, fc.infiniteStream(fc.boolean()), (limits, coins) => {
+    const [current, old] = [steady(0), steady(limits.desired)];
     for (let step = 0; step < 200; step++) {
-      const [grown = 0, shrunk = 0] = nextSizes({ ...pace, onDelete: false }, current, [old]);
+      const [grown = 0, shrunk = 0] = nextSizes({ ...limits, onDelete: false }, current, [old]);
       [current.wanted, old.wanted] = [grown, shrunk];
       (coins.next().value ? [current, old] : [old, current]).some(advance);
-      expect(current.existing + old.existing).toBeLessThanOrEqual(pace.desired + pace.surge);
-      expect(current.available + old.available).toBeGreaterThanOrEqual(pace.desired - pace.unavailable);
+      expect(current.existing + old.existing).toBeLessThanOrEqual(limits.desired + limits.surge);
+      expect(current.available + old.available).toBeGreaterThanOrEqual(limits.desired - limits.unavailable);
     }
-    expect([current, old]).toEqual([steady(pace.desired), steady(0)]);
+    expect([current, old]).toEqual([steady(limits.desired), steady(0)]);
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
@@ -41,10 +41,10 @@ it('gets past an old machine that is broken', () => {
 });
 
 it('replaces under OnDelete only what is gone', () => {
-  const pace = { ...rolling, onDelete: true, surge: 0 };
-  expect(nextSizes(pace, steady(0), [steady(3)])).toEqual([0, 3]);
-  expect(nextSizes(pace, steady(0), [{ wanted: 3, existing: 2, available: 2 }])).toEqual([0, 2]);
-  expect(nextSizes(pace, steady(0), [steady(2)])).toEqual([1, 2]);
+  const limits = { ...rolling, onDelete: true, surge: 0 };
+  expect(nextSizes(limits, steady(0), [steady(3)])).toEqual([0, 3]);
+  expect(nextSizes(limits, steady(0), [{ wanted: 3, existing: 2, available: 2 }])).toEqual([0, 2]);
+  expect(nextSizes(limits, steady(0), [steady(2)])).toEqual([1, 2]);
 });
 
 it('scales a paused group without moving its rollout on', () => {

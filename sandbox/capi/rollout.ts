@@ -9,14 +9,14 @@ export interface SetSize {
   available: number;
 }
 
-export interface Pace {
+export interface RolloutLimits {
   desired: number;
   onDelete: boolean;
   surge: number;
   unavailable: number;
 }
 
-export function paceOf({ spec }: MachineDeployment): Pace {
+export function rolloutLimitsOf({ spec }: MachineDeployment): RolloutLimits {
   const desired = spec.replicas ?? 1;
   const { type, rollingUpdate } = spec.rollout?.strategy ?? {};
   if (type === 'OnDelete') return { desired, onDelete: true, surge: 0, unavailable: 0 };
@@ -31,15 +31,18 @@ const sum = (sets: SetSize[], count: (set: SetSize) => number): number =>
 const clamp = (value: number, most: number): number => Math.max(Math.min(value, most), 0);
 
 /** The next `wanted` of the current set, followed by those of the old ones, which come oldest first. */
-export function nextSizes(pace: Pace, current: SetSize, old: SetSize[]): number[] {
+export function nextSizes(limits: RolloutLimits, current: SetSize, old: SetSize[]): number[] {
   const occupied = sum([current, ...old], (set) => Math.max(set.wanted, set.existing));
-  const room = Math.max(pace.desired + pace.surge - occupied, 0);
-  const grown = Math.min(current.wanted + room, pace.desired);
-  return [grown, ...(pace.onDelete ? followDeletions(pace, grown, old) : shrink(pace, current, grown, old))];
+  const room = Math.max(limits.desired + limits.surge - occupied, 0);
+  const grown = Math.min(current.wanted + room, limits.desired);
+  return [
+    grown,
+    ...(limits.onDelete ? followDeletions(limits, grown, old) : shrink(limits, current, grown, old)),
+  ];
 }
 
 /** Old sets give up the places of machines that someone deleted, and whatever exceeds the desired count. */
-function followDeletions({ desired }: Pace, grown: number, old: SetSize[]): number[] {
+function followDeletions({ desired }: RolloutLimits, grown: number, old: SetSize[]): number[] {
   const held = (set: SetSize): number => Math.min(set.wanted, set.existing);
   let excess = grown + sum(old, held) - desired;
   return old.map((set) => {
@@ -49,9 +52,9 @@ function followDeletions({ desired }: Pace, grown: number, old: SetSize[]): numb
   });
 }
 
-function shrink(pace: Pace, current: SetSize, grown: number, old: SetSize[]): number[] {
+function shrink(limits: RolloutLimits, current: SetSize, grown: number, old: SetSize[]): number[] {
   const all = [current, ...old];
-  const floor = pace.desired - pace.unavailable;
+  const floor = limits.desired - limits.unavailable;
   const leaving = sum([{ ...current, wanted: Math.min(current.wanted, grown) }, ...old], (set) =>
     Math.max(set.existing - set.wanted, 0),
   );
@@ -80,7 +83,7 @@ function shrink(pace: Pace, current: SetSize, grown: number, old: SetSize[]): nu
 }
 
 /** A paused MachineDeployment only scales: its sets, the latest last, keep their proportions. */
-export function pausedSizes({ desired, surge, onDelete }: Pace, sets: SetSize[]): number[] {
+export function pausedSizes({ desired, surge, onDelete }: RolloutLimits, sets: SetSize[]): number[] {
   const sizes = sets.map((set) => set.wanted);
   const active = sizes.filter((size) => size > 0).length;
   if (active <= 1)

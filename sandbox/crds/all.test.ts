@@ -50,7 +50,7 @@ describe.skipIf(!hasUpstream)("the sandbox's CRDs", () => {
         .filter(({ metadata }) => metadata.name === ours.metadata.name)
         .map((theirs) => ({ ours, theirs })),
     );
-    expect(pairs).toHaveLength(12);
+    expect(pairs).toHaveLength(13);
     const found = pairs.flatMap(({ ours, theirs }) => [
       ...differences(version, ours.spec.names.kind, specOf(ours), specOf(theirs)),
     ]);

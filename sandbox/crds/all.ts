@@ -1,6 +1,7 @@
 import { clusterCrd } from '@/sandbox/crds/cluster';
 import { clusterClassCrd } from '@/sandbox/crds/cluster-class';
 import type { ApiVersion, Crd } from '@/sandbox/crds/define';
+import { drainRuleCrd } from '@/sandbox/crds/drain-rule';
 import { healthCheckCrd } from '@/sandbox/crds/health-check';
 import { kubeadmCrds } from '@/sandbox/crds/kubeadm';
 import { machineCrds } from '@/sandbox/crds/machines';
@@ -12,6 +13,7 @@ export function sandboxCrds(version: ApiVersion): Crd[] {
     clusterCrd(version),
     clusterClassCrd(version),
     healthCheckCrd(version),
+    drainRuleCrd(version),
     ...machineCrds(version),
     ...kubeadmCrds(version),
     ...vsphereCrds(version),

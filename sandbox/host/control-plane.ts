@@ -27,7 +27,7 @@ export interface ControlPlane {
   stopApiServer(): Promise<void>;
   restartEtcd(): Promise<void>;
   /** The garbage collector is slow to notice new kinds, so install CRDs before this. */
-  startControllers(): void;
+  startControllers(moreSchedulerFlags?: string[]): void;
 }
 
 export async function startControlPlane(
@@ -96,8 +96,8 @@ export async function startControlPlane(
       etcd = run('etcd', flags.etcdFlags(layout));
       await startApiServer();
     },
-    startControllers() {
-      run('kube-scheduler', flags.schedulerFlags(layout));
+    startControllers(moreSchedulerFlags = []) {
+      run('kube-scheduler', [...flags.schedulerFlags(layout), ...moreSchedulerFlags]);
       run('kube-controller-manager', flags.controllerManagerFlags(layout));
     },
   };

@@ -1,6 +1,6 @@
 import { LOOPBACK } from '@/sandbox/host/ports';
 
-export interface Layout {
+export interface PortsAndFiles {
   ports: { etcd: number; etcdPeer: number; apiServer: number };
   files: Record<'ca' | 'cert' | 'key' | 'kubeconfig' | 'egress' | 'data', string>;
 }
@@ -10,7 +10,7 @@ export const loopbackUrl = (port: number): string => `https://${LOOPBACK}:${port
 const flags = (values: Record<string, string | number | boolean>): string[] =>
   Object.entries(values).map(([name, value]) => `--${name}=${value}`);
 
-export function etcdFlags({ ports, files }: Layout): string[] {
+export function etcdFlags({ ports, files }: PortsAndFiles): string[] {
   // Loopback is open to every user of the machine, so etcd too asks for a certificate.
   const tls = (prefix: string): Record<string, string | boolean> => ({
     [`${prefix}cert-file`]: files.cert,
@@ -32,7 +32,7 @@ export function etcdFlags({ ports, files }: Layout): string[] {
   });
 }
 
-export function apiServerFlags({ ports, files }: Layout): string[] {
+export function apiServerFlags({ ports, files }: PortsAndFiles): string[] {
   return flags({
     'etcd-servers': loopbackUrl(ports.etcd),
     'etcd-cafile': files.ca,
@@ -60,7 +60,7 @@ export function apiServerFlags({ ports, files }: Layout): string[] {
   });
 }
 
-export function schedulerFlags({ files }: Layout): string[] {
+export function schedulerFlags({ files }: PortsAndFiles): string[] {
   return flags({
     kubeconfig: files.kubeconfig,
     'leader-elect': false,
@@ -82,9 +82,14 @@ const CONTROLLERS = [
   'node-lifecycle',
   'pod-garbage-collector',
   'clusterrole-aggregation',
+  'persistentvolume-binder',
+  'persistentvolume-attach-detach',
+  'persistentvolume-protection',
+  'persistentvolumeclaim-protection',
+  'ephemeral-volume',
 ];
 
-export function controllerManagerFlags(layout: Layout): string[] {
+export function controllerManagerFlags(layout: PortsAndFiles): string[] {
   return [
     ...schedulerFlags(layout),
     ...flags({
@@ -97,7 +102,7 @@ export function controllerManagerFlags(layout: Layout): string[] {
 }
 
 /** Sends all that the API server addresses to a node or a pod to the simulated kubelet instead. */
-export function egressConfiguration({ files }: Layout, kubeletPort: number): object {
+export function egressConfiguration({ files }: PortsAndFiles, kubeletPort: number): object {
   const tlsConfig = { caBundle: files.ca, clientCert: files.cert, clientKey: files.key };
   const transport = { tcp: { url: loopbackUrl(kubeletPort), tlsConfig } };
   return {

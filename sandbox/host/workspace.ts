@@ -1,11 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdtempSync, openSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
 // Each line lists the processes alive now. The input ends when the sandbox does, even by SIGKILL.
-const JANITOR = `
+const CLEANUP_SCRIPT = `
 while read -r line; do pids=$line; done
 [ -z "$pids" ] || { kill -9 $pids; sleep 1; }
 rm -rf "$1"`;
@@ -17,14 +18,19 @@ export interface Daemon {
 /** A temporary folder and the processes that work in it. Neither outlives this program. */
 export class Workspace {
   readonly folder = mkdtempSync(join(tmpdir(), 'nodedeck-'));
-  private readonly janitor = spawn('/bin/sh', ['-c', JANITOR, 'nodedeck-janitor', this.folder], {
+  private readonly janitor = spawn('/bin/sh', ['-c', CLEANUP_SCRIPT, 'nodedeck-janitor', this.folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
+  /** Taken now, because a signal to every process at once may end the janitor first. */
+  private readonly janitorExit = once(this.janitor, 'exit');
   private readonly running = new Set<ChildProcess>();
   private destroyed: Promise<void> | undefined;
 
-  constructor(private readonly onCrash: (error: Error) => void) {}
+  constructor(private readonly onCrash: (error: Error) => void) {
+    // A janitor that has died takes no more briefings.
+    this.janitor.stdin.on('error', () => undefined);
+  }
 
   /** Starts a program that should run until it is stopped. */
   daemon(program: string, args: string[], logFile: string): Daemon {
@@ -53,7 +59,8 @@ export class Workspace {
   destroy(): Promise<void> {
     this.destroyed ??= Promise.all([...this.running].map((child) => this.kill(child))).then(async () => {
       this.janitor.stdin.end();
-      await once(this.janitor, 'exit');
+      await this.janitorExit;
+      await rm(this.folder, { recursive: true, force: true });
     });
     return this.destroyed;
   }

@@ -32,7 +32,13 @@ export interface Container {
 
 export interface Pod extends KubeObject {
   metadata: KubeObject['metadata'] & { deletionGracePeriodSeconds?: number };
-  spec: { nodeName?: string; hostNetwork?: boolean; containers: Container[]; initContainers?: Container[] };
+  spec: {
+    nodeName?: string;
+    hostNetwork?: boolean;
+    containers: Container[];
+    initContainers?: Container[];
+    volumes?: { name: string; ephemeral?: object; persistentVolumeClaim?: { claimName: string } }[];
+  };
   status?: {
     phase?: string;
     conditions?: Condition[];

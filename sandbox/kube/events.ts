@@ -1,7 +1,7 @@
 import { type KubeObject, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 
-interface Happening {
+interface EventDetails {
   type: 'Normal' | 'Warning';
   reason: string;
   message: string;
@@ -9,7 +9,7 @@ interface Happening {
   count?: number;
 }
 
-export async function recordEvent(store: Store, about: KubeObject, happening: Happening): Promise<void> {
+export async function recordEvent(store: Store, about: KubeObject, happening: EventDetails): Promise<void> {
   const {
     apiVersion,
     kind,

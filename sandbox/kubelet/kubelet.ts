@@ -5,8 +5,11 @@ import type { Node, Pod } from '@/sandbox/kube/core';
 import { recordEvent } from '@/sandbox/kube/events';
 import { annotationOf, isDeleting, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
+import { canMountVolumes } from '@/sandbox/kubelet/mounts';
 import { behaviourOf, startedStatus } from '@/sandbox/kubelet/pod-status';
 import { NODE_READY } from '@/sandbox/kubelet/register';
+
+const MOUNT_RETRY_MS = 500;
 
 const FAULTS = [
   condition('Ready', false, 'KubeletNotReady', 'container runtime is down'),
@@ -31,6 +34,7 @@ export function runKubelets(workload: Store): void {
       if (isDeleting(pod)) return stopPod(workload, pod, wakeAt);
       if (behaviourOf(pod) === 'ignore') return;
       if (pod.status?.phase === 'Pending' && !pod.status.containerStatuses) {
+        if (!canMountVolumes(workload, pod, node)) return wakeAt(Date.now() + MOUNT_RETRY_MS);
         await workload.updateStatus(pod, startedStatus(pod, node, podsStarted++));
         if (behaviourOf(pod) === 'crash') await reportBackOff(workload, pod);
       } else if (isTrue(node, 'Ready') && isTrue(pod, 'ContainersReady') && isFalse(pod, 'Ready')) {

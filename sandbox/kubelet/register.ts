@@ -5,6 +5,7 @@ import type { JsonObject } from '@/sandbox/kube/json';
 import { controlledBy, type Labels, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { resourcesUnder } from '@/sandbox/kubelet/resources';
+import { csiNodeOf, withTopologyLabels } from '@/sandbox/storage/drivers';
 
 export interface Hardware {
   cpus: number;
@@ -14,7 +15,7 @@ export interface Hardware {
 }
 
 /** All that a kubelet knows when it starts. */
-export interface Host {
+export interface KubeletHost {
   name: string;
   /** Unique in the cluster. The addresses of the host and its pods follow from it. */
   serial: number;
@@ -40,7 +41,7 @@ const HEALTHY: Condition[] = [
   NODE_READY,
 ];
 
-export async function registerNode(workload: Store, host: Host): Promise<Node> {
+export async function registerNode(workload: Store, host: KubeletHost): Promise<Node> {
   const { name, serial, hardware } = host;
   const capacity = {
     cpu: `${hardware.cpus}`,
@@ -55,7 +56,11 @@ export async function registerNode(workload: Store, host: Host): Promise<Node> {
   };
   const registration = {
     kind: 'Node',
-    metadata: { name, labels: { ...builtIn, ...host.labels } },
+    metadata: {
+      name,
+      labels: withTopologyLabels({ ...builtIn, ...host.labels }),
+      annotations: { 'volumes.kubernetes.io/controller-managed-attach-detach': 'true' },
+    },
     spec: {
       providerID: host.providerID,
       podCIDR: `10.${128 + Math.floor(serial / 256)}.${serial % 256}.0/24`,
@@ -80,6 +85,7 @@ export async function registerNode(workload: Store, host: Host): Promise<Node> {
     },
   };
   const node = await workload.create<Node>(registration);
+  await workload.client.create(csiNodeOf(node)).catch(tolerate(409));
   if (host.controlPlane) await mirrorStaticPods(workload, node, host.version);
   return node;
 }

@@ -8,6 +8,9 @@ export const GROUP = 'machineconfiguration.openshift.io';
 export const KINDS = ['MachineConfigPool', 'MachineConfig', 'KubeletConfig'];
 export const KUBELET_FILE = '/etc/kubernetes/kubelet.conf';
 
+/** The operator keeps the system reserve apart from the kubelet's other settings. */
+export const RESERVE_FILE = '/etc/node-sizing-enabled.env';
+
 export const key = (name: string): string => `${GROUP}/${name}`;
 export const GENERATED = {
   [key('generated-by-controller-version')]: '4f1c9e07b2d85a6630e1c7d94b58a2f06e3d71c5',
@@ -71,5 +74,26 @@ export const KUBELET_DEFAULTS = {
   maxPods: 250,
   podPidsLimit: 4096,
   containerLogMaxSize: '50Mi',
-  systemReserved: { cpu: '500m', memory: '1Gi' },
 };
+
+const RESERVE_VARIABLES = {
+  cpu: 'SYSTEM_RESERVED_CPU',
+  memory: 'SYSTEM_RESERVED_MEMORY',
+  'ephemeral-storage': 'SYSTEM_RESERVED_ES',
+};
+
+export function reserveFile(reserved: JsonObject = {}, automatic = false): IgnitionFile {
+  const lines = Object.entries(RESERVE_VARIABLES).map(
+    ([resource, variable]) =>
+      `${variable}=${String(reserved[resource] ?? (resource === 'cpu' ? '500m' : '1Gi'))}\n`,
+  );
+  return file(RESERVE_FILE, `NODE_SIZING_ENABLED=${automatic}\n${lines.join('')}`);
+}
+
+export function reservedIn(reserve: IgnitionFile): JsonObject {
+  const valueOf = (variable: string): string =>
+    new RegExp(`${variable}=(.*)`).exec(textOf(reserve))?.[1] ?? '0';
+  return Object.fromEntries(
+    Object.entries(RESERVE_VARIABLES).map(([resource, variable]) => [resource, valueOf(variable)]),
+  );
+}

@@ -9,7 +9,14 @@ import { annotationOf, type Labels } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { NODE_READY } from '@/sandbox/kubelet/register';
 import { resourcesUnder } from '@/sandbox/kubelet/resources';
-import { key, KUBELET_FILE, type MachineConfig, textOf } from '@/sandbox/openshift/api';
+import {
+  key,
+  KUBELET_FILE,
+  type MachineConfig,
+  RESERVE_FILE,
+  reservedIn,
+  textOf,
+} from '@/sandbox/openshift/api';
 
 const DRAIN_RETRY_MS = 500;
 const REBOOT_MS = 1500;
@@ -24,9 +31,15 @@ export function note(store: Store, node: Node, notes: Labels): Promise<Node> {
 
 async function boot(store: Store, node: Node, name: string): Promise<void> {
   const config = store.get<MachineConfig>('MachineConfig', undefined, name);
-  const kubelet = config?.spec.config?.storage?.files?.find(({ path }) => path === KUBELET_FILE);
+  const [kubelet, reserve] = [KUBELET_FILE, RESERVE_FILE].map((wanted) =>
+    config?.spec.config?.storage?.files?.find(({ path }) => path === wanted),
+  );
+  const settings = {
+    ...(kubelet && (parse(textOf(kubelet)) as JsonObject)),
+    ...(reserve && { systemReserved: reservedIn(reserve) }),
+  };
   const booted = await store.updateStatus(node, {
-    ...resourcesUnder(node.status?.capacity as Labels, kubelet ? (parse(textOf(kubelet)) as JsonObject) : {}),
+    ...resourcesUnder(node.status?.capacity as Labels, settings),
     conditions: mergeConditions(node.status?.conditions, [NODE_READY]),
   });
   const open = await store.update(booted, ({ spec }) => delete spec.unschedulable);

@@ -1,6 +1,6 @@
 // Turns each KubeletConfig into a MachineConfig for every pool that it selects.
 import { stringify } from 'yaml';
-import { mergeInto, valueAt } from '@/sandbox/kube/json';
+import { type JsonObject, mergeInto } from '@/sandbox/kube/json';
 import { annotationOf, controlledBy, isDeleting, timestamp } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import * as mco from '@/sandbox/openshift/api';
@@ -58,7 +58,10 @@ export async function reconcileKubeletConfig(store: Store, seen: KubeletConfig):
     seen,
     ({ metadata }) => (metadata.annotations = { ...metadata.annotations, [SUFFIX]: suffix }),
   );
-  const text = stringify(mergeInto(mco.KUBELET_DEFAULTS, valueAt(config, 'spec.kubeletConfig') ?? {}));
+  const { kubeletConfig: { systemReserved, ...settings } = {}, autoSizingReserved } = config.spec;
+  const files = [mco.file(mco.KUBELET_FILE, stringify(mergeInto(mco.KUBELET_DEFAULTS, settings)))];
+  if (systemReserved || autoSizingReserved !== undefined)
+    files.push(mco.reserveFile(systemReserved as JsonObject | undefined, autoSizingReserved));
   for (const {
     metadata: { name: role },
   } of pools) {
@@ -70,7 +73,7 @@ export async function reconcileKubeletConfig(store: Store, seen: KubeletConfig):
         annotations: mco.GENERATED,
         ownerReferences: [controlledBy(config)],
       },
-      spec: { config: { ignition: mco.IGNITION, storage: { files: [mco.file(mco.KUBELET_FILE, text)] } } },
+      spec: { config: { ignition: mco.IGNITION, storage: { files } } },
     });
   }
   await report(store, config, undefined);

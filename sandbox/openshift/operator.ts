@@ -16,14 +16,14 @@ import { roleLabel } from '@/sandbox/seed/shapes';
 import { type App, manifestsOf } from '@/sandbox/seed/workloads';
 import { waitFor } from '@/sandbox/wait';
 
-const tolerant = { tolerations: [{ operator: 'Exists' }] };
+const toleratesAll = { tolerations: [{ operator: 'Exists' }] };
 const COMPONENTS: App[] = [
   { id: 'openshift-machine-config-operator/machine-config-controller' },
-  { id: 'openshift-machine-config-operator/machine-config-daemon', kind: 'DaemonSet', podSpec: tolerant },
+  { id: 'openshift-machine-config-operator/machine-config-daemon', kind: 'DaemonSet', podSpec: toleratesAll },
   {
     id: 'openshift-machine-config-operator/machine-config-server',
     kind: 'DaemonSet',
-    podSpec: { ...tolerant, nodeSelector: { [CONTROL_PLANE_ROLE]: '' } },
+    podSpec: { ...toleratesAll, nodeSelector: { [CONTROL_PLANE_ROLE]: '' } },
   },
 ];
 
@@ -57,6 +57,8 @@ function baseConfigs(role: string): Record<string, MachineConfig['spec']> {
         systemd: { units: [{ name: 'kubelet.service', enabled: true, contents: KUBELET_UNIT }] },
       },
     },
+    // As on a cluster that was upgraded from 4.20.
+    [`50-${role}-auto-sizing-disabled`]: { config: { ignition, storage: { files: [mco.reserveFile()] } } },
     [`99-${role}-ssh`]: {
       config: {
         ignition,

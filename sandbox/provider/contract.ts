@@ -1,5 +1,5 @@
 import type { Infrastructure } from '@/sandbox/api/types';
-import { CRD, storedVersionOf } from '@/sandbox/api/world';
+import { CRD, storedVersionOf } from '@/sandbox/api/simulation';
 import type { Crd } from '@/sandbox/crds/define';
 import type { Store } from '@/sandbox/kube/store';
 

@@ -4,11 +4,11 @@ import { CONTROL_PLANE_ROLE, UNINITIALIZED_TAINT } from '@/sandbox/api/names';
 import type { KubeadmConfigSpec } from '@/sandbox/api/types';
 import type { Taint } from '@/sandbox/kube/core';
 import { type JsonObject, mergeInto, plain } from '@/sandbox/kube/json';
-import type { Host } from '@/sandbox/kubelet/register';
+import type { KubeletHost } from '@/sandbox/kubelet/register';
 
 const RESERVED_LABEL = /(^|\.)(kubernetes|k8s)\.io\//;
 const KUBELET_LABEL =
-  /(^|\.)(kubelet|node)\.kubernetes\.io\/|^(beta\.)?kubernetes\.io\/(hostname|arch|os|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/;
+  /(^|\.)(kubelet|node)\.kubernetes\.io\/|^kubernetes\.io\/(hostname|arch|os)$|^beta\.kubernetes\.io\/(arch|os|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/;
 
 const items = (list = ''): string[] => list.split(',').flatMap((item) => item.trim() || []);
 
@@ -23,7 +23,11 @@ function patchedConfig(config: KubeadmConfigSpec | undefined, directory: string 
     .filter(({ path }) => directory && path.startsWith(posix.join(directory, 'kubeletconfiguration')))
     .toSorted((a, b) => (a.path < b.path ? -1 : 1))
     .reduce<JsonObject>(
-      (merged, { content = '' }) => mergeInto(merged, parse(content) ?? {}) as JsonObject,
+      (merged, { content = '', encoding }) =>
+        mergeInto(
+          merged,
+          parse(encoding === 'base64' ? Buffer.from(content, 'base64').toString() : content) ?? {},
+        ) as JsonObject,
       {},
     );
 }
@@ -37,7 +41,7 @@ const pairsOf = (list: string | undefined): JsonObject | undefined =>
 export function joinSettings(
   config: KubeadmConfigSpec | undefined,
   controlPlane: boolean,
-): Pick<Host, 'labels' | 'taints' | 'config'> | undefined {
+): Pick<KubeletHost, 'labels' | 'taints' | 'config'> | undefined {
   const phase = config?.joinConfiguration ?? config?.initConfiguration;
   const { kubeletExtraArgs = [], taints } = phase?.nodeRegistration ?? {};
   const flag = (wanted: string): string | undefined =>
@@ -54,6 +58,8 @@ export function joinSettings(
   const kubelet = { ...patchedConfig(config, phase?.patches?.directory), ...fromFlags };
   if (!/^\d+$/.test(kubelet.maxPods ?? '0')) return undefined;
 
+  // On a worker kubeadm passes the taints in this very flag, so a given one replaces them.
+  const registered = flag('register-with-taints')?.split(',').filter(Boolean).map(parseTaint);
   const roleTaint = { key: controlPlane ? CONTROL_PLANE_ROLE : UNINITIALIZED_TAINT, effect: 'NoSchedule' };
   return {
     config: kubelet,
@@ -61,9 +67,8 @@ export function joinSettings(
       ...Object.fromEntries(labels.map(([key = '', value = '']) => [key, value])),
       ...(controlPlane && { [CONTROL_PLANE_ROLE]: '' }),
     },
-    taints: [
-      ...(controlPlane ? (taints ?? [roleTaint]) : [...(taints ?? []), roleTaint]),
-      ...items(flag('register-with-taints')).map(parseTaint),
-    ],
+    taints: controlPlane
+      ? [...(taints ?? [roleTaint]), ...(registered ?? [])]
+      : (registered ?? [...(taints ?? []), roleTaint]),
   };
 }

@@ -1,7 +1,7 @@
 import { type Hold, SIMULATE } from '@/sandbox/annotations';
 import { CONTROL_PLANE } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } from '@/sandbox/api/types';
-import { workloadOf, type World } from '@/sandbox/api/world';
+import { workloadOf, type Simulation } from '@/sandbox/api/simulation';
 import { type Condition, condition, mergeConditions } from '@/sandbox/kube/conditions';
 import { valueAt } from '@/sandbox/kube/json';
 import { annotationOf, controllerOf, isDeleting, labelOf } from '@/sandbox/kube/object';
@@ -25,8 +25,8 @@ export class VirtualMachines {
   private lastSerial = 0;
   private readonly store: Store;
 
-  constructor(private readonly world: World) {
-    this.store = world.store;
+  constructor(private readonly simulation: Simulation) {
+    this.store = simulation.store;
   }
 
   async reconcile(vm: Infrastructure): Promise<void> {
@@ -36,7 +36,7 @@ export class VirtualMachines {
     const hold = asked(SIMULATE.hold) as Hold | undefined;
     if (isDeleting(vm)) return hold === 'deletion' ? undefined : this.destroy(vm);
 
-    const workload = machine && workloadOf(this.world, machine);
+    const workload = machine && workloadOf(this.simulation, machine);
     if (!machine?.spec.bootstrap.dataSecretName || !workload || isDeleting(machine)) return;
     if (isProvisioned(vm))
       return hold === 'joining' || hasBrokenImage(vm) ? undefined : this.join(vm, machine, workload);

@@ -1,6 +1,6 @@
 import type { Infrastructure } from '@/sandbox/api/types';
 import { failureDomains } from '@/sandbox/api/v1beta1';
-import { isInfrastructure, workloadOf, type World } from '@/sandbox/api/world';
+import { isInfrastructure, workloadOf, type Simulation } from '@/sandbox/api/simulation';
 import { defineCrd, GROUPS } from '@/sandbox/crds/define';
 import { openObject } from '@/sandbox/crds/schema';
 import { tolerate } from '@/sandbox/kube/client';
@@ -11,9 +11,9 @@ import { hasNewerContract, provisionedStatus } from '@/sandbox/provider/contract
 import { VirtualMachines, ZONES } from '@/sandbox/provider/machines';
 
 /** Plays every infrastructure provider that is installed, now or later. */
-export function runProvider(world: World): void {
-  const { store } = world;
-  const machines = new VirtualMachines(world);
+export function runProvider(simulation: Simulation): void {
+  const { store } = simulation;
+  const machines = new VirtualMachines(simulation);
   runController<Infrastructure>({
     store,
     owns: (kind) => isInfrastructure(store, kind, 'Machine'),
@@ -23,7 +23,7 @@ export function runProvider(world: World): void {
   runController<Infrastructure>({
     store,
     owns: (kind) => isInfrastructure(store, kind, 'Cluster'),
-    reconcile: async (cluster) => workloadOf(world, cluster) && provisionCluster(store, cluster),
+    reconcile: async (cluster) => workloadOf(simulation, cluster) && provisionCluster(store, cluster),
   });
   runController({
     store,

@@ -17,8 +17,9 @@ if (program) child_process.spawn(program, args, { stdio: 'inherit' }).on('exit',
 export interface Confined {
   program: string;
   args: string[];
-  /** Its own port, which appears on this machine's loopback. */
-  serves: number;
+  env?: Record<string, string>;
+  /** Its own ports, which appear on this machine's loopback. */
+  serves: number[];
   /** The ports on this machine's loopback that it may call. */
   calls: number[];
 }
@@ -29,9 +30,13 @@ export function findBubblewrap(): string {
   throw new Error("Cluster API's managers need bwrap, which keeps them off the network. Install bubblewrap.");
 }
 
-export function runConfined(workspace: Workspace, { program, args, serves, calls }: Confined): void {
+export function runConfined(
+  workspace: Workspace,
+  { program, args, env = {}, serves, calls }: Confined,
+): void {
+  const name = basename(program);
   const tcp = (port: number): object => ({ host: LOOPBACK, port });
-  const unix = (port: number): object => ({ path: join(workspace.folder, `${serves}-${port}.socket`) });
+  const unix = (port: number): object => ({ path: join(workspace.folder, `${name}-${port}.socket`) });
   const relay = (tcpToUnix: number[], unixToTcp: number[]): string[] => [
     '--eval',
     RELAY,
@@ -41,12 +46,13 @@ export function runConfined(workspace: Workspace, { program, args, serves, calls
       ...unixToTcp.map((port) => [unix(port), tcp(port)]),
     ]),
   ];
-  const log = join(workspace.folder, `${basename(program)}.log`);
+  const log = join(workspace.folder, `${name}.log`);
   const isolation = ['--dev-bind', '/', '/', '--unshare-net', '--unshare-pid', '--die-with-parent'];
-  workspace.daemon(process.execPath, relay([serves], calls), log);
+  const variables = Object.entries(env).flatMap((variable) => ['--setenv', ...variable]);
+  workspace.daemon(process.execPath, relay(serves, calls), log);
   workspace.daemon(
     findBubblewrap(),
-    [...isolation, process.execPath, ...relay(calls, [serves]), program, ...args],
+    [...isolation, ...variables, process.execPath, ...relay(calls, serves), program, ...args],
     log,
   );
 }

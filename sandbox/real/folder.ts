@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { unzip } from 'es-toolkit';
 import { parseAllDocuments } from 'yaml';
 import { findExecutable } from '@/sandbox/binaries/programs';
 import type { KubeObject } from '@/sandbox/kube/object';
@@ -9,9 +10,12 @@ export const FOLDER_VARIABLE = 'NODEDECK_SANDBOX_CLUSTER_API';
 
 const PARTS = ['core', 'control-plane', 'bootstrap'] as const;
 
-/** One of Cluster API's three programs, with the manifests that were released with it. */
-export interface Part {
-  name: (typeof PARTS)[number];
+/** `development` is the provider that plays machines in memory. Only tests use it. */
+type Part = (typeof PARTS)[number] | 'development';
+
+/** One of Cluster API's programs, with the manifests that were released with it. */
+export interface ManagerRelease {
+  name: Part;
   manager: string;
   manifests: KubeObject[];
 }
@@ -31,21 +35,23 @@ function readManifests(file: string): KubeObject[] {
 }
 
 /** Checks the folder that a user brings, and says what to add to it. */
-function checkFolder(given: string): string {
+export function checkFolder(given: string, programs: string[], others: string[]): string {
   const folder = resolve(given.trim());
-  const missing = PARTS.flatMap(filesOf).filter((file) => !existsSync(join(folder, file)));
+  const missing = [...programs, ...others].filter((file) => !existsSync(join(folder, file)));
   if (missing.length > 0)
     throw new Error(`${FOLDER_VARIABLE}: ${folder} lacks ${missing.join(', ')}. See docs/compatibility.md.`);
-  for (const [manager] of PARTS.map(filesOf)) {
-    if (!findExecutable(manager, [folder]))
-      throw new Error(`${FOLDER_VARIABLE}: ${join(folder, manager)} is not executable. Use chmod +x.`);
+  for (const program of programs) {
+    if (!findExecutable(program, [folder]))
+      throw new Error(`${FOLDER_VARIABLE}: ${join(folder, program)} is not executable. Use chmod +x.`);
   }
   return folder;
 }
 
-export function readFolder(given: string): Part[] {
-  const folder = checkFolder(given);
-  return PARTS.map((name) => {
+export function readFolder(given: string, ...extra: Part[]): ManagerRelease[] {
+  const parts = [...PARTS, ...extra];
+  const [managers = [], manifests = []] = unzip(parts.map(filesOf));
+  const folder = checkFolder(given, managers, manifests);
+  return parts.map((name) => {
     const [manager, components] = filesOf(name);
     return { name, manager: join(folder, manager), manifests: readManifests(join(folder, components)) };
   });

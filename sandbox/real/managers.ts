@@ -12,7 +12,7 @@ import { isObject } from '@/sandbox/kube/json';
 import { base64 } from '@/sandbox/kube/kubeconfig';
 import type { KubeObject } from '@/sandbox/kube/object';
 import { runConfined } from '@/sandbox/real/confine';
-import type { Part } from '@/sandbox/real/folder';
+import type { ManagerRelease } from '@/sandbox/real/folder';
 import { waitFor } from '@/sandbox/wait';
 
 export interface Managers {
@@ -21,11 +21,13 @@ export interface Managers {
   start(): Promise<void>;
 }
 
-interface Host {
+interface ManagerOptions {
   workspace: Workspace;
   /** The management cluster first. */
   planes: [ControlPlane, ...ControlPlane[]];
   taintGate: boolean;
+  /** Where the development provider serves its cluster. With it, the two kubeadm controllers run in full. */
+  inMemoryPort?: number;
 }
 
 /** Turns every reference to the manager's Service, for admission and for conversion, into its address here. */
@@ -37,16 +39,21 @@ function readdress(manifest: KubeObject, port: number, ca: string): KubeObject {
   ) as KubeObject;
 }
 
-function flagsOf({ name }: Part, { planes, taintGate }: Host, port: number, certificates: string): string[] {
+function flagsOf(
+  { name }: ManagerRelease,
+  { planes, taintGate, inMemoryPort }: ManagerOptions,
+  port: number,
+  certificates: string,
+): string[] {
   return [
     `--kubeconfig=${planes[0].kubeconfigPath}`,
     `--webhook-port=${port}`,
     `--webhook-cert-dir=${certificates}`,
     '--health-addr=0',
     '--diagnostics-address=0',
-    `--feature-gates=ClusterTopology=true,MachineTaintPropagation=${taintGate}`,
-    // The two kubeadm controllers need real etcd members and hosts. This leaves just their webhooks at work.
-    ...(name === 'core' ? [] : ['--watch-filter=nothing']),
+    `--feature-gates=ClusterTopology=true,MachineTaintPropagation=${taintGate},KubeadmBootstrapFormatIgnition=true`,
+    // The two kubeadm controllers need etcd members and hosts. This leaves just their webhooks at work.
+    ...(name === 'core' || inMemoryPort ? [] : ['--watch-filter=nothing']),
   ];
 }
 
@@ -56,8 +63,10 @@ async function answers(port: number, ca: string): Promise<boolean> {
   return true;
 }
 
-async function prepare(part: Part, host: Host): Promise<Managers> {
-  const { workspace, planes } = host;
+async function prepare(part: ManagerRelease, host: ManagerOptions): Promise<Managers> {
+  const { workspace, planes, inMemoryPort } = host;
+  const inMemory = inMemoryPort ? [inMemoryPort] : [];
+  const isProvider = part.name === 'development';
   const [{ authority, serving, client }] = planes;
   const port = await freePort();
   const ofKind = (ending: string): KubeObject[] =>
@@ -74,8 +83,9 @@ async function prepare(part: Part, host: Host): Promise<Managers> {
       runConfined(workspace, {
         program: part.manager,
         args: flagsOf(part, host, port, certificates),
-        serves: port,
-        calls: planes.map((plane) => plane.port),
+        env: { POD_IP: LOOPBACK },
+        serves: [port, ...(isProvider ? inMemory : [])],
+        calls: [...planes.map((plane) => plane.port), ...(isProvider ? [] : inMemory)],
       });
       await waitFor(`the webhooks of the ${part.name} manager`, () => answers(port, authority.cert));
       for (const configuration of ofKind('WebhookConfiguration')) await client.create(configuration);
@@ -83,7 +93,7 @@ async function prepare(part: Part, host: Host): Promise<Managers> {
   };
 }
 
-export async function prepareManagers(parts: Part[], host: Host): Promise<Managers> {
+export async function prepareManagers(parts: ManagerRelease[], host: ManagerOptions): Promise<Managers> {
   const prepared = await Promise.all(parts.map((part) => prepare(part, host)));
   return {
     crds: prepared.flatMap(({ crds }) => crds),

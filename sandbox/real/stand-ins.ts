@@ -1,5 +1,5 @@
 import type { KubeadmControlPlane, Machine } from '@/sandbox/api/types';
-import type { World } from '@/sandbox/api/world';
+import type { Simulation } from '@/sandbox/api/simulation';
 import { bootstrapReconciler } from '@/sandbox/capi/bootstrap';
 import { controlPlaneReconciler } from '@/sandbox/capi/control-plane';
 import { componentConditions, upToDate } from '@/sandbox/capi/machine-conditions';
@@ -7,9 +7,9 @@ import { nodeOf } from '@/sandbox/capi/node-sync';
 import { runReconciler, setConditions } from '@/sandbox/capi/reconciler';
 
 /** Plays the two kubeadm controllers beside the real core manager. */
-export function runKubeadmStandIns(world: World): void {
-  runReconciler(world, bootstrapReconciler);
-  runReconciler<KubeadmControlPlane>(world, {
+export function runKubeadmStandIns(simulation: Simulation): void {
+  runReconciler(simulation, bootstrapReconciler);
+  runReconciler<KubeadmControlPlane>(simulation, {
     ...controlPlaneReconciler,
     wakesOn: [...controlPlaneReconciler.wakesOn, 'Node'],
     async reconcile(plane, scope) {

@@ -15,9 +15,10 @@ import { seedClassCluster } from '@/sandbox/seed/class-cluster';
 import { seedPlainCluster } from '@/sandbox/seed/plain-cluster';
 import { type ClusterShape, SHAPES } from '@/sandbox/seed/shapes';
 import { podCountsOf, workloadsOf } from '@/sandbox/seed/workloads';
+import { STORAGE_MANIFESTS } from '@/sandbox/storage/drivers';
 import { waitFor } from '@/sandbox/wait';
 
-interface Target {
+interface SeedOptions {
   /** The management cluster. */
   store: Store;
   plane: ControlPlane;
@@ -26,7 +27,7 @@ interface Target {
 }
 
 /** Fills one cluster, and resolves when its machines and pods have settled. */
-export async function seedCluster({ store, plane, workload, withClass }: Target): Promise<void> {
+export async function seedCluster({ store, plane, workload, withClass }: SeedOptions): Promise<void> {
   const shape = SHAPES[plane.name];
   const { name, namespace } = shape;
   await store.client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
@@ -41,6 +42,7 @@ export async function seedCluster({ store, plane, workload, withClass }: Target)
     controlPlaneEndpoint: { host: LOOPBACK, port: plane.port },
     clusterNetwork: { pods: { cidrBlocks: ['10.128.0.0/9'] } },
   });
+  for (const manifest of STORAGE_MANIFESTS) await workload.client.create(manifest);
   await seedHosts(store, namespace);
   if (name === 'production') await seedUnidentifiedNode(workload);
   await waitFor(`the machines of ${name}`, () => machinesAreUp(store, workload, shape));

@@ -20,7 +20,7 @@ export interface ClusterShape {
 }
 
 export const SMALL = { numCPUs: 2, memoryMiB: 8192, diskGiB: 40 };
-const MEDIUM = { numCPUs: 4, memoryMiB: 16_384, diskGiB: 80 };
+export const MEDIUM = { numCPUs: 4, memoryMiB: 16_384, diskGiB: 80 };
 
 const workers = (infra: number, others: number, size: Size): WorkerShape[] => [
   { name: 'infra', role: 'infra', replicas: infra, size },

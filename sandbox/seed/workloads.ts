@@ -3,6 +3,7 @@ import type { Labels, Manifest } from '@/sandbox/kube/object';
 import type { ClusterName } from '@/sandbox/protocol';
 import { roleLabel } from '@/sandbox/seed/shapes';
 import { VERSION } from '@/sandbox/seed/templates';
+import { type ClaimRequest, claimTemplateOf, DATA_MOUNTS } from '@/sandbox/storage/volumes';
 
 export interface App {
   /** As namespace/name. */
@@ -19,9 +20,11 @@ export interface App {
   budget?: { minAvailable: number } | { maxUnavailable: number };
   annotations?: Labels;
   podSpec?: object;
+  /** For each pod of a StatefulSet. */
+  volume?: ClaimRequest;
 }
 
-const ONE_AT_A_TIME = { maxUnavailable: 1 };
+export const ONE_AT_A_TIME = { maxUnavailable: 1 };
 const everywhere = {
   kind: 'DaemonSet',
   podSpec: { hostNetwork: true, tolerations: [{ operator: 'Exists' }] },
@@ -95,7 +98,14 @@ function podTemplate(app: App, name: string): object {
   return {
     metadata: { labels: { app: name }, annotations: app.annotations },
     spec: {
-      containers: [{ name, image, resources: { requests, limits: app.guaranteed ? requests : undefined } }],
+      containers: [
+        {
+          name,
+          image,
+          resources: { requests, limits: app.guaranteed ? requests : undefined },
+          volumeMounts: app.volume && DATA_MOUNTS,
+        },
+      ],
       affinity: app.kind === 'DaemonSet' ? undefined : { nodeAffinity },
       ...app.podSpec,
     },
@@ -109,7 +119,7 @@ export function manifestsOf(app: App): Manifest[] {
   const selector = { matchLabels: { app: name } };
   const ownFields = {
     Deployment: { selector, replicas },
-    StatefulSet: { selector, replicas, podManagementPolicy: 'Parallel' },
+    StatefulSet: { selector, replicas, podManagementPolicy: 'Parallel', ...claimTemplateOf(app.volume) },
     DaemonSet: { selector },
     Job: {},
   };

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { basePath } from './base-path.js';
 import { whenOutdated } from './fingerprint.js';
 import { root, run } from './process.js';
+import { servingConfig } from './serving-config.js';
 
 const inRoot = (file) => path.join(root, file);
 
@@ -33,9 +34,9 @@ const WEB = {
     'app',
     'components',
     'public',
-    'proxy.ts',
     'instrumentation-client.ts',
     'next.config.js',
+    'scripts/lib/serving-config.js',
   ],
   outputs: ['web'],
 };
@@ -49,30 +50,37 @@ const WEB_PARTS = [
   'public',
 ];
 
+/** For esbuild. */
+export function bundleOptions(basePath) {
+  return {
+    absWorkingDir: root,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    define: { 'process.env.NODEDECK_BASE_PATH': JSON.stringify(basePath) },
+    // Bundled CommonJS packages still require Node's own modules.
+    banner: {
+      js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    },
+    logLevel: 'error',
+  };
+}
+
 /** Bundles the command line and the sandbox. */
 export function buildPrograms(target = DIST) {
   return whenOutdated(PROGRAMS, target, async () => {
     // Imported late: in a fresh clone this module is loaded before any package is installed.
     const { build } = await import('esbuild');
     await build({
-      absWorkingDir: root,
+      ...bundleOptions(target.basePath),
       entryPoints: { cli: 'server/cli/main.ts', sandbox: 'sandbox/main.ts' },
       outdir: target.folder,
-      bundle: true,
-      platform: 'node',
-      format: 'esm',
-      target: 'node20',
-      define: { 'process.env.NODEDECK_BASE_PATH': JSON.stringify(target.basePath) },
-      // Bundled CommonJS packages still require Node's own modules.
-      banner: {
-        js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
-      },
-      logLevel: 'error',
     });
   });
 }
 
-/** Builds the pages and routes into a folder that needs no other package. */
+/** Builds the pages into a folder that needs no other package. */
 export function buildWeb(target = DIST) {
   const web = path.join(root, target.folder, 'web');
   return whenOutdated(WEB, target, async () => {
@@ -86,6 +94,8 @@ export function buildWeb(target = DIST) {
       // npm leaves symbolic links out of a tarball.
       cpSync(inRoot(part), copy, { recursive: true, dereference: true });
     }
+    const config = JSON.stringify(servingConfig(target.basePath));
+    writeFileSync(path.join(web, 'next.config.js'), `export default ${config};\n`);
   });
 }
 

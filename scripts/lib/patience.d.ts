@@ -1,1 +1,2 @@
 export const PATIENCE: number;
+export const FOLDER_VARIABLE: string;

@@ -1,4 +1,4 @@
-// The steps that `npm test` and `npm run test:real` share.
+// The steps that `npm test`, `npm run test:quick` and `npm run test:real` share.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -28,9 +28,12 @@ function countPlaywright() {
 
 export const needs = ['Packages'];
 
+/** @type {import('./steps.js').Step} */
+export const PACKAGES = { name: 'Packages', run: ensurePackages };
+
 /** @type {import('./steps.js').Step[]} */
 export const PREPARATION = [
-  { name: 'Packages', run: ensurePackages },
+  PACKAGES,
   { name: 'Build', needs, run: buildAll },
   { name: 'Prefix build', needs, after: 'Build', run: () => buildAll(PREFIXED) },
   { name: 'Chromium', needs, run: ensureChromium },
@@ -61,6 +64,20 @@ export const PLAYWRIGHT = {
     }),
   count: countPlaywright,
 };
+
+const LAYERED_FOLDERS = ['app', 'components', 'lib', 'server', 'sandbox'];
+
+/**
+ * The checks that run no code, in two lanes that take about as long as each other.
+ * @param {string} [after] The step that they wait for.
+ * @returns {import('./steps.js').Step[]}
+ */
+export const staticChecks = (after) => [
+  { name: 'ESLint', needs, after, run: () => tool('eslint', ['--max-warnings=0', '.']) },
+  { name: 'TypeScript', needs, after, run: () => tool('tsc', []) },
+  { name: 'Layers', needs, after: 'TypeScript', run: () => tool('depcruise', LAYERED_FOLDERS) },
+  { name: 'Prettier', needs, after: 'Layers', run: () => tool('prettier', ['--check', '.']) },
+];
 
 /** @param {import('./steps.js').Step[]} steps */
 export async function runAndReport(steps) {

@@ -1,35 +1,47 @@
-/** From a change to its plan, the plan's impact and its digest. Preview and apply both start here. */
+/** From a change to its plan, what that plan will do, and its digest. Preview and apply both start here. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { runInSlices } from '@/lib/base/steps';
+import type { Change } from '@/lib/api/changes';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
-import type { Change } from '@/lib/changes/change';
-import type { Finding, Plan } from '@/lib/changes/plan';
-import { clusterKey } from '@/lib/cluster-ref';
-import { foresee, tickFor } from '@/lib/foresight/foresee';
+import { hasLimits, limitWarnings, usageOf, type Usage } from '@/lib/features/clusters/limits';
+import { claimsHosts, hostWarnings } from '@/lib/features/groups/hosts';
+import { bootstrapFindings } from '@/lib/features/node-config/bootstrap/review';
+import { lossConsents } from '@/lib/foresight/consents';
+import { foresightDigestItems } from '@/lib/foresight/digest';
+import { foresee, needsWorkloadView } from '@/lib/foresight/foresee';
+import type { GroupChange } from '@/lib/foresight/group-changes';
+import { objectsAfter, type GroupEffect } from '@/lib/foresight/machines/machines';
 import type { Foresight } from '@/lib/foresight/prediction';
-import { concernsPods, transitionOf } from '@/lib/foresight/transition';
-import { limitWarnings, usageOf, type Usage } from '@/lib/impact/limits';
-import { machineEffects, objectsAfter, type GroupEffect } from '@/lib/impact/machines';
-import { ownerWarnings } from '@/lib/impact/owners';
+import { transitionOf } from '@/lib/foresight/transition';
+import { viewAfter } from '@/lib/foresight/workloads-after';
+import { clusterKey } from '@/lib/kube/cluster-ref';
 import type { KubeObject } from '@/lib/kube/object';
-import { READ_ONLY } from '@/lib/views/console';
-import type { Session } from '@/server/auth/session';
-import { hasLimits } from '@/server/queries/console';
-import { readManagement } from '@/server/queries/management';
-import { digestOf } from './digest';
-import { withMachineSets } from './machine-sets';
+import { digestOf } from '@/lib/plan/digest';
+import { blocker, type Finding } from '@/lib/plan/finding';
+import { ownerWarnings } from '@/lib/plan/owners';
+import type { Plan } from '@/lib/plan/plan';
+import type { Proposal } from '@/lib/plan/proposal';
+import type { Write } from '@/lib/plan/write';
+import type { Filter } from '@/lib/scheduling/filters/filter';
+import type { Session } from '@/server/fleet/session';
+import { listHosts } from '@/server/readers/catalogs';
+import { readManagement } from '@/server/readers/management';
+import { readWorkloadView } from '@/server/readers/workload-view';
+import { readMachineOutcome } from './effects';
 import type { PlanContext, Planned } from './planner';
 import { planChange } from './planners';
-import { readWorkloadView } from './workload-view';
 
-export interface Assessment extends Planned {
+/** Its plan has the planner's findings and consents, and those that any change can have. */
+export interface Assessment extends Proposal<Change>, Omit<Planned, 'proposal'> {
   effects: GroupEffect[];
   foresight: Foresight;
   digest: string;
 }
 
-async function budgetWarnings(
+async function fleetLimitWarnings(
   session: Session,
   { ref, objects }: ClusterSnapshot,
-  plan: Plan,
+  writes: Write[],
 ): Promise<Finding[]> {
   if (!hasLimits(session.settings)) return [];
   const others = (await readManagement(session)).clusters.filter(
@@ -37,22 +49,49 @@ async function budgetWarnings(
   );
   const usageWith = (own: KubeObject[]): Usage =>
     usageOf([...others, { groups: groupsIn(ref, own), objects: own }]);
-  return limitWarnings(session.settings, usageWith(objects), usageWith(objectsAfter(objects, plan.writes)));
+  return limitWarnings(session.settings, usageWith(objects), usageWith(objectsAfter(objects, writes)));
 }
 
-export async function assess(change: Change, context: PlanContext): Promise<Assessment> {
+async function hostFindings({ session, cluster }: PlanContext, changes: GroupChange[]): Promise<Finding[]> {
+  const client = session.fleet.management.api.as(session.caller);
+  return hostWarnings(
+    changes,
+    changes.some(claimsHosts) ? await listHosts(client, cluster.namespace) : undefined,
+  );
+}
+
+/** `filters` lets the benchmark show that each one matters. */
+export async function assess(
+  change: Change,
+  context: PlanContext,
+  filters?: readonly Filter[],
+): Promise<Assessment> {
   const { session, cluster } = context;
-  const planned = await planChange(change, context);
-  const { plan } = planned;
-  const snapshot = planned.snapshot && (await withMachineSets(session, planned.snapshot));
+  const { proposal, ...planned } = await planChange(change, context);
+  const { writes, findings, consents } = proposal.plan;
   const now = Date.now();
-  const effects = snapshot ? machineEffects(snapshot, plan.writes, now) : [];
-  const transition = transitionOf({ cluster, plan, snapshot, effects }, now);
-  const view = concernsPods(transition) ? await readWorkloadView(session, cluster, transition) : undefined;
-  const foresight = foresee(transition, view);
-  plan.tick ??= tickFor(foresight);
-  plan.warnings.unshift(...ownerWarnings(plan.writes));
-  if (snapshot) plan.warnings.push(...(await budgetWarnings(session, snapshot, plan)));
-  if (session.settings.readOnly) plan.blockers.unshift({ kind: 'read-only', message: READ_ONLY });
-  return { ...planned, effects, foresight, digest: digestOf(plan, effects, foresight) };
+  const { snapshot, effects, hidden } = await readMachineOutcome(context, planned.snapshot, writes, now);
+  const impact = hidden ? { ...proposal.impact, uncounted: true } : proposal.impact;
+  const transition = transitionOf({ cluster, writes, impact, snapshot, effects }, now);
+  const view = needsWorkloadView(transition)
+    ? await readWorkloadView(session, cluster, transition)
+    : undefined;
+  const foresight = await runInSlices(
+    foresee(transition, view && viewAfter(view, writes, cluster.namespace), filters),
+    nextTurn,
+  );
+  const plan: Plan = {
+    ...proposal.plan,
+    findings: [
+      ...(session.settings.readOnly ? [blocker('read-only', [], {})] : []),
+      ...ownerWarnings(writes),
+      ...findings,
+      ...(await hostFindings(context, transition.groupChanges)),
+      ...bootstrapFindings({ writes, snapshot, effects, changeId: context.changeId }),
+      ...(snapshot ? await fleetLimitWarnings(session, snapshot, writes) : []),
+    ],
+    consents: [...consents, ...lossConsents(foresight, consents)],
+  };
+  const digest = digestOf(plan, impact, foresightDigestItems(foresight, effects));
+  return { ...planned, ...proposal, plan, effects, foresight, digest };
 }

@@ -2,23 +2,27 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Change } from '@/lib/changes/change';
-import { describeWrite, subjectOf, type Write } from '@/lib/changes/plan';
-import type { ApplyResult } from '@/lib/changes/review';
+import type { Change } from '@/lib/api/changes';
+import { CHANGE_LABEL } from '@/lib/features/activity/change-event';
+import { describeWrite } from '@/lib/plan/wording';
+import { targetOf, type Write } from '@/lib/plan/write';
+import type { ApplyResult } from '@/lib/api/review';
 import { openProxy } from '@/testing/connection';
-import { openConsole, scratchGroup } from '@/testing/console';
-import type { Fault, SeenRequest } from '@/testing/fault-proxy';
+import { agreementTo, openConsole, scratchGroup } from '@/testing/console';
+import type { Fault, Injected, SeenRequest } from '@/testing/fault-rules';
+import { openRollouts } from '@/testing/rollouts';
 import { deleteGroup, machinesOf, waitForReady, type TestGroup } from '@/testing/groups';
 import { FROM_SOURCE, sharedSandbox, type TestSandbox } from '@/testing/sandbox';
 import { assess } from './assess';
 
-const FAULTS: Record<string, Fault | 'kill'> = {
+const FAULTS: Record<string, Fault | 'kill-before' | 'kill-after'> = {
   'a lost request': { type: 'drop-request' },
   'a lost reply': { type: 'drop-reply' },
   409: { type: 'status', code: 409 },
   429: { type: 'status', code: 429, retryAfterSeconds: 0 },
   500: { type: 'status', code: 500 },
-  'a killed console': 'kill',
+  'a killed console': 'kill-before',
+  'a console that is killed after it': 'kill-after',
 };
 
 interface Bench {
@@ -30,6 +34,8 @@ interface Bench {
 interface Subject {
   writes: number;
   replicas?: number;
+  /** The write that ends a revision of the group. */
+  revises?: number;
   quick: [write: number, fault: string];
   change(bench: Bench): Promise<Change>;
 }
@@ -46,7 +52,8 @@ const CHANGES: Record<string, Subject> = {
   'a resize with a new script': {
     writes: 3,
     replicas: 1,
-    quick: [2, 'a lost reply'],
+    revises: 2,
+    quick: [2, 'a console that is killed after it'],
     change: ({ app, group }) =>
       app.edit(group.name, ({ template }) => ({
         template: { ...template, numCPUs: 4 },
@@ -90,7 +97,7 @@ const CHANGES: Record<string, Subject> = {
   },
   'a kubelet setting for two groups': {
     writes: 4,
-    quick: [3, '500'],
+    quick: [3, 'a lost reply'],
     change: async ({ sandbox, group }) => ({
       type: 'configure-nodes',
       groups: [group, await scratchGroup(sandbox)],
@@ -109,7 +116,7 @@ const cases = Object.entries(CHANGES).flatMap(([name, { writes, quick }]) =>
 );
 
 function isRequestFor(write: Write) {
-  const { kind, metadata } = subjectOf(write);
+  const { kind, metadata } = targetOf(write);
   return ({ mutates, path, body }: SeenRequest) =>
     mutates &&
     path.includes(`/${kind.toLowerCase()}s`) &&
@@ -118,7 +125,7 @@ function isRequestFor(write: Write) {
 
 /** Judged from the cluster, by a part of what the write sets. */
 async function hasLanded({ management }: TestSandbox, write: Write) {
-  const { apiVersion, kind, metadata } = subjectOf(write);
+  const { apiVersion, kind, metadata } = targetOf(write);
   const stored = await management.find(apiVersion, kind, metadata.name);
   if (!write.after) return !stored || !!stored.metadata.deletionTimestamp;
   if (!write.before || !stored) return !!stored !== !!write.before;
@@ -132,7 +139,7 @@ async function hasLanded({ management }: TestSandbox, write: Write) {
 
 test.each(cases)('$name survives $fault at write $write', async ({ name, write, fault }) => {
   const sandbox = await sharedSandbox('v1beta1');
-  const { replicas = 0, writes: count, change: changeFor } = CHANGES[name];
+  const { replicas = 0, writes: count, revises, change: changeFor } = CHANGES[name];
   const group = await scratchGroup(sandbox, { replicas });
   const machines = await waitForReady(sandbox, group);
   const proxy = await openProxy(sandbox.kubeconfigs.management);
@@ -148,24 +155,30 @@ test.each(cases)('$name survives $fault at write $write', async ({ name, write, 
 
   const trouble = FAULTS[fault];
   let result: ApplyResult | undefined;
-  if (trouble === 'kill') {
-    const { hit, clear } = proxy.always(isRequestFor(writes[write]), { type: 'hold' });
-    const request = JSON.stringify({
-      ...review,
-      cluster: app.cluster,
-      change,
-      typedName: review.confirmName,
-      ticked: true,
-    });
+  if (trouble === 'kill-before' || trouble === 'kill-after') {
+    const faults: Injected[] = [];
+    const holdTheRest = () => faults.push(proxy.always({}, { type: 'hold' }));
+    const fault = trouble === 'kill-before' ? { type: 'hold' } : { type: 'before', run: holdTheRest };
+    faults.push(proxy.always(isRequestFor(writes[write]), fault));
+    const request = JSON.stringify({ cluster: app.cluster, change, ...agreementTo(review) });
     const [node = '', ...args] = FROM_SOURCE.command.with(-1, 'testing/apply-once.ts');
     const child = spawn(node, [...args, JSON.stringify(app.session.settings), request], {
       env: FROM_SOURCE.env,
       stdio: 'inherit',
     });
-    await hit;
+    await faults[0].hit;
+    if (trouble === 'kill-after') await expect.poll(() => hasLanded(sandbox, writes[write])).toBe(true);
     child.kill('SIGKILL');
     await once(child, 'exit');
-    clear();
+
+    const labelSelector = `${CHANGE_LABEL}=${review.id}`;
+    const path = `/api/v1/events?${new URLSearchParams({ labelSelector })}`;
+    expect((await sandbox.management.raw('GET', path)).items).toMatchObject([{ reason: 'ChangeStarted' }]);
+    if (revises)
+      expect((await openRollouts(sandbox).history(group.name)).items).toHaveLength(
+        (await hasLanded(sandbox, writes[revises])) ? 1 : 0,
+      );
+    for (const { clear } of faults) clear();
   } else {
     const { hit, clear } = proxy.always(isRequestFor(writes[write]), trouble);
     result = await app.apply(change, review);
@@ -180,14 +193,9 @@ test.each(cases)('$name survives $fault at write $write', async ({ name, write, 
     expect(said).toEqual(landed);
   }
 
-  if (result?.status !== 'applied') {
-    const retry = await app.apply(change, review);
-    // Where the first attempt has moved machines, what is left needs a new review.
-    if (retry.status === 'reviewed') expect(retry.review.blockers).toEqual([]);
-    expect(retry.status === 'reviewed' ? await app.apply(change, retry.review) : retry).toMatchObject({
-      status: 'applied',
-    });
-  }
+  // The same review finishes the work, whatever the first attempt has set in motion.
+  if (result?.status !== 'applied')
+    expect(await app.apply(change, review)).toMatchObject({ status: 'applied' });
   for (const each of writes)
     await expect
       .poll(() => hasLanded(sandbox, each), { message: describeWrite(each), timeout: 10_000 })

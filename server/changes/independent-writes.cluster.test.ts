@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { NO_RULE } from '@/lib/placement/rule';
+import { NO_RULE } from '@/lib/features/placement/rule';
 import { openProxy } from '@/testing/connection';
 import { openPlacement } from '@/testing/placement-console';
 import { has, requiring, termsOf } from '@/testing/placement-rules';

@@ -2,21 +2,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dequal as equal } from 'dequal';
 import { toReferrer } from '@/lib/capi/template-use';
-import { differences, merge } from '@/lib/changes/merge';
-import { describeWrite, subjectOf, type Write } from '@/lib/changes/plan';
+import { differences } from '@/lib/base/differences';
+import { merge } from '@/lib/plan/merge';
+import { describeWrite } from '@/lib/plan/wording';
+import { targetOf, type Write } from '@/lib/plan/write';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
-import { valueAt } from '@/lib/kube/path';
-import { isCreatedBy } from '@/lib/stored';
+import { valueAt, withValue } from '@/lib/base/path';
+import { isCreatedBy } from '@/lib/base/stored';
 import { isKubeError } from '@/server/kube/error';
 import type { PlanContext } from './planner';
 import { clientFor, send } from './send';
 
 const SENDS_PER_WRITE = 2;
+const MOST_REFRESHES = 3;
 const TRIES_PER_REVERT = 5;
 const LONGEST_PAUSE_SECONDS = 2;
 
 function sameTarget(a: Write, b: Write): boolean {
-  return a.on === b.on && sameObject(refOf(subjectOf(a)), refOf(subjectOf(b)));
+  return a.on === b.on && sameObject(refOf(targetOf(a)), refOf(targetOf(b)));
 }
 
 export class Journal {
@@ -34,6 +37,10 @@ export class Journal {
     return this.done;
   }
 
+  get inDoubt(): boolean {
+    return this.doubtful.size > 0;
+  }
+
   isDone(write: Write): boolean {
     return this.done.some((earlier) => sameTarget(earlier, write));
   }
@@ -44,18 +51,26 @@ export class Journal {
 
   async write(write: Write): Promise<void> {
     await this.delay(write);
-    for (let sends = 1; ; sends++) {
+    let current = write;
+    for (let failures = 0, refreshes = 0; ;) {
       try {
-        const { warnings } = await send(clientFor(this.context, write), write);
+        const { warnings } = await send(clientFor(this.context, write), current);
         for (const warning of warnings) this.warnings.add(warning);
         break;
       } catch (error) {
         if (!isKubeError(error)) throw error;
         const { code = 500, retryAfterSeconds = 0 } = error.details;
+        if (code === 409 && write.before && write.after) {
+          // The same values may be someone else's write, so only a new plan can tell whether the work is done.
+          const refreshed = ++refreshes <= MOST_REFRESHES && (await this.onNewStatus(current));
+          if (!refreshed) throw error;
+          current = refreshed;
+          continue;
+        }
         // The reply may be lost while the write stands, or an earlier apply may have got this far.
         if ((code >= 500 || code === 409 || code === 404) && (await this.hasLanded(write, code >= 500)))
           break;
-        if (sends === SENDS_PER_WRITE || (code < 500 && code !== 429)) throw error;
+        if (++failures === SENDS_PER_WRITE || (code < 500 && code !== 429)) throw error;
         await sleep(Math.min(retryAfterSeconds, LONGEST_PAUSE_SECONDS) * 1000);
       }
     }
@@ -67,7 +82,7 @@ export class Journal {
    * the last plan, whose subjects may have come to refer to what was created.
    */
   async undo(planned: Write[]): Promise<string[]> {
-    if (this.doubtful.size === 0) {
+    if (!this.inDoubt) {
       const uncommitted = this.done.slice(this.done.findLastIndex(({ commits }) => commits) + 1);
       for (const write of uncommitted.toReversed()) {
         const undone = await this.revertPatiently(write, planned);
@@ -99,7 +114,22 @@ export class Journal {
   }
 
   private read(write: Write): Promise<KubeObject | undefined> {
-    return clientFor(this.context, write).get(refOf(subjectOf(write)));
+    return clientFor(this.context, write).get(refOf(targetOf(write)));
+  }
+
+  /** The same write for a later version, if only the status is new. A busy object would outdate every plan. */
+  private async onNewStatus(write: Write): Promise<Write | undefined> {
+    const { before, after } = write;
+    const fresh = await this.read(write);
+    const resourceVersion = fresh?.metadata.resourceVersion;
+    if (!fresh || !before || !after || resourceVersion === before.metadata.resourceVersion) return undefined;
+    const updated = (object: KubeObject): KubeObject =>
+      withValue(object, ['metadata', 'resourceVersion'], resourceVersion);
+    const essential = (object: KubeObject): KubeObject =>
+      withValue({ ...updated(object), status: undefined }, ['metadata', 'managedFields'], undefined);
+    return equal(essential(fresh), essential(before))
+      ? { ...write, before: updated(before), after: updated(after) }
+      : undefined;
   }
 
   private async hasLanded(write: Write, replyLost: boolean): Promise<boolean> {

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
+import type { Change } from '@/lib/api/changes';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
-import type { Plan } from '@/lib/changes/plan';
-import type { ClusterRef } from '@/lib/cluster-ref';
-import type { Session } from '@/server/auth/session';
+import type { Proposal } from '@/lib/plan/proposal';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import type { Session } from '@/server/fleet/session';
 
 export interface Planned {
-  plan: Plan;
+  proposal: Proposal<Change>;
   /** What the plan's effect on machines is worked out against. */
   snapshot?: ClusterSnapshot;
   /** Runs once the writes have landed, for work that goes on after the request. */
@@ -23,9 +24,9 @@ export interface PlanContext {
 }
 
 /** For each kind of change: the fresh reads that its planner needs, and the call to it. */
-export type Planners<Change extends { type: string }> = {
-  [Type in Change['type']]: (
-    change: Extract<Change, { type: Type }>,
+export type Planners<Changes extends { type: string }> = {
+  [Type in Changes['type']]: (
+    change: Extract<Changes, { type: Type }>,
     context: PlanContext,
   ) => Promise<Planned>;
 };

@@ -1,37 +1,41 @@
 import { randomBytes } from 'node:crypto';
-import { previewRequestSchema, type PreviewRequest } from '@/lib/changes/change';
-import { renderCommands, renderDiff, renderGitPatch } from '@/lib/changes/render';
-import type { DryRun, PreviewResult, Review } from '@/lib/changes/review';
-import type { Session } from '@/server/auth/session';
-import { explain } from '@/server/http/failure';
+import { previewRequestSchema, type PreviewRequest } from '@/lib/api/changes';
+import type { PreviewResult, Review, ReviewData } from '@/lib/api/review';
+import { describeReview } from '@/lib/api/review-wording';
+import { nameToType } from '@/lib/plan/consent';
+import { isBlocked } from '@/lib/plan/plan';
+import { renderCommands, renderDiff, renderGitPatch } from '@/lib/plan/render';
+import { explain } from '@/server/fleet/failure';
+import type { Session } from '@/server/fleet/session';
 import { assess } from './assess';
 import { dryRun } from './dry-run';
 
-const NOT_TRIED: DryRun = {
-  verdict: 'unchecked',
-  message: 'It was not tried, since nothing can be written.',
-  warnings: [],
-};
-
-export async function review(session: Session, { cluster, change }: PreviewRequest): Promise<Review> {
+export async function reviewData(session: Session, { cluster, change }: PreviewRequest): Promise<ReviewData> {
   const context = { session, cluster, changeId: randomBytes(6).toString('hex') };
-  const { plan, effects, foresight, digest } = await assess(change, context);
-  const { writes, accepted, ...findings } = plan;
-  const tryable = writes.length > 0 && plan.blockers.length === 0;
-  const { result, refusals } = tryable ? await dryRun(writes, context) : { result: NOT_TRIED, refusals: [] };
+  const { plan, summary, alternatives, effects, foresight, digest } = await assess(change, context);
+  const { writes, findings, consents, conflicts } = plan;
+  const canBeTried = writes.length > 0 && !isBlocked(plan);
   return {
-    ...findings,
     id: context.changeId,
     digest,
-    writeCount: writes.length,
-    blockers: [...plan.blockers, ...refusals],
+    ...summary,
+    ...alternatives,
+    findings,
+    consents,
+    conflicts,
+    confirmName: nameToType(consents, cluster),
     effects,
     foresight,
-    dryRun: result,
+    dryRun: canBeTried ? await dryRun(writes, context) : { verdict: 'not-tried', findings: [] },
+    writeCount: writes.length,
     diff: renderDiff(writes),
     commands: renderCommands(writes),
     gitPatch: renderGitPatch(writes),
   };
+}
+
+export async function review(session: Session, request: PreviewRequest): Promise<Review> {
+  return describeReview(await reviewData(session, request));
 }
 
 /** What a change would do. Writes nothing. */

@@ -2,8 +2,9 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { partition } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
-import type { Change } from '@/lib/changes/change';
+import type { Change } from '@/lib/api/changes';
 import { findExecutable } from '@/sandbox/binaries/programs';
 import { openProxy } from '@/testing/connection';
 import { messages, openConsole, scratchGroup } from '@/testing/console';
@@ -168,8 +169,10 @@ describe('3. no half change', () => {
       status: 'failed',
       standing: [],
     });
-    expect(writes().at(0)?.method).toBe('POST');
-    expect(writes().at(-1)).toMatchObject({
+    const [ofHistory, ofPlan] = partition(writes(), ({ path }) => path.includes('/configmaps'));
+    expect(ofHistory.map(({ body }) => JSON.stringify(body).includes('pending'))).toEqual([true, false]);
+    expect(ofPlan.at(0)?.method).toBe('POST');
+    expect(ofPlan.at(-1)).toMatchObject({
       method: 'DELETE',
       body: { preconditions: { uid: expect.any(String) } },
     });
@@ -245,7 +248,7 @@ describe('3. no half change', () => {
 });
 
 describe('4. write where the owner reads', () => {
-  test('S15: Flux is named before a scale, an edit or a delete, with the patch to commit', async () => {
+  test('Flux is named before a scale, an edit or a delete, with the patch to commit', async () => {
     const { group, review, preview, row } = await setUp({
       patch: { metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'clusters' } } },
     });

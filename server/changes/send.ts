@@ -1,7 +1,7 @@
-import { patchOf, type Patch } from '@/lib/changes/patch';
-import type { Write } from '@/lib/changes/plan';
+import { patchOf, type Patch } from '@/lib/plan/patch';
+import type { Write } from '@/lib/plan/write';
 import { refOf, type KubeObject } from '@/lib/kube/object';
-import { clientOn } from '@/server/auth/client';
+import { clientOn } from '@/server/fleet/client';
 import type { KubeClient } from '@/server/kube/api';
 import type { PlanContext } from './planner';
 

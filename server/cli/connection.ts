@@ -1,8 +1,8 @@
 /** How a subcommand reaches its cluster: as the console does, but with no web server and no sandbox. */
 import { CLUSTER } from '@/lib/capi/api';
-import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/cluster-ref';
-import { nameList } from '@/lib/text';
-import type { Session } from '@/server/auth/session';
+import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/kube/cluster-ref';
+import { nameList } from '@/lib/base/text';
+import type { Session } from '@/server/fleet/session';
 import { createFleet } from '@/server/fleet/fleet';
 import { isKubeError } from '@/server/kube/error';
 import { checkKubeconfig } from '@/server/kube/kubeconfig';

@@ -1,4 +1,4 @@
-import { isLoopback } from '@/server/auth/hosts';
+import { isLoopback } from '@/server/http/auth/hosts';
 import type { Flags } from './flags';
 
 const LOOPBACK_OF_WILDCARD: Record<string, string> = { '0.0.0.0': '127.0.0.1', '[::]': '[::1]' };

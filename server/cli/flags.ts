@@ -1,9 +1,9 @@
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
-import type { ClusterRef } from '@/lib/cluster-ref';
-import { BASE_PATH } from '@/lib/urls';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import { BASE_PATH } from '@/lib/api/urls';
 import { SCENARIOS } from '@/sandbox/scenarios';
-import { isLoopback, parseHost } from '@/server/auth/hosts';
+import { isLoopback, parseHost } from '@/server/http/auth/hosts';
 import { list, single, toggle, type ValuesOf } from './flag';
 
 /** A word that `read` makes sense of, or else an error that says what is expected. */

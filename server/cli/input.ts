@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { errorCode, errorMessage } from '@/server/kube/error';
-import { decodeText } from '@/lib/text';
+import { decodeText } from '@/lib/base/decode';
 import type { Terminal } from './terminal';
 
 const MAX_MEBIBYTES = 32;

@@ -21,3 +21,11 @@ test('closing waits for a write under way, but not for an event stream', async (
   expect(await (await reply).text()).toBe('written');
   await stream.body?.cancel();
 });
+
+test('an idle connection is kept for longer than a load balancer keeps it', async () => {
+  const listener = await listen('127.0.0.1', 0);
+  listener.answerWith((_, response) => response.end());
+  const { headers } = await fetch(`http://127.0.0.1:${listener.port}`);
+  await listener.close();
+  expect(Number(headers.get('keep-alive')?.replace('timeout=', ''))).toBeGreaterThan(60);
+});

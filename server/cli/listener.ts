@@ -8,6 +8,8 @@ const WRITE_GRACE_MS = 10_000;
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 /** The session of someone in hundreds of groups takes several cookies. */
 const MAX_HEADER_BYTES = 64 * 2 ** 10;
+/** Longer than a load balancer's usual 60 s, or it would send requests into connections that are being closed. */
+const KEEP_ALIVE_MS = 125_000;
 
 export interface Listener {
   port: number;
@@ -34,18 +36,21 @@ export async function listen(host: string, port: number, flag = '--port'): Promi
   const handler = new Promise<RequestListener>((resolve) => (answerWith = resolve));
   const writes = new Set<Promise<void>>();
 
-  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, response) => {
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) {
-      response.writeHead(413, { 'content-type': 'application/json', connection: 'close' });
-      return void response.end(JSON.stringify({ error: 'A request may have 8 MB at most.' }));
-    }
-    if (request.method !== 'GET') {
-      const write = new Promise<void>((resolve) => response.once('close', resolve));
-      writes.add(write);
-      void write.then(() => writes.delete(write));
-    }
-    void handler.then((handle) => handle(request, response));
-  });
+  const server = createServer(
+    { maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: KEEP_ALIVE_MS },
+    (request, response) => {
+      if (Number(request.headers['content-length']) > MAX_BODY_BYTES) {
+        response.writeHead(413, { 'content-type': 'application/json', connection: 'close' });
+        return void response.end(JSON.stringify({ error: 'A request may have 8 MB at most.' }));
+      }
+      if (request.method !== 'GET') {
+        const write = new Promise<void>((resolve) => response.once('close', resolve));
+        writes.add(write);
+        void write.then(() => writes.delete(write));
+      }
+      void handler.then((handle) => handle(request, response));
+    },
+  );
   try {
     await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening');
   } catch (error) {

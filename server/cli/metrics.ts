@@ -1,9 +1,9 @@
 /** The port for Prometheus, and what only the process as a whole can measure. */
 import type { RequestListener } from 'node:http';
 import { collectDefaultMetrics, Gauge, Histogram } from 'prom-client';
-import { BASE_PATH } from '@/lib/urls';
+import { BASE_PATH } from '@/lib/api/urls';
+import type { Fleet } from '@/server/fleet/fleet';
 import { metrics } from '@/server/metrics';
-import { runtime } from '@/server/runtime';
 
 const { registry } = metrics;
 
@@ -33,7 +33,7 @@ export function timed(handle: RequestListener): RequestListener {
   };
 }
 
-function watchGauge(name: string, help: string, figure: 'objects' | 'lagSeconds'): Gauge {
+function watchGauge(fleet: Fleet, name: string, help: string, figure: 'objects' | 'lagSeconds'): Gauge {
   return new Gauge({
     name,
     help,
@@ -42,18 +42,17 @@ function watchGauge(name: string, help: string, figure: 'objects' | 'lagSeconds'
     collect() {
       this.reset();
       // A kind may have several watches, and the last to be set is the largest.
-      const watches = runtime()
-        .fleet.figures()
-        .sort((a, b) => a[figure] - b[figure]);
+      const watches = fleet.figures().sort((a, b) => a[figure] - b[figure]);
       for (const { cluster, kind, [figure]: value } of watches) this.set({ cluster, kind }, value);
     },
   });
 }
 
-export function metricsHandler(): RequestListener {
+export function metricsHandler(fleet: Fleet): RequestListener {
   collectDefaultMetrics({ register: registry });
-  watchGauge('nodedeck_cache_objects', 'Objects in the watch cache.', 'objects');
+  watchGauge(fleet, 'nodedeck_cache_objects', 'Objects in the watch cache.', 'objects');
   watchGauge(
+    fleet,
     'nodedeck_watch_lag_seconds',
     'Time since a watch last proved to be current. Up to 20 is normal.',
     'lagSeconds',

@@ -1,7 +1,7 @@
 import { refOf, type KubeObject } from '@/lib/kube/object';
-import { rewriteManifests } from '@/lib/placement/manifests';
-import { renderWorkload } from '@/lib/placement/render';
-import { NAMESPACE_KIND } from '@/lib/placement/workload';
+import { rewriteManifests } from '@/lib/features/placement/manifests';
+import { renderWorkload } from '@/lib/features/placement/render';
+import { NAMESPACE_KIND } from '@/lib/features/placement/workload';
 import { chooseCluster } from './connection';
 import { readInput } from './input';
 import { printable } from './review-text';

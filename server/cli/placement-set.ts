@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import type { SetPlacement } from '@/lib/changes/placement/schemas';
-import { readDocument } from '@/lib/placement/document-text';
-import { NO_CLUSTER_LEVEL } from '@/lib/placement/rule';
-import { WORKLOAD_KINDS, type WorkloadKind } from '@/lib/placement/workload';
-import { cleanInput } from '@/lib/text';
+import { warningsOf } from '@/lib/api/review';
+import type { SetPlacement } from '@/lib/features/placement/changes/schemas';
+import { readDocument } from '@/lib/features/placement/document-text';
+import { NO_CLUSTER_LEVEL } from '@/lib/features/placement/rule';
+import { WORKLOAD_KINDS, type WorkloadKind } from '@/lib/features/placement/workload';
+import { cleanInput } from '@/lib/base/text';
 import { applyChange } from '@/server/changes/apply';
 import { review } from '@/server/changes/preview';
 import { single, toggle } from './flag';
 import { FLAGS } from './flags';
 import { readInput } from './input';
-import { printable, reviewText, warningsOf } from './review-text';
+import { printable, reviewText } from './review-text';
 import { subcommand, type Subcommand } from './subcommand';
 
 const SHORT_NAMES: Record<WorkloadKind, string> = {
@@ -70,10 +71,16 @@ export const placementSet = (family: { name: string; description: string }): Sub
       if (shown.blockers.length > 0)
         return fail(['Nothing was changed: the change is refused as it stands.']);
       if (flags.dryRun || shown.writeCount === 0) return 0;
-      if (warningsOf(shown).length > 0 && !flags.yes)
+      const accepted = shown.consents.map(({ kind }) => kind);
+      if (warningsOf(shown).length + accepted.length > 0 && !flags.yes)
         return fail(['Nothing was changed. Add --yes to accept the warnings.']);
 
-      const result = await applyChange(session(), { ...request, id: shown.id, digest: shown.digest });
+      const result = await applyChange(session(), {
+        ...request,
+        id: shown.id,
+        digest: shown.digest,
+        accepted,
+      });
       if (result.status === 'failed') return fail([result.message, ...result.standing]);
       if (result.status === 'reviewed')
         return fail(['Nothing was changed: the cluster has changed since the review. Run this again.']);

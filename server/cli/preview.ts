@@ -1,63 +1,66 @@
 import { z } from 'zod';
-import type { Finding } from '@/lib/changes/plan';
-import { fieldOf } from '@/lib/changes/resource/describe';
-import type { Review } from '@/lib/changes/review';
-import { clusterKey } from '@/lib/cluster-ref';
-import { isAlarming } from '@/lib/foresight/prediction';
-import { review } from '@/server/changes/preview';
+import { isAlarming, type FormPlace } from '@/lib/plan/finding';
+import { publicKind } from '@/lib/plan/kinds';
+import { fieldOf } from '@/lib/features/resources/describe';
+import { warningsOf, type Review, type ReviewData } from '@/lib/api/review';
+import { describeReview } from '@/lib/api/review-wording';
+import { clusterKey } from '@/lib/kube/cluster-ref';
+import { reviewData } from '@/server/changes/preview';
 import { list, toggle } from './flag';
 import { FLAGS } from './flags';
 import { selectManifests, type Selection } from './preview-input';
-import { reviewText, warningsOf } from './review-text';
+import { reviewText } from './review-text';
 import { subcommand } from './subcommand';
 
 const EXIT_BLOCKED = 2;
 
 /** A pipeline that only reviews has no right to write, and a dry run takes that right. It is no fault of the file. */
-function forgivingRights(shown: Review): Review {
-  const denial = shown.blockers.find(
-    ({ kind, message }) =>
-      kind === 'refused' && /is forbidden: User .* cannot (create|patch) resource/.test(message),
-  );
-  if (!denial) return shown;
-  return {
-    ...shown,
-    blockers: shown.blockers.filter((blocker) => blocker !== denial),
-    dryRun: { ...shown.dryRun, verdict: 'unchecked', message: denial.message },
-  };
+function forgivingRights(data: ReviewData): ReviewData {
+  const { findings } = data.dryRun;
+  const denial = findings.find((finding) => finding.kind === 'refused/missing-right');
+  if (!denial) return data;
+  const others = findings.filter((finding) => finding !== denial);
+  return { ...data, dryRun: { verdict: 'unchecked', failure: denial.params.message, findings: others } };
 }
 
-function located(
-  { kind, message, field, path = [] }: Finding,
-  { manifests }: Selection,
-): Finding & { file?: string; line?: number } {
+interface FilePlace {
+  file?: string;
+  line?: number;
+}
+
+function placeOf({ field, path = [] }: FormPlace, { manifests }: Selection): FilePlace {
   const manifest = manifests.find(({ object }) => fieldOf(object) === field);
-  return { kind, message, file: manifest?.file, line: manifest?.lineOf(path) };
+  return { file: manifest?.file, line: manifest?.lineOf(path) };
 }
 
 function asText(shown: Review, selection: Selection): string {
-  const withLine = (finding: Finding): Finding => {
-    const { file, line, message } = located(finding, selection);
-    return file ? { ...finding, message: `${file}, line ${line}: ${message}` } : finding;
-  };
-  const skipped = selection.skipped.map(({ object, reason }) => ({
-    kind: 'skipped',
-    message: `${object} is not reviewed. ${reason}`,
-  }));
-  return reviewText({
-    ...shown,
+  return reviewText(shown, {
     title: `${shown.title} in ${clusterKey(selection.cluster)}`,
-    blockers: shown.blockers.map(withLine),
-    warnings: shown.warnings.map(withLine),
-    notes: [...shown.notes, ...skipped],
+    notes: selection.skipped.map(({ object, reason }) => `${object} is not reviewed. ${reason}`),
+    prefixOf(finding) {
+      const { file, line } = placeOf(finding, selection);
+      return file ? `${file}, line ${line}: ` : '';
+    },
   });
+}
+
+interface Message {
+  kind: string;
+  message: string;
+}
+
+function published({ kind, message }: Message): Message {
+  return { kind: publicKind(kind), message };
 }
 
 function asJson(shown: Review, selection: Selection): string {
   const { effects, fields, foresight, dryRun, diff } = shown;
   const total = (measure: 'added' | 'removed' | 'replaced'): number =>
     effects.reduce((sum, effect) => sum + effect[measure], 0);
-  const place = (finding: Finding): Finding => located(finding, selection);
+  const place = (finding: Message & FormPlace): Message & FilePlace => ({
+    ...published(finding),
+    ...placeOf(finding, selection),
+  });
   const report = {
     version: 1,
     cluster: clusterKey(selection.cluster),
@@ -73,6 +76,7 @@ function asJson(shown: Review, selection: Selection): string {
     blockers: shown.blockers.map(place),
     warnings: [...foresight.predictions.filter(isAlarming), ...warningsOf(shown)].map(place),
     notes: shown.notes.map(place),
+    consents: shown.consents.map(published),
     skipped: selection.skipped,
     foresight,
     fields,
@@ -102,7 +106,9 @@ export const PREVIEW_COMMAND = subcommand({
     const selection = await selectManifests(flags.files, invocation);
     const manifests = selection.manifests.map(({ object }) => object);
     const change = { type: 'preview-manifests', manifests } as const;
-    const shown = forgivingRights(await review(session(), { cluster: selection.cluster, change }));
+    const shown = describeReview(
+      forgivingRights(await reviewData(session(), { cluster: selection.cluster, change })),
+    );
     await terminal.print(flags.json ? asJson(shown, selection) : asText(shown, selection));
     return shown.blockers.length > 0 ? EXIT_BLOCKED : 0;
   },

@@ -1,8 +1,8 @@
-import type { Finding } from '@/lib/changes/plan';
-import { applyObstacle, type DryRun, type Review } from '@/lib/changes/review';
-import { predictionLines } from '@/lib/foresight/text';
+import { applyObstacle, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
+import { predictionLines } from '@/lib/foresight/wording';
+import type { FormPlace } from '@/lib/plan/finding';
 
-const VERDICTS: Record<DryRun['verdict'], string> = {
+const VERDICTS: Record<DryRunText['verdict'], string> = {
   passed: 'Dry run passed on the API server.',
   refused: 'Dry run refused by the API server.',
   unchecked: 'Dry run could not be checked.',
@@ -13,14 +13,6 @@ function effectLines(review: Review): string[] {
   return predictionLines(review.foresight);
 }
 
-/** The plan's warnings and the API server's. */
-export function warningsOf({ warnings, dryRun }: Review): Finding[] {
-  return [
-    ...warnings,
-    ...dryRun.warnings.map((text) => ({ kind: 'api-server', message: `The API server warns: ${text}` })),
-  ];
-}
-
 /** Text from a cluster or a file must not steer the terminal. */
 export function printable(text: string): string {
   return text.replace(
@@ -29,19 +21,29 @@ export function printable(text: string): string {
   );
 }
 
+interface TextOptions {
+  title?: string;
+  diff?: boolean;
+  /** Notes of the command's own, after those of the review. */
+  notes?: string[];
+  /** Says where in the input a blocker or a warning arose. */
+  prefixOf?: (finding: FormPlace) => string;
+}
+
 /** What the dialog shows, in its order. */
-export function reviewText(review: Review, { diff = true } = {}): string {
-  const { title, blockers, conflicts, fields, notes, dryRun, writeCount } = review;
+export function reviewText(review: Review, options: TextOptions = {}): string {
+  const { title = review.title, diff = true, prefixOf = () => '' } = options;
+  const { blockers, conflicts, fields, notes, dryRun, writeCount } = review;
   const paragraphs = [
     [title],
-    blockers.map(({ message }) => `Blocked: ${message}`),
+    blockers.map((finding) => `Blocked: ${prefixOf(finding)}${finding.message}`),
     conflicts.map(({ label, theirs }) => `Conflict: someone else has set ${label} to ${theirs}.`),
     effectLines(review),
-    warningsOf(review).map(({ message }) => `Warning: ${message}`),
+    warningsOf(review).map((finding) => `Warning: ${prefixOf(finding)}${finding.message}`),
     fields.map(({ label, before, after }) =>
       `  ${label}: ${before ? `${before} → ` : ''}${after}`.replaceAll('\n', '\n      '),
     ),
-    notes.map(({ message }) => `Note: ${message}`),
+    [...notes.map(({ message }) => message), ...(options.notes ?? [])].map((text) => `Note: ${text}`),
     writeCount > 0 ? [`${VERDICTS[dryRun.verdict]} ${dryRun.message ?? ''}`.trim()] : [],
     diff && writeCount > 0 ? [review.diff] : [],
   ];

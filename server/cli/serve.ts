@@ -1,18 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
 import { setFlagsFromString } from 'node:v8';
 import open from 'open';
-import { BASE_PATH } from '@/lib/urls';
-import { activateSettings } from '@/server/active-settings';
+import { BASE_PATH } from '@/lib/api/urls';
 import { checkKubeconfig } from '@/server/kube/kubeconfig';
 import { log } from '@/server/log';
-import { closeRuntime } from '@/server/runtime';
 import { settingsSchema, type Settings } from '@/server/settings';
+import { startBackend } from './backend';
 import { exposureWarning, reachableHost } from './exposure';
 import type { Flags } from './flags';
 import { listen } from './listener';
-import { metricsHandler, timed } from './metrics';
 import { startSandbox } from './sandbox';
 import { oidcSettingsFrom } from './sign-in';
 import { chooseSource } from './source';
@@ -22,8 +18,8 @@ import { startWeb } from './web';
 export interface ServeOptions {
   /** Brings the build up to date. It is slow, so it runs after all that can be checked quickly. */
   build?: () => Promise<void>;
-  /** Serves the sources, and reloads them as they change. */
-  dev?: boolean;
+  /** Serves the sources. Next reloads the pages, and `watchBackend` hands over the rest after each edit. */
+  dev?: { watchBackend(use: (start: typeof startBackend) => Promise<void>): Promise<void> };
 }
 
 type Cleanup = () => Promise<void> | void;
@@ -45,7 +41,7 @@ function stopSignal(): Promise<unknown> {
   });
 }
 
-async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups: Cleanup[]): Promise<void> {
+async function run(flags: Flags, { build, dev }: ServeOptions, cleanups: Cleanup[]): Promise<void> {
   const source = chooseSource(flags, process.env);
   const settings = settingsFrom(flags, source.kind === 'kubeconfig' ? source.files : []);
   const warning = settings.oidc ? undefined : exposureWarning(flags);
@@ -68,12 +64,17 @@ async function run(flags: Flags, { build, dev = false }: ServeOptions, cleanups:
 
   // V8 would let the garbage of a long list grow to four times the heap that is in use.
   setFlagsFromString('--heap-growing-percent=30');
-  activateSettings(settings);
-  cleanups.push(closeRuntime, listener.close);
   const address = new URL(`http://${reachableHost(flags.host)}:${listener.port}`);
-  listener.answerWith(timed(await startWeb(address, dev)));
-  metrics?.answerWith(metricsHandler());
-  await checkReady(address);
+  const pages = await startWeb(address, !!dev);
+  let backend = startBackend(settings, pages);
+  cleanups.push(() => backend.close(), listener.close);
+  listener.answerWith((request, response) => backend.answer(request, response));
+  metrics?.answerWith((request, response) => backend.answerMetrics(request, response));
+  await dev?.watchBackend((start) => {
+    const outdated = backend;
+    backend = start(settings, pages);
+    return outdated.close();
+  });
   if (warning) console.error(warning);
   if (settings.oidc || metrics)
     log.info({ url: settings.publicUrl, port: listener.port, metricsPort: metrics?.port }, 'ready');
@@ -90,16 +91,6 @@ function settingsFrom(flags: Flags, kubeconfigFiles: string[]): Settings {
     // The printed link has this name, so it must work.
     allowedHosts: [...flags.allowedHosts, reachableHost(flags.host)],
   });
-}
-
-/** Not through fetch, which refuses some ports, such as 6000. */
-async function checkReady(address: URL): Promise<void> {
-  const [response] = (await once(get(new URL(`${BASE_PATH}/readyz`, address)), 'response')) as [
-    IncomingMessage,
-  ];
-  response.resume();
-  if (response.statusCode !== 200)
-    throw new Error(`The console did not start: /readyz answers ${response.statusCode}.`);
 }
 
 function announce(address: URL, { token, readOnly, publicUrl }: Settings, { noOpen }: Flags): void {

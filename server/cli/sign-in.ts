@@ -1,4 +1,4 @@
-import { nameList } from '@/lib/text';
+import { nameList } from '@/lib/base/text';
 import type { OidcSettings } from '@/server/settings';
 import { variableOf } from './flag';
 import { FLAGS, type Flags } from './flags';

@@ -6,7 +6,7 @@ import type { Flags } from './flags';
 const SERVICE_ACCOUNT_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
 /** Where the management cluster comes from. No files means the pod's ServiceAccount. */
-export type Source =
+export type ClusterSource =
   { kind: 'kubeconfig'; files: string[] } | { kind: 'sandbox'; announcement: string; missing?: string };
 
 /** A shell leaves the tilde in `--kubeconfig=~/file` as it is. */
@@ -23,7 +23,7 @@ export function chooseSource(
   flags: Pick<Flags, 'kubeconfig' | 'context' | 'sandbox' | 'scenario'>,
   env: Partial<NodeJS.ProcessEnv>,
   serviceAccountToken = SERVICE_ACCOUNT_TOKEN,
-): Source {
+): ClusterSource {
   if (flags.sandbox || flags.scenario) return { kind: 'sandbox', announcement: 'Starting the sandbox.' };
   const home = env.HOME ?? homedir();
   if (flags.kubeconfig) return { kind: 'kubeconfig', files: [absolute(flags.kubeconfig, home)] };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { ClusterRef } from '@/lib/cluster-ref';
-import type { Session } from '@/server/auth/session';
+import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import type { Session } from '@/server/fleet/session';
 import { chooseCluster, openSession } from './connection';
 import { readFlags, variableOf, type Environment, type FlagSet, type ValuesOf } from './flag';
 import { CONNECTION_FLAGS, FLAGS, type ConnectionFlags } from './flags';

@@ -1,5 +1,5 @@
 /** One API server, with its store, as callers get to use it. */
-import type { User } from '@/server/auth/caller';
+import type { User } from '@/server/kube/caller';
 import type { TargetSource } from '@/server/kube/access';
 import { AccessReviews } from '@/server/kube/access-reviews';
 import type { KubeApi, KubeClient } from '@/server/kube/api';
@@ -10,7 +10,7 @@ import { Transport } from '@/server/kube/transport';
 import type { Tuning } from '@/server/kube/tuning';
 import { linkedAbort } from '@/server/kube/waiting';
 import { AuthorisedStore } from '@/server/store/authorised-store';
-import type { Source } from '@/server/store/source';
+import type { WatchedCluster } from '@/server/store/watched-cluster';
 import type { Store } from '@/server/store/store';
 import { WatchStore } from '@/server/store/watch-store';
 import type { Signals } from './signals';
@@ -30,13 +30,14 @@ export interface OpenConnection extends Connection {
   close(): void;
 }
 
-export interface Surroundings {
+/** What all connections of a fleet share. */
+export interface FleetContext {
   tuning: Tuning;
   lifetime: AbortSignal;
   signals: Signals;
 }
 
-export interface Scope extends Pick<Source, 'clusterApiNamespace' | 'homeNamespaces'> {
+export interface Scope extends Pick<WatchedCluster, 'clusterApiNamespace' | 'homeNamespaces'> {
   /** Rejects for a user who may not use this connection at all. */
   admit?: (user: User) => Promise<void>;
 }
@@ -44,7 +45,7 @@ export interface Scope extends Pick<Source, 'clusterApiNamespace' | 'homeNamespa
 export function connect(
   target: TargetSource,
   { admit = async () => undefined, ...scope }: Scope,
-  { tuning, lifetime, signals }: Surroundings,
+  { tuning, lifetime, signals }: FleetContext,
 ): OpenConnection {
   const transport = new Transport(target, tuning, lifetime);
   const discovery = new CachedDiscovery(transport, tuning);

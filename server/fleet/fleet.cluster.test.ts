@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { LOCAL_CLUSTER } from '@/lib/cluster-ref';
+import { LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
 import { base64, renderKubeconfig } from '@/sandbox/kube/kubeconfig';
 import { CALLER, kubeconfigOf, openFleet, openProxy } from '@/testing/connection';
 import { scratchFolder, whoAmI } from '@/testing/connection';

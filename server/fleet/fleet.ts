@@ -1,6 +1,6 @@
 import { CLUSTER } from '@/lib/capi/api';
-import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/cluster-ref';
-import type { User } from '@/server/auth/caller';
+import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/kube/cluster-ref';
+import type { User } from '@/server/kube/caller';
 import { KubeError } from '@/server/kube/error';
 import { loadContext, type Context } from '@/server/kube/kubeconfig';
 import { DEFAULT_TUNING, type Tuning } from '@/server/kube/tuning';
@@ -15,6 +15,8 @@ import { Signals } from './signals';
 export interface Fleet {
   management: Connection;
   contextName: string;
+  /** In a pod, the pod's own. */
+  contextNamespace: string;
   signals: Pick<Signals, 'round' | 'subscribe'>;
   /** Contacts nobody yet. Trouble shows later, in a collection's state or as a `KubeError`. */
   workload(cluster: ClusterRef): Connection;
@@ -30,7 +32,7 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
   const tuning = { ...DEFAULT_TUNING, ...overrides };
   const lifetime = linkedAbort();
   const signals = new Signals(tuning.signalMs);
-  const surroundings = { tuning, lifetime: lifetime.signal, signals };
+  const fleetContext = { tuning, lifetime: lifetime.signal, signals };
   const load = (name?: string): Context =>
     loadContext(settings.kubeconfigFiles, name, tuning.serviceAccountDirectory);
 
@@ -40,7 +42,7 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
     scope: Omit<Scope, 'homeNamespaces'>,
   ): OpenConnection {
     const homeNamespaces = scope.clusterApiNamespace ? [scope.clusterApiNamespace, namespace] : [namespace];
-    return connect(() => load(name).target, { ...scope, homeNamespaces }, surroundings);
+    return connect(() => load(name).target, { ...scope, homeNamespaces }, fleetContext);
   }
 
   const context = load(settings.context);
@@ -63,7 +65,7 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
     return connect(
       () => targetFromSecret(management.client, cluster),
       { admit, homeNamespaces: ['default'] },
-      surroundings,
+      fleetContext,
     );
   }
 
@@ -87,6 +89,7 @@ export function createFleet(settings: FleetSettings, overrides: Partial<Tuning> 
   return {
     management,
     contextName: context.name,
+    contextNamespace: context.namespace,
     signals,
     workload(cluster) {
       if (isLocal(cluster)) return management;

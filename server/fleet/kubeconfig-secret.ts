@@ -1,5 +1,5 @@
-import { clusterKey, type ClusterRef } from '@/lib/cluster-ref';
-import { stringAt } from '@/lib/kube/path';
+import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
+import { stringAt } from '@/lib/base/path';
 import type { KubeClient } from '@/server/kube/api';
 import { errorMessage, isKubeError, KubeError } from '@/server/kube/error';
 import { entriesOf } from '@/server/kube/kubeconfig';

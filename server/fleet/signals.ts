@@ -1,6 +1,6 @@
 /** Gathers the changes of all stores, and tells each listener once for all that concern it. */
 import type { GroupKind } from '@/lib/kube/object';
-import type { Caller } from '@/server/auth/caller';
+import type { Caller } from '@/server/kube/caller';
 import type { AuthorisedStore } from '@/server/store/authorised-store';
 
 type Changes = Map<AuthorisedStore, Map<GroupKind, Set<string | undefined>>>;

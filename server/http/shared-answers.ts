@@ -2,24 +2,22 @@
  * Lets requests share an answer that came from the stores alone. After a signal every open browser asks the same
  * questions, and each is worked out once.
  */
-import { callerKey } from '@/server/auth/caller';
-import type { Session } from '@/server/auth/session';
+import { LRUCache } from 'lru-cache';
+import { callerKey } from '@/server/kube/caller';
+import type { Session } from '@/server/fleet/session';
 import type { Connection } from '@/server/fleet/connection';
-import type { Reply } from './shortcuts';
+import type { JsonAnswer } from './json';
 
 interface Entry {
-  reply: Promise<Reply>;
-  madeAt: number;
+  answer: Promise<JsonAnswer>;
   round: number;
-  /** Missing until the reply is there. */
+  /** Missing until the answer is there, and for one that cannot be shared. */
   sources?: { isCurrent(): boolean }[];
 }
 
 /** Deadlines pass and rights end without a change to any store. */
 const LIFE_MS = 2_000;
 const MOST_ENTRIES = 500;
-
-const entries = new Map<string, Entry>();
 
 /** The session, noting which collections it reads, and whether it asks an API server itself. */
 function observed(session: Session, sources: NonNullable<Entry['sources']>, onRequest: () => void): Session {
@@ -51,39 +49,34 @@ function observed(session: Session, sources: NonNullable<Entry['sources']>, onRe
 }
 
 /** An answer from this round may lack a change, but the signal that ends the round brings the browser back. */
-function holds({ madeAt, round, sources }: Entry, now: number): boolean {
-  return (
-    !!sources &&
-    Date.now() - madeAt < LIFE_MS &&
-    (round === now || sources.every((source) => source.isCurrent()))
-  );
+function holds({ round, sources }: Entry, currentRound: number): boolean {
+  return !!sources && (round === currentRound || sources.every((source) => source.isCurrent()));
 }
 
-export function sharedAnswer(
-  session: Session,
-  address: string,
-  answer: (session: Session) => Promise<unknown>,
-): Promise<Reply> {
-  const key = `${callerKey(session.caller)} ${address}`;
-  const { round } = session.fleet.signals;
-  const known = entries.get(key);
-  if (known && holds(known, round)) return known.reply;
+export class SharedAnswers {
+  private readonly entries: LRUCache<string, Entry>;
 
-  const sources: NonNullable<Entry['sources']> = [];
-  let fresh = false;
-  const entry: Entry = {
-    round,
-    madeAt: Date.now(),
-    reply: answer(observed(session, sources, () => (fresh = true))).then((value) => {
-      if (!fresh && sources.length > 0) entry.sources = sources;
-      return { status: 200, json: JSON.stringify(value) };
-    }),
-  };
-  entries.delete(key);
-  for (const [oldKey, { madeAt }] of entries) {
-    if (entries.size < MOST_ENTRIES && entry.madeAt - madeAt < LIFE_MS) break;
-    entries.delete(oldKey);
+  constructor(lifeMs = LIFE_MS) {
+    // An entry holds on to a long text and to the collections behind it, so it goes as soon as it is old.
+    this.entries = new LRUCache({ max: MOST_ENTRIES, ttl: lifeMs, ttlAutopurge: true });
   }
-  entries.set(key, entry);
-  return entry.reply;
+
+  get(session: Session, address: string, query: (session: Session) => Promise<unknown>): Promise<JsonAnswer> {
+    const key = `${callerKey(session.caller)} ${address}`;
+    const { round } = session.fleet.signals;
+    const known = this.entries.get(key);
+    if (known && holds(known, round)) return known.answer;
+
+    const sources: NonNullable<Entry['sources']> = [];
+    let fresh = false;
+    const entry: Entry = {
+      round,
+      answer: query(observed(session, sources, () => (fresh = true))).then((value) => {
+        if (!fresh && sources.length > 0) entry.sources = sources;
+        return { json: JSON.stringify(value) };
+      }),
+    };
+    this.entries.set(key, entry);
+    return entry.answer;
+  }
 }

@@ -1,6 +1,7 @@
 /** Asks an API server what a user may do, and remembers the answers for a few seconds. */
-import { valueAt } from '@/lib/kube/path';
-import { callerKey, type User } from '@/server/auth/caller';
+import { LRUCache } from 'lru-cache';
+import { valueAt } from '@/lib/base/path';
+import { callerKey, type User } from './caller';
 import { impersonating } from './impersonation';
 import type { Sender } from './transport';
 
@@ -24,7 +25,10 @@ const PATH = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
 const MOST_USERS = 1000;
 
 export class AccessReviews {
-  private readonly users = new Map<string, Map<string, Answer>>();
+  private readonly users = new LRUCache<string, Map<string, Answer>>({
+    max: MOST_USERS,
+    memoMethod: () => new Map(),
+  });
 
   /** No answer counts for longer than `lifeMs`. One in use is renewed from half of that on, so nobody waits. */
   constructor(
@@ -34,7 +38,7 @@ export class AccessReviews {
 
   /** Rejects when the API server cannot say. A refusal lasts `patience` times as long as a consent. */
   allows(user: User, question: Question, patience = 1): Promise<boolean> {
-    const answers = this.answersOf(user);
+    const answers = this.users.memo(callerKey(user));
     const key = JSON.stringify(question);
     const last = answers.get(key);
     const age = last ? (Date.now() - last.askedAt) / (last.known === false ? patience : 1) : Infinity;
@@ -57,7 +61,7 @@ export class AccessReviews {
 
   /** What the user has been allowed lately. It asks nothing. */
   granted(user: User): Question[] {
-    const answers = [...(this.users.get(callerKey(user))?.values() ?? [])];
+    const answers = [...(this.users.peek(callerKey(user))?.values() ?? [])];
     return answers
       .filter(({ known, askedAt }) => known && Date.now() - askedAt < this.lifeMs)
       .map(({ question }) => question);
@@ -73,15 +77,5 @@ export class AccessReviews {
         .then(({ body }) => (answer.known = valueAt(body, ['status', 'allowed']) === true)),
     };
     return answer;
-  }
-
-  private answersOf(user: User): Map<string, Answer> {
-    const key = callerKey(user);
-    const answers = this.users.get(key) ?? new Map<string, Answer>();
-    // A Map keeps its order, so the user who was here longest ago comes first.
-    this.users.delete(key);
-    this.users.set(key, answers);
-    if (this.users.size > MOST_USERS) this.users.delete(this.users.keys().next().value ?? '');
-    return answers;
   }
 }

@@ -2,12 +2,12 @@ import type { Agent } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { errorMessage, isKubeError, KubeError } from './error';
 import { runExecPlugin, type PluginCredential } from './exec-plugin';
-import { buildRoute, createAgent, retireAgent, type Route } from './route';
+import { buildEndpoint, createAgent, retireAgent, type Endpoint } from './endpoint';
 import { readTlsFiles, readToken, type Target } from './target';
 import type { Tuning } from './tuning';
 
 export interface Access {
-  route: Route;
+  endpoint: Endpoint;
   agent: Agent;
 }
 
@@ -65,10 +65,10 @@ export class AccessKeeper {
   private async load(): Promise<Access> {
     const target = await this.loadTarget();
     const plugin = await this.loadPluginCredential(target);
-    const route = buildRoute(target, plugin);
-    if (!this.access || !isDeepStrictEqual(route, this.access.route)) {
+    const endpoint = buildEndpoint(target, plugin);
+    if (!this.access || !isDeepStrictEqual(endpoint, this.access.endpoint)) {
       this.release();
-      this.access = { route, agent: await createAgent(route) };
+      this.access = { endpoint, agent: await createAgent(endpoint) };
     }
     this.answerUntil = Math.min(Date.now() + REREAD_FILES_MS, plugin?.expiresAt ?? Infinity);
     return this.access;

@@ -1,6 +1,6 @@
 import type { ApiResource, GroupKind, KubeObject, ObjectRef } from '@/lib/kube/object';
 import type { Schema } from '@/lib/kube/schema';
-import type { Caller } from '@/server/auth/caller';
+import type { Caller } from './caller';
 
 /** One API server. */
 export interface KubeApi {

@@ -1,5 +1,5 @@
 import { splitApiVersion, type ApiResource } from '@/lib/kube/object';
-import { listAt, stringAt } from '@/lib/kube/path';
+import { listAt, stringAt } from '@/lib/base/path';
 import { isKubeError, KubeError } from './error';
 import { groupVersionPath } from './paths';
 import type { Transport } from './transport';

@@ -24,10 +24,8 @@ export class KubeError extends Error {
   }
 }
 
-/** Next.js loads several copies of a module, and `instanceof` fails across them. */
 export function isKubeError(error: unknown, code?: number): error is KubeError {
-  if (!(error instanceof Error) || error.name !== 'KubeError') return false;
-  return code === undefined || (error as KubeError).details.code === code;
+  return error instanceof KubeError && (code === undefined || error.details.code === code);
 }
 
 export function errorMessage(error: unknown): string {

@@ -48,9 +48,9 @@ export function exchange(access: Access, request: RawRequest, deadlines: Deadlin
   });
 }
 
-function send({ route, agent }: Access, request: RawRequest): http.ClientRequest {
+function send({ endpoint, agent }: Access, request: RawRequest): http.ClientRequest {
   const { method, path, query = {}, body, signal } = request;
-  const server = new URL(route.target.server);
+  const server = new URL(endpoint.target.server);
   const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
   const search = given.length > 0 ? `?${new URLSearchParams(given)}` : '';
   // With a string Node would write the headers in the body's encoding.
@@ -61,7 +61,7 @@ function send({ route, agent }: Access, request: RawRequest): http.ClientRequest
   };
   const defaults = { accept: 'application/json, */*', 'accept-encoding': 'gzip', 'user-agent': 'nodedeck' };
   // A user's name takes the place of all that the kubeconfig impersonates.
-  const own = Object.entries(route.headers).filter(
+  const own = Object.entries(endpoint.headers).filter(
     ([name]) => !(name.startsWith('impersonate-') && request.headers?.['impersonate-user']),
   );
   return (server.protocol === 'https:' ? https : http)

@@ -1,7 +1,7 @@
 /** Puts what went wrong into an operator's words. */
-import { listAt, numberAt, stringAt } from '@/lib/kube/path';
+import { listAt, numberAt, stringAt } from '@/lib/base/path';
 import { errorCode, errorMessage, KubeError, type StatusCause } from './error';
-import type { Route } from './route';
+import type { Endpoint } from './endpoint';
 
 const CUT = /^(ECONNRESET|EPIPE|Z_BUF_ERROR)$/;
 
@@ -21,7 +21,7 @@ const CAUSES: [code: RegExp, words: string][] = [
   [/^ERR_INVALID_CHAR$/, 'a token or header contains a line break or another illegal character'],
 ];
 
-export function unreachable({ target, proxyUrl }: Route, error: unknown): KubeError {
+export function unreachable({ target, proxyUrl }: Endpoint, error: unknown): KubeError {
   const code = errorCode(error) ?? '';
   const words = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? otherCause(errorMessage(error));
   const via = proxyUrl ? ` through the proxy ${URL.parse(proxyUrl)?.host ?? ''}` : '';
@@ -35,7 +35,7 @@ function otherCause(message: string): string {
   return message.replace(/^Bad response:/, 'the proxy answered');
 }
 
-export function unauthorized({ target }: Route): KubeError {
+export function unauthorized({ target }: Endpoint): KubeError {
   const advice = target.advice ?? 'They may have expired: check that kubectl still works.';
   const message = `${target.server} did not accept the credentials. ${advice}`;
   return new KubeError(message, { code: 401, reason: 'Unauthorized' });

@@ -1,10 +1,8 @@
 /** A user's requests are made in their name, so the console's own rights are never lent to them. */
-import type { User } from '@/server/auth/caller';
+import type { User } from './caller';
 import type { KubeClient } from './api';
+import { asHeaderBytes } from './endpoint';
 import type { Sender } from './transport';
-
-/** Node writes headers as Latin-1, and the API server reads them as UTF-8. */
-export const asHeaderBytes = (value: string): string => Buffer.from(value).toString('latin1');
 
 export function impersonating(sender: Sender, { username, groups }: User): Sender {
   const identity = {

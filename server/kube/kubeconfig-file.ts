@@ -1,7 +1,7 @@
-import { LineCounter, parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { decodeText } from '@/lib/text';
-import { formatPath, type Path } from '@/lib/kube/path';
+import { decodeText } from '@/lib/base/decode';
+import { formatPath, type Path } from '@/lib/base/path';
+import { readYamlStream } from '@/lib/base/yaml-dialects';
 
 /** kubectl treats an empty value as no value. */
 const text = z
@@ -81,11 +81,11 @@ export function parseKubeconfig(bytes: Uint8Array, origin: string): Kubeconfig {
 }
 
 function parseYaml(source: string, origin: string): unknown {
-  const lineCounter = new LineCounter();
-  const [document] = parseAllDocuments(source, { lineCounter, merge: true, uniqueKeys: false });
+  const { documents, lineAt } = readYamlStream(source, 'generated');
+  const [document] = documents;
   const [error] = document?.errors ?? [];
   if (error) {
-    const { line } = lineCounter.linePos(error.pos[0]);
+    const line = lineAt(error.pos[0]);
     throw new Error(`${origin} is not valid YAML at line ${line}. Check the indentation and quotes there.`);
   }
   try {

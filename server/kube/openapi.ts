@@ -1,5 +1,5 @@
 import type { ApiResource } from '@/lib/kube/object';
-import { fieldsAt, listAt, stringAt } from '@/lib/kube/path';
+import { fieldsAt, listAt, stringAt } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import { isKubeError } from './error';
 import { groupVersionPath } from './paths';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { joinApiVersion, type ApiResource, type KubeObject } from '@/lib/kube/object';
-import { isFields, listAt, stringAt } from '@/lib/kube/path';
+import { isFields, listAt, stringAt } from '@/lib/base/path';
 import type { ListOptions } from './api';
 import { KubeError } from './error';
 import { collectionPath } from './paths';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { errorCode } from './error';
-import { decodeText } from '@/lib/text';
+import { decodeText } from '@/lib/base/decode';
 import type { ClusterEntry, UserEntry } from './kubeconfig-file';
 
 /** An API server and the way in. Every file path in it is absolute. */

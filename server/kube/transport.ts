@@ -76,7 +76,7 @@ export class Transport {
         throw error;
       const renewed = await this.keeper.current();
       // A kept-alive connection can die unnoticed, so a cut one gets a second chance.
-      if (isDeepStrictEqual(renewed.route, access.route) && error.details.reason !== 'ConnectionCut')
+      if (isDeepStrictEqual(renewed.endpoint, access.endpoint) && error.details.reason !== 'ConnectionCut')
         throw error;
       return this.attempt(renewed, request, silenceMs);
     }
@@ -89,7 +89,7 @@ export class Transport {
       abort.unlink();
       if (cancelled) throw new KubeError('The request was cancelled.');
       this.keeper.doubt(access, 'unreachable');
-      throw unreachable(access.route, cause);
+      throw unreachable(access.endpoint, cause);
     };
     const deadlines = { connectMs: this.tuning.connectMs, silenceMs };
     const raw = await exchange(access, { ...request, signal: abort.signal }, deadlines).catch(fail);
@@ -98,7 +98,7 @@ export class Transport {
     const body = await readBody(reply);
     if (reply.status !== 401) throw refusal(reply.status, body, reply.headers['retry-after']?.[0]);
     this.keeper.doubt(access, 'unauthorized');
-    throw unauthorized(access.route);
+    throw unauthorized(access.endpoint);
   }
 }
 

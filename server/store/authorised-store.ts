@@ -1,7 +1,7 @@
 /** Shows each user the part of a store that the cluster would show them itself. */
 import { hasData, type DataState } from '@/lib/kube/data-state';
 import type { ApiResource, GroupKind } from '@/lib/kube/object';
-import type { Caller, User } from '@/server/auth/caller';
+import type { Caller, User } from '@/server/kube/caller';
 import type { AccessReviews, Question } from '@/server/kube/access-reviews';
 import type { Discovery } from '@/server/kube/api';
 import { errorMessage, isKubeError } from '@/server/kube/error';

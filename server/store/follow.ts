@@ -1,9 +1,9 @@
 import type { ApiResource, KubeObject } from '@/lib/kube/object';
-import { numberAt } from '@/lib/kube/path';
+import { numberAt } from '@/lib/base/path';
 import { isKubeError, KubeError } from '@/server/kube/error';
 import { refusal } from '@/server/kube/failures';
 import { collectionPath } from '@/server/kube/paths';
-import type { Source } from './source';
+import type { WatchedCluster } from './watched-cluster';
 
 /** How far the changes of one namespace, or of the whole cluster, have been applied. */
 export interface Cursor {
@@ -28,7 +28,7 @@ const SHORTEST_WATCH_MS = 500;
 
 /** Watches from the cursor and advances it, watch after watch. Ends only by throwing; 410 means "list again". */
 export async function follow(
-  { transport, tuning }: Source,
+  { transport, tuning }: WatchedCluster,
   resource: ApiResource,
   cursor: Cursor,
   follower: Follower,

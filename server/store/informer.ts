@@ -4,7 +4,7 @@ import { errorMessage, isKubeError } from '@/server/kube/error';
 import { resourceName } from '@/server/kube/paths';
 import { pause } from '@/server/kube/waiting';
 import { Mirror, type Listing } from './mirror';
-import type { Source } from './source';
+import type { WatchedCluster } from './watched-cluster';
 import { absentState, emptyCollection, partialState, type Watch, type WholeCollection } from './store';
 import { Table } from './table';
 
@@ -29,7 +29,7 @@ export class Informer<Item, Index extends string> {
   private outageSeenAt = 0;
 
   constructor(
-    private readonly source: Source,
+    private readonly cluster: WatchedCluster,
     private readonly watch: Watch<Item, Index>,
     private readonly onChange: (namespace?: string) => void,
     private readonly signal: AbortSignal,
@@ -38,19 +38,22 @@ export class Informer<Item, Index extends string> {
     this.table = new Table(watch, (namespace) => {
       this.revision++;
       if (hasData(this.state)) onChange(namespace);
-      else if (this.state.status === 'loading' && this.table.size % source.tuning.pageSize === 0) onChange();
+      else if (this.state.status === 'loading' && this.table.size % cluster.tuning.pageSize === 0) onChange();
     });
-    this.mirror = new Mirror(source, watch.kind, this.table, signal);
+    this.mirror = new Mirror(cluster, watch.kind, this.table, signal);
     void this.run();
   }
 
   /** Half of a first list would be counted as if it were all, so it stays hidden. */
   collection(): WholeCollection<Item, Index> {
     const { state, table, revision } = this;
+    const onlyIn = this.listing?.onlyIn;
     const isCurrent = (): boolean => this.revision === revision && !this.signal.aborted;
     const shown = state.status === 'loading' && table.size > 0 ? { ...state, listed: table.size } : state;
     const within = (namespaces?: ReadonlySet<string>): WholeCollection<Item, Index> => ({
       ...(hasData(state) ? { state, ...table.view(namespaces) } : emptyCollection<Item, Index>(shown)),
+      covers: (namespace) =>
+        hasData(state) && (onlyIn?.includes(namespace) ?? true) && (namespaces?.has(namespace) ?? true),
       isCurrent,
       namespaces: () => table.namespaces(),
       within,
@@ -79,7 +82,7 @@ export class Informer<Item, Index extends string> {
   /** Returns how long to wait before the next round. */
   private async listAndWatch(): Promise<number> {
     // A list may take long, so one that is lost in an outage would delay the recovery by as much.
-    if (this.outOfReach) await this.source.transport.ping(this.signal);
+    if (this.outOfReach) await this.cluster.transport.ping(this.signal);
     this.outOfReach = false;
     const listing = this.resumable ? this.listing : await this.mirror.list();
     this.resumable = false;
@@ -91,7 +94,7 @@ export class Informer<Item, Index extends string> {
   }
 
   private async follow(listing: Listing): Promise<number> {
-    const { retryMs, recheckMs } = this.source.tuning;
+    const { retryMs, recheckMs } = this.cluster.tuning;
     let openedAt: number | undefined;
     try {
       await this.mirror.follow(listing, () => {
@@ -114,11 +117,11 @@ export class Informer<Item, Index extends string> {
   private async recover(error: unknown): Promise<number> {
     if (this.signal.aborted) return 0;
     if (isKubeError(error, 403)) return this.conclude('forbidden', error.message);
-    const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, this.source.tuning.retryMs);
+    const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, this.cluster.tuning.retryMs);
     // The jitter keeps all watches from returning to a restarted server at once.
     const delayMs = backoffMs * (0.5 + Math.random() / 2);
     if (isKubeError(error, 404))
-      await this.source.discovery.resolveAfresh(this.watch.kind).catch(() => undefined);
+      await this.cluster.discovery.resolveAfresh(this.watch.kind).catch(() => undefined);
     // Expired history and a kind that has moved are routine, unless they keep happening.
     const routine = isKubeError(error, 410) || isKubeError(error, 404);
     if (routine && this.failures <= 3) return delayMs;
@@ -130,7 +133,7 @@ export class Informer<Item, Index extends string> {
   }
 
   private conclude(status: 'absent' | 'forbidden', reason: string): number {
-    const { retryMs, recheckMs } = this.source.tuning;
+    const { retryMs, recheckMs } = this.cluster.tuning;
     // An API server that has just started knows neither its CRDs nor its RBAC rules for a moment.
     if (hasData(this.state) && Date.now() - this.outageSeenAt < 2 * retryMs) return retryMs / 5;
     this.listing = undefined;

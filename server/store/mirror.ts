@@ -6,7 +6,7 @@ import { resourceName } from '@/server/kube/paths';
 import { linkedAbort, pause } from '@/server/kube/waiting';
 import { follow, type Cursor, type Follower } from './follow';
 import { inBatches, NamespaceFinder, pinnedNamespace } from './scopes';
-import type { Source } from './source';
+import type { WatchedCluster } from './watched-cluster';
 import { keyOf, type Table } from './table';
 
 /** A complete list, and where to watch from. */
@@ -24,17 +24,17 @@ export class Mirror {
   private readonly namespaces: NamespaceFinder;
 
   constructor(
-    private readonly source: Source,
+    private readonly cluster: WatchedCluster,
     private readonly kind: GroupKind,
     private readonly rows: Rows,
     private readonly signal: AbortSignal,
   ) {
-    this.namespaces = new NamespaceFinder(source, signal);
+    this.namespaces = new NamespaceFinder(cluster, signal);
   }
 
   /** Updates the rows in place, so that listing again needs no second copy. `undefined` if the kind is not served. */
   async list(): Promise<Listing | undefined> {
-    const resource = await this.source.discovery.resolve(this.kind);
+    const resource = await this.cluster.discovery.resolve(this.kind);
     if (!resource) return undefined;
     const seen = new Set<string>();
     const listing = await this.listWidest(resource, seen);
@@ -52,7 +52,7 @@ export class Mirror {
         onEvent: (type, object) =>
           type === 'DELETED' ? this.rows.remove(keyOf(object.metadata)) : this.rows.put(object),
       };
-      return follow(this.source, listing.resource, cursor, follower, signal);
+      return follow(this.cluster, listing.resource, cursor, follower, signal);
     });
     try {
       await Promise.race([...watches, this.untilOutdated(listing, signal)]);
@@ -62,7 +62,7 @@ export class Mirror {
   }
 
   private async listWidest(resource: ApiResource, seen: Set<string>): Promise<Listing> {
-    const pinned = pinnedNamespace(this.source, resource);
+    const pinned = pinnedNamespace(this.cluster, resource);
     try {
       return { resource, cursors: [await this.listScope(resource, pinned, seen)] };
     } catch (error) {
@@ -93,7 +93,7 @@ export class Mirror {
     namespace: string | undefined,
     seen: Set<string>,
   ): Promise<Cursor> {
-    const { transport, tuning } = this.source;
+    const { transport, tuning } = this.cluster;
     const cursor = { namespace, resourceVersion: '', heardAt: Date.now() };
     const options = { namespace, pageSize: tuning.pageSize, signal: this.signal };
     for await (const { objects, resourceVersion } of listPages(transport, resource, options)) {
@@ -108,13 +108,13 @@ export class Mirror {
 
   private async untilOutdated(listing: Listing, signal: AbortSignal): Promise<void> {
     do {
-      await pause(this.source.tuning.recheckMs, signal);
+      await pause(this.cluster.tuning.recheckMs, signal);
       // An outage is for the watches to notice.
     } while (!signal.aborted && !(await this.isOutdated(listing).catch(() => false)));
   }
 
   private async isOutdated({ resource, onlyIn }: Listing): Promise<boolean> {
-    if ((await this.source.discovery.resolve(this.kind))?.version !== resource.version) return true;
+    if ((await this.cluster.discovery.resolve(this.kind))?.version !== resource.version) return true;
     if (!onlyIn) return false;
     return (
       (await this.namespaces.mayList(resource)) ||

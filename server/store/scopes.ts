@@ -2,14 +2,17 @@ import type { ApiResource } from '@/lib/kube/object';
 import { isKubeError } from '@/server/kube/error';
 import { listPages } from '@/server/kube/pages';
 import { collectionPath } from '@/server/kube/paths';
-import type { Source } from './source';
+import type { WatchedCluster } from './watched-cluster';
 
 const PARALLEL_PROBES = 8;
 /** Each refusal lands in the cluster's audit log, so namespaces that were tried before take turns. */
 const REPEATED_PROBES = 16;
 
 /** The one namespace to which the operator has limited this kind, if any. */
-export function pinnedNamespace({ clusterApiNamespace }: Source, resource: ApiResource): string | undefined {
+export function pinnedNamespace(
+  { clusterApiNamespace }: WatchedCluster,
+  resource: ApiResource,
+): string | undefined {
   return resource.namespaced && /(^|\.)cluster\.x-k8s\.io$/.test(resource.group)
     ? clusterApiNamespace
     : undefined;
@@ -21,7 +24,7 @@ export class NamespaceFinder {
   private readonly allowed = new Map<string, boolean>();
 
   constructor(
-    private readonly source: Source,
+    private readonly cluster: WatchedCluster,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -46,7 +49,7 @@ export class NamespaceFinder {
   async mayList(resource: ApiResource, namespace?: string): Promise<boolean> {
     const path = collectionPath(resource, namespace);
     try {
-      await this.source.transport.send({ method: 'GET', path, query: { limit: '1' }, signal: this.signal });
+      await this.cluster.transport.send({ method: 'GET', path, query: { limit: '1' }, signal: this.signal });
       return true;
     } catch (error) {
       if (isKubeError(error, 403)) return false;
@@ -55,7 +58,7 @@ export class NamespaceFinder {
   }
 
   private async candidates(): Promise<Set<string>> {
-    const { transport, discovery, tuning, homeNamespaces } = this.source;
+    const { transport, discovery, tuning, homeNamespaces } = this.cluster;
     const resource = await discovery.resolve({ group: '', kind: 'Namespace' });
     if (!resource) return new Set(homeNamespaces);
     try {

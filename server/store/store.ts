@@ -1,6 +1,6 @@
 import type { DataState } from '@/lib/kube/data-state';
 import type { ApiResource, GroupKind, KubeObject } from '@/lib/kube/object';
-import type { Caller } from '@/server/auth/caller';
+import type { Caller } from '@/server/kube/caller';
 import { resourceName } from '@/server/kube/paths';
 
 /** What to watch, and the small projection to keep of each object. */
@@ -15,6 +15,8 @@ export interface Watch<Item, Index extends string = never> {
 /** The part of a watched kind that one caller may see. */
 export interface Collection<Item, Index extends string = never> {
   state: DataState;
+  /** Whether the objects of this namespace are known, so that one which is missing does not exist. */
+  covers(namespace: string): boolean;
   size(): number;
   all(): Item[];
   get(name: string, namespace?: string): Item | undefined;
@@ -39,6 +41,7 @@ export interface Patience {
 export function emptyCollection<Item, Index extends string>(state: DataState): Collection<Item, Index> {
   return {
     state,
+    covers: () => false,
     size: () => 0,
     all: () => [],
     get: () => undefined,

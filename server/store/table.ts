@@ -1,11 +1,11 @@
 import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
-import { isFields } from '@/lib/kube/path';
+import { isFields } from '@/lib/base/path';
 import { errorMessage } from '@/server/kube/error';
 import type { Collection, Watch } from './store';
 
 type Unreadable = Collection<unknown>['unreadable'][number];
-type View<Item, Index extends string> = Omit<Collection<Item, Index>, 'state' | 'isCurrent'>;
+type View<Item, Index extends string> = Omit<Collection<Item, Index>, 'state' | 'covers' | 'isCurrent'>;
 
 export function keyOf({ name, namespace = '' }: { name: string; namespace?: string }): string {
   return namespace ? `${namespace}/${name}` : name;

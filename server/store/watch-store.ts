@@ -1,7 +1,7 @@
 import type { GroupKind } from '@/lib/kube/object';
 import { linkedAbort, waitAtMost } from '@/server/kube/waiting';
 import { Informer } from './informer';
-import type { Source } from './source';
+import type { WatchedCluster } from './watched-cluster';
 import type { Patience, Watch, WholeCollection } from './store';
 
 type Figures = Informer<unknown, string>['figures'];
@@ -18,7 +18,7 @@ export class WatchStore {
   private readonly running = new Map<string, Running>();
 
   constructor(
-    private readonly source: Source,
+    private readonly cluster: WatchedCluster,
     private readonly closed: AbortSignal,
     private readonly onChange: (kind: GroupKind, namespace?: string) => void,
   ) {}
@@ -46,14 +46,14 @@ export class WatchStore {
   private start<Item, Index extends string>(watch: Watch<Item, Index>): Running {
     const { signal, abort } = linkedAbort(this.closed);
     const informer = new Informer(
-      this.source,
+      this.cluster,
       watch,
       (namespace) => this.onChange(watch.kind, namespace),
       signal,
     );
     const running = { informer, lastReadAt: Date.now() };
     this.running.set(watch.id, running);
-    const { idleMs } = this.source.tuning;
+    const { idleMs } = this.cluster.tuning;
     const timer = setInterval(() => {
       if (Date.now() - running.lastReadAt < idleMs && !signal.aborted) return;
       clearInterval(timer);

@@ -1,14 +1,14 @@
 /** Warm answers of the JSON API, beside kubectl. */
-import type { Listing } from '@/lib/listing';
-import { kubectl, warm, withConsole, type App, type Rig } from '../rig';
-import { namespaceName, USUAL_NODES } from '../shape';
-import { duration, median, ratio, repeat, spread, timed } from '../statistics';
+import type { Listing } from '@/lib/kube/listing';
+import { kubectl, warm, withConsole, type MeasuredConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { namespaceName, USUAL_NODES } from '@/bench/scale/shape';
+import { duration, median, ratio, repeat, spread, timed } from '@/bench/scale/statistics';
 
 const WARM_UP = 200;
 const SAMPLES = 200;
 
 /** Each request has an address of its own, so that none is answered from the one before. */
-async function sample(app: App, path: (round: number) => string): Promise<number[]> {
+async function sample(app: MeasuredConsole, path: (round: number) => string): Promise<number[]> {
   const samples = await repeat(WARM_UP + SAMPLES, (round) =>
     timed(async () => {
       const { items } = await app.ask<Listing<unknown>>(`${path(round)}&round=${round}`);
@@ -18,11 +18,13 @@ async function sample(app: App, path: (round: number) => string): Promise<number
   return samples.slice(WARM_UP);
 }
 
-export async function answers(rig: Rig): Promise<void> {
-  const nodes = await repeat(7, () => kubectl(rig, 'get', 'nodes'));
-  const pods = await repeat(rig.nodes > USUAL_NODES ? 1 : 3, () => kubectl(rig, 'get', 'pods', '-A'));
-  rig.report('kubectl get nodes', duration(median(nodes)));
-  rig.report('kubectl get pods -A', duration(median(pods)));
+export async function answers(benchmark: Benchmark): Promise<void> {
+  const nodes = await repeat(7, () => kubectl(benchmark, 'get', 'nodes'));
+  const pods = await repeat(benchmark.nodes > USUAL_NODES ? 1 : 3, () =>
+    kubectl(benchmark, 'get', 'pods', '-A'),
+  );
+  benchmark.report('kubectl get nodes', duration(median(nodes)));
+  benchmark.report('kubectl get pods -A', duration(median(pods)));
 
   const questions: [name: string, path: (round: number) => string, kubectl: number[]][] = [
     ['Groups with Ready counts', () => 'groups?limit=500', nodes],
@@ -35,11 +37,11 @@ export async function answers(rig: Rig): Promise<void> {
     ['All pods searched, by restarts', () => 'pods?q=checkout&sort=-restarts&limit=50', pods],
     ['First page of all pods', () => 'pods?limit=50', pods],
   ];
-  await withConsole(rig, async (app) => {
+  await withConsole(benchmark, async (app) => {
     await warm(app);
     for (const [name, path, reference] of questions) {
       const samples = await sample(app, path);
-      rig.report(
+      benchmark.report(
         name,
         `${spread(samples)}, ${ratio(median(reference), median(samples))} faster than kubectl`,
       );

@@ -1,18 +1,18 @@
 /** From the first request to a console that has read nothing, and the memory that it then holds. */
-import { kubectl, withConsole, type Memory, type Rig } from '../rig';
-import { PODS_PER_NODE, USUAL_NODES } from '../shape';
-import { duration, median, ratio, repeat, size, timed } from '../statistics';
+import { kubectl, withConsole, type Memory, type Benchmark } from '@/bench/scale/benchmark';
+import { PODS_PER_NODE, USUAL_NODES } from '@/bench/scale/shape';
+import { duration, median, ratio, repeat, size, timed } from '@/bench/scale/statistics';
 
-export async function coldStart(rig: Rig): Promise<void> {
+export async function coldStart(benchmark: Benchmark): Promise<void> {
   // An unpaged list of a larger cluster could exhaust the API server's memory.
-  const usual = rig.nodes <= USUAL_NODES;
-  const raw = await repeat(usual ? 3 : 0, () => kubectl(rig, 'get', '--raw', '/api/v1/pods'));
+  const usual = benchmark.nodes <= USUAL_NODES;
+  const raw = await repeat(usual ? 3 : 0, () => kubectl(benchmark, 'get', '--raw', '/api/v1/pods'));
   const groups: number[] = [];
   const pods: number[] = [];
   const memories: { idle: Memory; full: Memory }[] = [];
 
   while (pods.length < (usual ? 3 : 1)) {
-    await withConsole(rig, async (app) => {
+    await withConsole(benchmark, async (app) => {
       await app.ask('/console');
       const idle = await app.memory();
       await Promise.all([
@@ -24,17 +24,20 @@ export async function coldStart(rig: Rig): Promise<void> {
     });
   }
 
-  if (usual) rig.report('kubectl get --raw /api/v1/pods', duration(median(raw)));
-  rig.report('Cold start until groups and nodes show', duration(median(groups)));
-  rig.report(
+  if (usual) benchmark.report('kubectl get --raw /api/v1/pods', duration(median(raw)));
+  benchmark.report('Cold start until groups and nodes show', duration(median(groups)));
+  benchmark.report(
     'Cold start until the pods are complete',
     `${duration(median(pods))}${usual ? `, ${ratio(median(pods), median(raw))} the raw list` : ''}`,
   );
   const perPod = (figure: keyof Memory): string =>
-    size(median(memories.map(({ idle, full }) => full[figure] - idle[figure])) / (rig.nodes * PODS_PER_NODE));
-  rig.report(
+    size(
+      median(memories.map(({ idle, full }) => full[figure] - idle[figure])) /
+        (benchmark.nodes * PODS_PER_NODE),
+    );
+  benchmark.report(
     'Memory for each pod, over an idle server',
     `${perPod('retained')} retained, ${perPod('resident')} resident`,
   );
-  rig.report('Resident memory at its peak', size(median(memories.map(({ full }) => full.peak))));
+  benchmark.report('Resident memory at its peak', size(median(memories.map(({ full }) => full.peak))));
 }

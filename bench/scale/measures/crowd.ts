@@ -2,22 +2,22 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withBrowser } from '../browser';
-import { warm, withConsole, type App, type Rig } from '../rig';
-import { nodeName, range } from '../shape';
-import { p95, ratio, spread, timed } from '../statistics';
+import { withBrowser } from '@/bench/scale/browser';
+import { warm, withConsole, type MeasuredConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { nodeName, range } from '@/bench/scale/shape';
+import { p95, ratio, spread, timed } from '@/bench/scale/statistics';
 
 const CHANGES = 20;
 const CHANGE_EVERY_MS = 1_000;
 
-function change({ plane }: Rig, turn: number): Promise<unknown> {
+function change({ plane }: Benchmark, turn: number): Promise<unknown> {
   return plane.client.request('PATCH', `/api/v1/nodes/${nodeName(1)}`, {
     spec: { unschedulable: turn % 2 === 0 },
   });
 }
 
 /** What a real page asks after a change. */
-async function recordQuestions(rig: Rig, app: App): Promise<string[]> {
+async function recordQuestions(benchmark: Benchmark, app: MeasuredConsole): Promise<string[]> {
   const questions = new Set<string>();
   await withBrowser(app, async (page, open) => {
     await open('groups');
@@ -27,20 +27,20 @@ async function recordQuestions(rig: Rig, app: App): Promise<string[]> {
       .waitFor();
     await sleep(2_000);
     page.on('request', (request) => questions.add(request.url().split('/api')[1] ?? ''));
-    for (const turn of range(2)) await change(rig, turn).then(() => sleep(CHANGE_EVERY_MS));
+    for (const turn of range(2)) await change(benchmark, turn).then(() => sleep(CHANGE_EVERY_MS));
   });
   return [...questions].filter(Boolean);
 }
 
-async function watchCount({ plane }: Rig): Promise<number> {
+async function watchCount({ plane }: Benchmark): Promise<number> {
   const metrics = await plane.client.request<string>('GET', '/metrics');
   const lines = metrics.match(/^apiserver_longrunning_requests\{.*verb="WATCH".*$/gm) ?? [];
   return lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
 }
 
 async function gather(
-  rig: Rig,
-  app: App,
+  benchmark: Benchmark,
+  app: MeasuredConsole,
   questions: string[],
   people: number,
 ): Promise<{ times: number[]; lags: number[]; watches: number }> {
@@ -67,31 +67,31 @@ async function gather(
     }),
   );
   for (const turn of range(CHANGES)) {
-    await change(rig, turn);
+    await change(benchmark, turn);
     changedAt = performance.now();
     await sleep(CHANGE_EVERY_MS);
   }
-  const watches = await watchCount(rig);
+  const watches = await watchCount(benchmark);
   for (const { stream } of streams) stream.destroy();
   await Promise.all(streams.map(({ finished }) => finished()));
   return { times, lags, watches };
 }
 
-export function crowd(rig: Rig): Promise<void> {
-  return withConsole(rig, async (app) => {
+export function crowd(benchmark: Benchmark): Promise<void> {
+  return withConsole(benchmark, async (app) => {
     await warm(app);
-    const questions = await recordQuestions(rig, app);
-    const one = await gather(rig, app, questions, 1);
-    const many = await gather(rig, app, questions, 100);
-    rig.report(
+    const questions = await recordQuestions(benchmark, app);
+    const one = await gather(benchmark, app, questions, 1);
+    const many = await gather(benchmark, app, questions, 100);
+    benchmark.report(
       `1 browser, ${questions.length} requests a change`,
       `${spread(one.times)}, ${one.watches} watches`,
     );
-    rig.report(
+    benchmark.report(
       '100 browsers',
       `${spread(many.times)}, ${many.watches} watches, p95 ${ratio(p95(many.times), p95(one.times))}`,
     );
-    rig.report(
+    benchmark.report(
       'From a change to all answers, 1 and 100 browsers',
       `${spread(one.lags)} and ${spread(many.lags)}`,
     );

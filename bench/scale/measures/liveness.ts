@@ -1,13 +1,13 @@
 /** A Node turns NotReady, and back, while pods change: how long after a bare watch the screen shows it. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from '@/sandbox/kube/object';
-import { withBrowser } from '../browser';
-import { withChurn } from '../churn';
-import { warm, withConsole, type Rig } from '../rig';
-import { groupName, GROUPS, nodeName } from '../shape';
-import { repeat, spread } from '../statistics';
+import { withBrowser } from '@/bench/scale/browser';
+import { withChurn } from '@/bench/scale/churn';
+import { warm, withConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { groupName, GROUPS, nodeName } from '@/bench/scale/shape';
+import { repeat, spread } from '@/bench/scale/statistics';
 
-const FLIPS = 40;
+const READINESS_CHANGES = 40;
 
 /** Runs in the page, and resolves with the time at which the group first shows the text. */
 function whenShown({ group, text }: { group: string; text: string }): Promise<number> {
@@ -22,9 +22,9 @@ function whenShown({ group, text }: { group: string; text: string }): Promise<nu
   });
 }
 
-export function liveness(rig: Rig): Promise<void> {
-  const { client } = rig.plane;
-  const [group, node, nodes] = [groupName(0), nodeName(0), rig.nodes / GROUPS];
+export function liveness(benchmark: Benchmark): Promise<void> {
+  const { client } = benchmark.plane;
+  const [group, node, nodes] = [groupName(0), nodeName(0), benchmark.nodes / GROUPS];
   const setReady = (ready: boolean): Promise<KubeObject> =>
     client.request(
       'PATCH',
@@ -33,7 +33,7 @@ export function liveness(rig: Rig): Promise<void> {
       'application/strategic-merge-patch+json',
     );
 
-  return withConsole(rig, async (app) => {
+  return withConsole(benchmark, async (app) => {
     await setReady(true);
     await warm(app);
     await withBrowser(app, async (page, open) => {
@@ -47,8 +47,8 @@ export function liveness(rig: Rig): Promise<void> {
         throw new Error('The bare watch ended.');
       };
       let lags: number[] = [];
-      const rate = await withChurn(rig, async () => {
-        lags = await repeat(FLIPS, async (flip) => {
+      const rate = await withChurn(benchmark, async () => {
+        lags = await repeat(READINESS_CHANGES, async (flip) => {
           const ready = flip % 2 === 1;
           const shown = page.evaluate(whenShown, {
             group,
@@ -61,7 +61,7 @@ export function liveness(rig: Rig): Promise<void> {
         });
       });
       await watch.return(undefined);
-      rig.report(`Ready on screen after a bare watch, at ${rate} pod changes a second`, spread(lags));
+      benchmark.report(`Ready on screen after a bare watch, at ${rate} pod changes a second`, spread(lags));
     });
   });
 }

@@ -1,9 +1,9 @@
 /** What each page costs the browser. */
 import type { Page } from '@playwright/test';
-import { withBrowser } from '../browser';
-import { warm, withConsole, type Rig } from '../rig';
-import { groupName } from '../shape';
-import { duration, size } from '../statistics';
+import { withBrowser } from '@/bench/scale/browser';
+import { warm, withConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { groupName } from '@/bench/scale/shape';
+import { duration, size } from '@/bench/scale/statistics';
 
 const PAGES = [
   { name: 'Node Groups', path: 'groups' },
@@ -13,7 +13,7 @@ const PAGES = [
 ];
 
 /** Runs in the page. Each address counts once, because live data is asked for again and again. */
-function weigh(): { scripts: number; data: number; elements: number } {
+function measurePageSize(): { scripts: number; data: number; elements: number } {
   const entries = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const sum = (pattern: RegExp, figure: 'encodedBodySize' | 'decodedBodySize'): number => {
     const sizes = new Map(entries.map((entry) => [entry.name, entry[figure]]));
@@ -48,8 +48,8 @@ async function longestTask(page: Page, search: string | undefined): Promise<numb
   return Math.max(0, ...(await tasks.jsonValue()));
 }
 
-export function pages(rig: Rig): Promise<void> {
-  return withConsole(rig, async (app) => {
+export function pages(benchmark: Benchmark): Promise<void> {
+  return withConsole(benchmark, async (app) => {
     await warm(app);
     for (const { name, path, search } of PAGES) {
       await withBrowser(app, async (page, open) => {
@@ -59,9 +59,9 @@ export function pages(rig: Rig): Promise<void> {
           .first()
           .waitFor();
         await page.waitForTimeout(3_000);
-        const { scripts, data, elements } = await page.evaluate(weigh);
+        const { scripts, data, elements } = await page.evaluate(measurePageSize);
         const task = await longestTask(page, search);
-        rig.report(
+        benchmark.report(
           `Page ${name}`,
           `${size(scripts)} JavaScript, ${size(data)} data, ${elements} elements, longest task ${task ? duration(task) : 'under 50 ms'}`,
         );

@@ -1,14 +1,14 @@
 /** The review of a change that replaces every machine of a group, asked for as an operator does. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withBrowser } from '../browser';
-import { kubectl, warm, withConsole, type Rig } from '../rig';
-import { groupName, GROUPS } from '../shape';
-import { duration, median, ratio, repeat, spread, timed } from '../statistics';
+import { withBrowser } from '@/bench/scale/browser';
+import { kubectl, warm, withConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { groupName, GROUPS } from '@/bench/scale/shape';
+import { duration, median, ratio, repeat, size, spread, timed } from '@/bench/scale/statistics';
 
-export async function review(rig: Rig): Promise<void> {
-  const reference = median(await repeat(5, () => kubectl(rig, 'get', 'nodes')));
-  const machines = rig.nodes / GROUPS;
-  await withConsole(rig, async (app) => {
+export async function review(benchmark: Benchmark): Promise<void> {
+  const reference = median(await repeat(5, () => kubectl(benchmark, 'get', 'nodes')));
+  const machines = benchmark.nodes / GROUPS;
+  await withConsole(benchmark, async (app) => {
     await warm(app);
     await withBrowser(app, async (page, open) => {
       await open(`groups?dialog=configure&group=${groupName(1)}`);
@@ -28,18 +28,19 @@ export async function review(rig: Rig): Promise<void> {
           .getByText(new RegExp(`${machines} machines`))
           .first()
           .waitFor();
-        if ((await dialog.getByText(/still being listed/).count()) > 0)
+        if ((await dialog.getByText(/still being listed|too many different/).count()) > 0)
           throw new Error('The review left out the pods.');
         await page.keyboard.press('Escape');
         await dialog.waitFor({ state: 'hidden' });
         // A server action sends nothing before it has its result.
         return request.timing().responseStart;
       });
-      rig.report(
+      benchmark.report(
         `Review of replacing ${machines} machines`,
         `${spread(reviews)}, ${ratio(median(reviews), reference)} kubectl get nodes (${duration(reference)})`,
       );
-      rig.report('Another request meanwhile', spread(meanwhile));
+      benchmark.report('Another request meanwhile', spread(meanwhile));
+      benchmark.report('Resident memory at its peak', size((await app.memory()).peak));
     });
   });
 }

@@ -2,23 +2,25 @@ import Box from '@mui/material/Box';
 import MenuItem from '@mui/material/MenuItem';
 import TextField from '@mui/material/TextField';
 import { dequal as equal } from 'dequal';
+import { partition } from 'es-toolkit';
 import { useReducer, useState, type ReactNode } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { ImportButton } from '@/components/groups/import/ImportButton';
 import { ImportNotes } from '@/components/groups/import/ImportNotes';
+import { ConfirmDialog } from '@/components/ui/ConfirmDialog';
 import { FieldSection, TextControl } from '@/components/ui/fields';
 import { QueryDialog } from '@/components/ui/QueryDialog';
-import { AWS_TEMPLATE_KIND, importedValues, type Imported } from '@/lib/aws-import/import';
+import { clusterUrl } from '@/lib/api/route-url';
+import { AWS_TEMPLATE_KIND, importedValues, type Imported } from '@/lib/features/groups/import/import';
 import { wellKnownName } from '@/lib/capi/group';
 import { pickSettings } from '@/lib/capi/settings/values';
-import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
-import type { GroupOrigin } from '@/lib/changes/group/schemas';
+import { toFormValues, type FormValues } from '@/lib/features/groups/form-values';
+import type { GroupOrigin } from '@/lib/features/groups/schemas';
 import { providerName } from '@/lib/providers';
-import { cleanInput } from '@/lib/text';
-import { apiUrl } from '@/lib/urls';
-import type { NewGroupForm } from '@/lib/views/group-form';
+import { cleanInput } from '@/lib/base/text';
+import type { NewGroupForm } from '@/lib/features/groups/form-view';
 import { GroupEditor } from './GroupEditor';
 
 interface Start {
@@ -72,12 +74,15 @@ function OriginFields({
   const provider = form.template?.ref.kind;
   const fixedProvider = wellKnownName(cleanInput(name), cluster.name) && provider === form.providers[0];
 
+  const [askedStart, setAskedStart] = useState<Start>();
+
   function restart(next: GroupOrigin): void {
     const initial = toFormValues(form.values, '');
     const edits = Object.entries(getValues()).filter(
-      ([field, value]) => !NOT_CARRIED.includes(field) && !equal(value, initial[field as keyof FormValues]),
+      ([field, value]) => !equal(value, initial[field as keyof FormValues]),
     );
-    onRestart({ origin: next, carried: Object.fromEntries(edits) });
+    const [lost, kept] = partition(edits, ([field]) => NOT_CARRIED.includes(field));
+    (lost.length > 0 ? setAskedStart : onRestart)({ origin: next, carried: Object.fromEntries(kept) });
   }
 
   return (
@@ -127,6 +132,18 @@ function OriginFields({
           onRestart({ origin: { ...origin, provider: AWS_TEMPLATE_KIND }, carried: {}, imported })
         }
       />
+      {askedStart && (
+        <ConfirmDialog
+          title="Discard your edits to the template?"
+          confirmLabel="Discard"
+          cancelLabel="Keep editing"
+          onConfirm={() => onRestart(askedStart)}
+          onCancel={() => setAskedStart(undefined)}
+        >
+          This choice brings its own values for the tab InfraMachineTemplate. Your edits on the other tabs are
+          kept.
+        </ConfirmDialog>
+      )}
     </Box>
   );
 }
@@ -148,7 +165,7 @@ export default function AddDialog({
     { origin: { source }, carried: { name }, starts: 0 } as Start & { starts: number },
   );
   const [dismissed, setDismissed] = useState<Imported>();
-  const query = useOnce<NewGroupForm>(apiUrl.cluster(useCluster(), ['new-group'], origin));
+  const query = useOnce(clusterUrl(useCluster(), 'new-group', origin));
   const form = query.data;
   if (!form) return <QueryDialog title={TITLE} queries={[query]} onClose={onClose} />;
 

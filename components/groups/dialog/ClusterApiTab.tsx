@@ -48,9 +48,10 @@ function WorkerRollout(): ReactNode {
 }
 
 function ControlPlaneRollout(): ReactNode {
+  const { strategy } = useGroupDraft().form.values;
   return (
     <>
-      <FieldSection title="Strategy: RollingUpdate">
+      <FieldSection title={`Strategy: ${strategy ?? 'RollingUpdate'}`}>
         <SettingField
           name="maxSurge"
           help="1 adds a machine first, 0 removes one first. A percentage must come to one of them. Default 1."
@@ -110,9 +111,9 @@ function NodeFields(): ReactNode {
 }
 
 export function ClusterApiTab(): ReactNode {
-  const { kind, controlPlane, topology } = useGroupDraft().form;
+  const { kind, controlPlane, hosted, role } = useGroupDraft().form;
   const scaling = controlPlane ? <ControlPlaneScaling /> : <WorkerScaling />;
-  if (!['MachineDeployment', 'KubeadmControlPlane'].includes(kind) && !(topology && controlPlane)) {
+  if (role === 'pool') {
     return (
       <>
         {scaling}
@@ -120,6 +121,17 @@ export function ClusterApiTab(): ReactNode {
           A {kind} can only be scaled here. Its rollouts, version, labels, taints and health checks are not
           supported.
         </Alert>
+      </>
+    );
+  }
+  if (hosted) {
+    return (
+      <>
+        <Alert role="note" severity="info">
+          This {kind} has no machines of its own, so it has no settings for rollouts, repairs or nodes.
+        </Alert>
+        {scaling}
+        <VersionFields />
       </>
     );
   }

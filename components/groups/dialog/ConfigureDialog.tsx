@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import { useLive, useOnce } from '@/components/data/api';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { QueryDialog } from '@/components/ui/QueryDialog';
+import { clusterUrl } from '@/lib/api/route-url';
 import { pickSettings } from '@/lib/capi/settings/values';
-import { apiUrl } from '@/lib/urls';
-import type { GroupForm } from '@/lib/views/group-form';
-import type { GroupListing } from '@/lib/views/group-row';
 import { GroupEditor } from './GroupEditor';
 
 interface Props {
@@ -16,8 +14,8 @@ interface Props {
 
 export default function ConfigureDialog({ name, kind, onClose }: Props): ReactNode {
   const cluster = useCluster();
-  const query = useOnce<GroupForm>(apiUrl.cluster(cluster, ['groups', name], { kind }));
-  const groups = useLive<GroupListing>(apiUrl.cluster(cluster, ['groups'])).data?.items;
+  const query = useOnce(clusterUrl(cluster, 'groups/:group', { group: name, kind }));
+  const groups = useLive(clusterUrl(cluster, 'groups')).data?.items;
   const form = query.data;
   const title = `Group Configuration: ${name}`;
   if (!form) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;

@@ -4,20 +4,20 @@ import { lazy, Suspense, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { useFormTabs, type FormTab } from '@/components/ui/FormTabs';
 import { PageLink } from '@/components/ui/PageLink';
-import { groupNeed } from '@/lib/kube/rights';
-import type { Change } from '@/lib/changes/change';
-import type { FormValues } from '@/lib/changes/group/form-values';
-import type { FormReading } from '@/lib/changes/group/read-form';
+import { clusterUrl } from '@/lib/api/route-url';
+import { groupNeed } from '@/lib/capi/rights';
+import type { Change } from '@/lib/api/changes';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import type { FormReading } from '@/lib/features/groups/read-form';
 import { describeOwner } from '@/lib/kube/gitops';
-import type { Platform } from '@/lib/kubelet/fields';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { GroupForm, NewGroupForm } from '@/lib/views/group-form';
-import type { GroupRow } from '@/lib/views/group-row';
+import { pageUrl } from '@/lib/api/urls';
+import type { GroupForm, NewGroupForm } from '@/lib/features/groups/form-view';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 import { CapacityFields } from './CapacityFields';
 import { ClusterApiTab } from './ClusterApiTab';
 import { GroupDraftContext } from './context';
@@ -64,7 +64,7 @@ const onTabs = (errors: object): string[] =>
 /** On OpenShift the pools are not the groups. */
 function NodeConfigLink({ group }: { group: string }): ReactNode {
   const cluster = useCluster();
-  const { data } = useOnce<{ platform: Platform }>(apiUrl.cluster(cluster, ['pools'], { limit: 1 }));
+  const { data } = useOnce(clusterUrl(cluster, 'pools', { limit: 1 }));
   const pool = data?.platform === 'openshift' ? undefined : group;
   return <PageLink href={pageUrl.cluster(cluster, 'node-config', { pool })}>Node Configuration</PageLink>;
 }
@@ -128,7 +128,7 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
               {describeOwner(form.owner)}
             </Alert>
           )}
-          {reading.asksCapacity && <CapacityFields />}
+          {reading.asksCapacity && <CapacityFields askedFor={reading.asksCapacity} />}
           {tabs.panels}
         </FormDialog>
       </GroupDraftContext>

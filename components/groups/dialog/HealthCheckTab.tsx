@@ -6,15 +6,17 @@ import { useState, type ReactNode } from 'react';
 import { useFieldArray, useFormContext, useFormState } from 'react-hook-form';
 import { FieldSection, TextControl } from '@/components/ui/fields';
 import { RowsControl } from '@/components/ui/RowsControl';
-import { roundsToZero } from '@/lib/changes/group/advice';
-import type { FormValues, HealthCheckValues } from '@/lib/changes/group/form-values';
-import { nameList } from '@/lib/text';
+import type { HealthCheckInput } from '@/lib/capi/settings/form/fields';
+import { roundsToZero } from '@/lib/features/groups/advice';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import { nameList } from '@/lib/base/text';
+import { describeZeroLimit } from '@/lib/features/groups/wording/consequences';
 import { useGroupDraft } from './context';
 import { SettingField } from './SettingField';
 
 const STATUSES = ['False', 'Unknown', 'True'].map((value) => ({ value }));
 
-function starterCheck(name: string): HealthCheckValues {
+function starterCheck(name: string): HealthCheckInput {
   const conditions = ['False', 'Unknown'].map((status) => ({ type: 'Ready', status, timeout: '5m' }));
   return { name, conditions, startupTimeout: '', maxUnhealthy: '', unhealthyRange: '' };
 }
@@ -73,7 +75,7 @@ function CheckFields({ index, name }: { index: number; name: string }): ReactNod
           label="Unhealthy range"
           help="Repair only within it, as 1-3. It overrides the limit."
         />
-        {neverRepairs && <Alert severity="warning">{neverRepairs}</Alert>}
+        {neverRepairs && <Alert severity="warning">{describeZeroLimit(neverRepairs)}</Alert>}
       </FieldSection>
     </>
   );

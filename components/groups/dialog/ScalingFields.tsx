@@ -2,8 +2,13 @@ import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { CheckControl, FieldSection, RadioControl, TextControl } from '@/components/ui/fields';
-import { NO_AUTOSCALER, outsideRange, quorumAdvice } from '@/lib/changes/group/advice';
-import type { FormValues } from '@/lib/changes/group/form-values';
+import { outsideRange } from '@/lib/features/groups/advice';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import {
+  describeOutsideRange,
+  describeQuorum,
+  NO_AUTOSCALER,
+} from '@/lib/features/groups/wording/consequences';
 import { useGroupDraft } from './context';
 import { SettingField } from './SettingField';
 
@@ -44,7 +49,7 @@ export function WorkerScaling(): ReactNode {
             obstacle={obstacle}
           />
           <CheckControl name="allowFewerThanTwo" label="Allow fewer than 2" obstacle={obstacle} />
-          {outside && <Alert severity="warning">{outside}</Alert>}
+          {outside && <Alert severity="warning">{describeOutsideRange(outside)}</Alert>}
           {form.autoscalerRuns === false && <Alert severity="warning">{NO_AUTOSCALER}</Alert>}
         </>
       )}
@@ -65,7 +70,7 @@ export function ControlPlaneScaling(): ReactNode {
       />
       {form.hostsEtcd && !!replicas && (
         <Alert role="note" severity={replicas > 3 ? 'warning' : 'info'}>
-          {quorumAdvice(replicas)}
+          {describeQuorum(replicas)}
         </Alert>
       )}
       {shrinks && <Alert severity="warning">Shrinking the control plane lowers its fault tolerance.</Alert>}

@@ -6,8 +6,9 @@ import type { z } from 'zod';
 import { ConfirmDialog } from '@/components/ui/ConfirmDialog';
 import { RadioControl, TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
+import { nameList } from '@/lib/base/text';
 import type { GroupTaint } from '@/lib/capi/settings/values';
-import { typedTaintSchema } from '@/lib/changes/group/taint-rules';
+import { typedTaintSchema } from '@/lib/features/groups/taint-rules';
 import { formatTaint, parseTaint, type Taint } from '@/lib/kube/taints';
 
 /** A taint at join time has no propagation. */
@@ -91,7 +92,7 @@ export function TaintDialog({ taint, list, propagates, onPut, onClose }: Props):
           onCancel={() => setClash(undefined)}
           onConfirm={() => onPut(clash.next, [...own, ...clash.twins])}
         >
-          A key occurs once, and the list already has {clash.twins.map(formatTaint).join(' and ')}.
+          A key occurs once, and the list already has {nameList(clash.twins.map(formatTaint))}.
         </ConfirmDialog>
       )}
     </FormProvider>

@@ -7,16 +7,16 @@ import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { useState, type ReactNode } from 'react';
 import { useController } from 'react-hook-form';
-import { carriers } from '@/components/groups/GroupFacts';
+import { describeTaintedNodes } from '@/components/groups/GroupFacts';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { ConfirmDialog } from '@/components/ui/ConfirmDialog';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { useMarkedHelp } from '@/components/ui/FieldMark';
-import type { FormValues } from '@/lib/changes/group/form-values';
-import { isReservedTaint, MAX_TAINTS } from '@/lib/changes/group/taint-rules';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import { isReservedTaint, MAX_TAINTS } from '@/lib/features/groups/taint-rules';
 import { formatTaint, taintId, tolerationFor } from '@/lib/kube/taints';
-import { formatYaml } from '@/lib/yaml';
+import { formatYaml } from '@/lib/base/yaml';
 import { useGroupDraft } from './context';
 import { TaintDialog, type DraftTaint } from './TaintDialog';
 
@@ -82,7 +82,9 @@ export function TaintList({ name, title, help }: Props): ReactNode {
               deleteIcon={<Close role="button" aria-hidden={false} aria-label={`Remove ${text}`} />}
             />
             <Typography variant="body2" color="textSecondary" sx={{ flex: 'none' }}>
-              {[taint.propagation, live && `on ${carriers(live, text)}`].filter(Boolean).join(' · ')}
+              {[taint.propagation, live && `on ${describeTaintedNodes(live, text)}`]
+                .filter(Boolean)
+                .join(' · ')}
             </Typography>
             <CopyButton
               label={`Copy the toleration for ${taint.key}`}

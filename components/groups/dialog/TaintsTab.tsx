@@ -1,8 +1,26 @@
 import Alert from '@mui/material/Alert';
+import AlertTitle from '@mui/material/AlertTitle';
 import type { ReactNode } from 'react';
 import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
+import { describeTaintedNodes } from '@/components/groups/GroupFacts';
 import { useGroupDraft } from './context';
 import { TaintList } from './TaintList';
+
+function OtherTaints(): ReactNode {
+  const { live } = useGroupDraft();
+  if (!live || live.otherTaints.length === 0) return null;
+  return (
+    <Alert severity="info">
+      <AlertTitle>Today&apos;s nodes also carry taints that new nodes will not get</AlertTitle>
+      {live.otherTaints.map((taint) => (
+        <div key={taint}>
+          <code>{taint}</code> on {describeTaintedNodes(live, taint)}
+        </div>
+      ))}
+      They stay until the node is replaced, or until you remove them on the node&apos;s page.
+    </Alert>
+  );
+}
 
 export function TaintsTab(): ReactNode {
   const { unsupported, values } = useGroupDraft().form;
@@ -21,6 +39,7 @@ export function TaintsTab(): ReactNode {
           help="They are part of the bootstrap template, so a change replaces the machines in a rollout."
         />
       )}
+      <OtherTaints />
     </InheritanceMarks>
   );
 }

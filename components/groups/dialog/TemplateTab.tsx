@@ -6,10 +6,10 @@ import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
 import { SchemaForm } from '@/components/schema-form/SchemaForm';
 import { TemplateForm } from '@/components/templates/TemplateForm';
 import type { Variable } from '@/lib/capi/settings/topology';
-import type { FormValues } from '@/lib/changes/group/form-values';
-import { withValue } from '@/lib/kube/path';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import { withValue } from '@/lib/base/path';
 import { providerName } from '@/lib/providers';
-import type { GroupForm } from '@/lib/views/group-form';
+import type { GroupForm } from '@/lib/features/groups/form-view';
 import { useGroupDraft } from './context';
 import { useImages } from './useImages';
 

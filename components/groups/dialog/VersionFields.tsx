@@ -5,11 +5,13 @@ import TextField from '@mui/material/TextField';
 import type { ReactNode } from 'react';
 import { useController } from 'react-hook-form';
 import { FieldSection } from '@/components/ui/fields';
-import type { FormValues } from '@/lib/changes/group/form-values';
-import { imagePlace, type ImagePlace } from '@/lib/changes/group/image-place';
-import { stringAt, withValue } from '@/lib/kube/path';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import type { GroupForm } from '@/lib/features/groups/form-view';
+import { imagePlace, type ImagePlace } from '@/lib/features/groups/image-place';
+import { numberAt, stringAt, withValue } from '@/lib/base/path';
 import { imageWarnings, proposeImage } from '@/lib/providers';
 import { imageName } from '@/lib/providers/images';
+import { describeTemplateWarning } from '@/lib/providers/wording';
 import { useGroupDraft } from './context';
 import { SettingField } from './SettingField';
 import { useImages } from './useImages';
@@ -19,11 +21,16 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
   const { form } = useGroupDraft();
   const { options, loading } = useImages();
   const { field } = useController<FormValues, ImagePlace['setting']>({ name: place.setting });
-  const image = stringAt(field.value, place.path) ?? '';
-  const setImage = (value: string): void =>
-    field.onChange(withValue(field.value, place.path, value.trim() || undefined));
+  const imageIn = (fields: unknown): string =>
+    stringAt(fields, place.path) ?? numberAt(fields, place.path)?.toString() ?? '';
+  const image = imageIn(field.value);
+  const setImage = (value: string): void => {
+    const text = value.trim() || undefined;
+    const stored = place.isNumber && text && /^\d+$/.test(text) ? Number(text) : text;
+    field.onChange(withValue(field.value, place.path, stored));
+  };
   const nameOf = (value: string): string => imageName(value, options);
-  const proposal = proposeImage(stringAt(form.values[place.setting], place.path) ?? '', version, options);
+  const proposal = proposeImage(imageIn(form.values[place.setting]), version, options);
   const [mismatch] = imageWarnings(nameOf(image), { version, otherImages: [] });
   return (
     <>
@@ -62,11 +69,16 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
             )
           }
         >
-          {mismatch ?? `There is a VM template for ${version}.`}
+          {mismatch ? describeTemplateWarning(mismatch) : `There is a VM template for ${version}.`}
         </Alert>
       )}
     </>
   );
+}
+
+function versionHelp({ topology, hosted }: GroupForm): string | undefined {
+  if (topology) return 'For the whole cluster. A change replaces every machine of every group.';
+  return hosted ? 'The provider upgrades the control plane.' : undefined;
 }
 
 export function VersionFields(): ReactNode {
@@ -75,12 +87,7 @@ export function VersionFields(): ReactNode {
   const place = imagePlace(form);
   return (
     <FieldSection title="Upgrade">
-      <SettingField
-        name="version"
-        help={
-          form.topology ? 'For the whole cluster. A change replaces every machine of every group.' : undefined
-        }
-      />
+      <SettingField name="version" help={versionHelp(form)} />
       {version && place && <MatchingImage place={place} version={version} />}
     </FieldSection>
   );

@@ -1,8 +1,9 @@
 import { createContext, use } from 'react';
-import type { FormReading } from '@/lib/changes/group/read-form';
-import type { Finding } from '@/lib/changes/plan';
-import type { GroupForm } from '@/lib/views/group-form';
-import type { GroupRow } from '@/lib/views/group-row';
+import type { Worded } from '@/lib/api/review';
+import type { FormReading } from '@/lib/features/groups/read-form';
+import type { Finding } from '@/lib/plan/finding';
+import type { GroupForm } from '@/lib/features/groups/form-view';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 
 /** What the tabs of the group dialog share, besides the form's values. */
 export interface GroupDraft {
@@ -12,7 +13,7 @@ export interface GroupDraft {
   /** The group as it is now; missing while it is being added. */
   live?: GroupRow;
   /** What the last review refused, until the next edit. */
-  refusals: Finding[];
+  refusals: Worded<Finding>[];
 }
 
 export const GroupDraftContext = createContext<GroupDraft | undefined>(undefined);

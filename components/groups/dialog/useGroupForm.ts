@@ -1,20 +1,22 @@
 import { useEffect, useState } from 'react';
 import type { FieldPath, UseFormReturn } from 'react-hook-form';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
-import { groupNameProblem } from '@/lib/changes/group/name';
-import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
-import { formPathOf, readForm, type FormReading } from '@/lib/changes/group/read-form';
-import type { Finding } from '@/lib/changes/plan';
-import type { FormProblem } from '@/lib/kubelet/form';
-import { cleanInput } from '@/lib/text';
-import type { GroupForm, NewGroupForm } from '@/lib/views/group-form';
+import type { Worded } from '@/lib/api/review';
+import { describeFinding } from '@/lib/api/wording';
+import { groupNameBlocker } from '@/lib/features/groups/name';
+import { toFormValues, type FormValues } from '@/lib/features/groups/form-values';
+import { formPathOf, readForm, type FormReading } from '@/lib/features/groups/read-form';
+import type { Finding } from '@/lib/plan/finding';
+import type { FormProblem } from '@/lib/features/node-config/kubelet-form';
+import { cleanInput } from '@/lib/base/text';
+import type { GroupForm, NewGroupForm } from '@/lib/features/groups/form-view';
 
 interface GroupFormState {
   methods: UseFormReturn<FormValues>;
   values: FormValues;
   reading: FormReading;
-  refusals: Finding[];
-  showRefusals: (blockers: Finding[]) => void;
+  refusals: Worded<Finding>[];
+  showRefusals: (blockers: Worded<Finding>[]) => void;
 }
 
 function readValues(
@@ -22,16 +24,19 @@ function readValues(
   form: GroupForm | NewGroupForm,
 ): { reading: FormReading; problems: FormProblem[] } {
   const reading = readForm(values, form);
-  const badName = 'takenNames' in form && groupNameProblem(cleanInput(values.name), form.takenNames);
+  const badName = 'takenNames' in form && groupNameBlocker(cleanInput(values.name), form.takenNames);
   const problems = reading.problems.map(({ path, message }) => ({ name: path.join('.'), message }));
-  return { reading, problems: badName ? [{ name: 'name', message: badName }, ...problems] : problems };
+  return {
+    reading,
+    problems: badName ? [{ name: 'name', message: describeFinding(badName) }, ...problems] : problems,
+  };
 }
 
 export function useGroupForm(
   form: GroupForm | NewGroupForm,
   carried: Partial<FormValues> = {},
 ): GroupFormState {
-  const [refusals, setRefusals] = useState<Finding[]>([]);
+  const [refusals, setRefusals] = useState<Worded<Finding>[]>([]);
   const {
     methods,
     values,
@@ -48,7 +53,7 @@ export function useGroupForm(
     [methods],
   );
 
-  function showRefusals(blockers: Finding[]): void {
+  function showRefusals(blockers: Worded<Finding>[]): void {
     setRefusals(blockers);
     for (const blocker of blockers) {
       const path = formPathOf(blocker);

@@ -4,8 +4,8 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { useGroupDraft } from '@/components/groups/dialog/context';
 import { MONOSPACE } from '@/components/shell/theme';
-import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
-import { formatDefaults, IN_DEFAULTS_JSON, readDefaults } from '@/lib/family/defaults-json';
+import { toFormValues, type FormValues } from '@/lib/features/groups/form-values';
+import { formatDefaults, IN_DEFAULTS_JSON, readDefaults } from '@/lib/features/groups/family/defaults-json';
 
 interface Typed {
   text: string;

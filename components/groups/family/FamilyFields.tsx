@@ -8,8 +8,8 @@ import { useGroupDraft } from '@/components/groups/dialog/context';
 import { Disclosure } from '@/components/ui/Disclosure';
 import { CheckControl, FieldSection, TextControl } from '@/components/ui/fields';
 import { OPERATING_SYSTEMS } from '@/lib/capi/settings/values';
-import type { FormValues } from '@/lib/changes/group/form-values';
-import { nameList } from '@/lib/text';
+import type { FormValues } from '@/lib/features/groups/form-values';
+import { nameList } from '@/lib/base/text';
 import { DefaultsJson } from './DefaultsJson';
 
 function InheritBox({ parent }: { parent: string }): ReactNode {
@@ -63,7 +63,7 @@ export function FamilyFields(): ReactNode {
           name="os"
           label="Operating system"
           options={OPERATING_SYSTEMS.map((value) => ({ value }))}
-          help="That of its VM template."
+          help="Choose the system that the VM template has."
           obstacle={unsupported.os}
         />
         <Box sx={{ gridColumn: { sm: 'span 2' }, '& p': { mt: 0 } }}>

@@ -1,13 +1,13 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Status } from '@/components/ui/Status';
-import { groupNeed } from '@/lib/kube/rights';
-import { nameList } from '@/lib/text';
-import type { GroupRow } from '@/lib/views/group-row';
+import { groupNeed } from '@/lib/capi/rights';
+import { nameList } from '@/lib/base/text';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 
 /** On a group's card: what it is to the others, and whether it has drifted from that. */
 export function FamilyLine({ group }: { group: GroupRow }): ReactNode {

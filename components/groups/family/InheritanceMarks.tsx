@@ -4,10 +4,16 @@ import type { ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { useGroupDraft } from '@/components/groups/dialog/context';
 import { FieldMarks } from '@/components/ui/FieldMark';
-import { toFormValues, type FormValues } from '@/lib/changes/group/form-values';
-import { applies, driftOf, overridesAfter } from '@/lib/family/inheritance';
-import { HANDED_DOWN, overlaps, settingOf, takeParameters, type ParameterKey } from '@/lib/family/parameters';
-import { toPointer, type Path } from '@/lib/kube/path';
+import { toFormValues, type FormValues } from '@/lib/features/groups/form-values';
+import { applies, driftOf, overridesAfter } from '@/lib/features/groups/family/inheritance';
+import {
+  INHERITED_SETTINGS,
+  overlaps,
+  settingOf,
+  takeParameters,
+  type ParameterKey,
+} from '@/lib/features/groups/family/parameters';
+import { toPointer, type Path } from '@/lib/base/path';
 
 function Mark({ word, onReset }: { word: string; onReset?: () => void }): ReactNode {
   return (
@@ -41,7 +47,7 @@ export function InheritanceMarks({ below = [], children }: { below?: Path; child
   function markAt(path: Path): ReactNode {
     const key = toPointer([...below, ...path]);
     const setting = settingOf(key);
-    if (!parent || !overrides || !HANDED_DOWN.includes(setting) || !applies(key, settings, parent))
+    if (!parent || !overrides || !INHERITED_SETTINGS.includes(setting) || !applies(key, settings, parent))
       return null;
     const within = (keys: ParameterKey[]): ParameterKey[] => keys.filter((other) => overlaps(other, key));
     const own = within([...overrides, ...drift]);

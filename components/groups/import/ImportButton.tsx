@@ -1,7 +1,7 @@
 import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { ActionButton } from '@/components/ui/ActionButton';
-import { AWS_TEMPLATE_KIND, type Imported } from '@/lib/aws-import/import';
-import type { NewGroupForm } from '@/lib/views/group-form';
+import { AWS_TEMPLATE_KIND, type Imported } from '@/lib/features/groups/import/import';
+import type { NewGroupForm } from '@/lib/features/groups/form-view';
 
 const ImportDialog = lazy(() => import('./ImportDialog'));
 

@@ -4,13 +4,19 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Chip from '@mui/material/Chip';
 import Stack from '@mui/material/Stack';
+import { uniq } from 'es-toolkit';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { FormProvider, useForm, useWatch } from 'react-hook-form';
 import { CodeControl, TextControl } from '@/components/ui/fields';
 import { FormDialog } from '@/components/ui/FormDialog';
-import { MAX_IMPORT_BYTES, readAwsOutput, tooLarge, type Source } from '@/lib/aws-import/documents';
-import { importGroup, type Imported } from '@/lib/aws-import/import';
-import { decodeText } from '@/lib/text';
+import {
+  MAX_IMPORT_BYTES,
+  readAwsOutput,
+  tooLarge,
+  type AwsDocument,
+} from '@/lib/features/groups/import/documents';
+import { importGroup, type Imported } from '@/lib/features/groups/import/import';
+import { decodeText } from '@/lib/base/decode';
 import { ImportNotes } from './ImportNotes';
 
 interface Props {
@@ -22,15 +28,15 @@ function FilePicker({
   files,
   onChange,
 }: {
-  files: Source[];
-  onChange: (files: Source[]) => void;
+  files: AwsDocument[];
+  onChange: (files: AwsDocument[]) => void;
 }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [refusals, setRefusals] = useState<string[]>([]);
 
   async function add(chosen: File[]): Promise<void> {
     const results = await Promise.all(
-      chosen.map(async (file): Promise<Source | string> => {
+      chosen.map(async (file): Promise<AwsDocument | string> => {
         if (file.size > MAX_IMPORT_BYTES) return tooLarge(file.name);
         const bytes = await file.arrayBuffer().catch(() => undefined);
         return bytes
@@ -80,7 +86,7 @@ function FilePicker({
 export default function ImportDialog({ onImport, onClose }: Props): ReactNode {
   const methods = useForm({ defaultValues: { pasted: '', choice: '' } });
   const { pasted = '', choice } = useWatch({ control: methods.control });
-  const [files, setFiles] = useState<Source[]>([]);
+  const [files, setFiles] = useState<AwsDocument[]>([]);
   const output = useMemo(
     () =>
       pasted.trim() || files.length > 0
@@ -89,7 +95,7 @@ export default function ImportDialog({ onImport, onClose }: Props): ReactNode {
     [pasted, files],
   );
   const { groups = [], versions = [] } = output && 'groups' in output ? output : {};
-  const names = [...new Set(groups.map(({ AutoScalingGroupName }) => String(AutoScalingGroupName)))];
+  const names = uniq(groups.map(({ AutoScalingGroupName }) => String(AutoScalingGroupName)));
   const group = groups.find(
     ({ AutoScalingGroupName }) => names.length === 1 || AutoScalingGroupName === choice,
   );

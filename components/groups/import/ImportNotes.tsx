@@ -2,7 +2,7 @@ import Alert from '@mui/material/Alert';
 import AlertTitle from '@mui/material/AlertTitle';
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import type { Imported } from '@/lib/aws-import/import';
+import type { Imported } from '@/lib/features/groups/import/import';
 
 /** What to check after an import, and what it left behind. */
 export function ImportNotes({

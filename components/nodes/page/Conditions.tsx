@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
-import { usePolled } from '@/components/data/polled';
-import { useCluster } from '@/components/data/url-state';
+import { usePolled } from '@/components/data/api';
+import { useCluster } from '@/components/data/cluster';
 import { Age } from '@/components/ui/Age';
 import { QueryError } from '@/components/ui/StateNotice';
 import { Status, type Tone } from '@/components/ui/Status';
+import { clusterUrl } from '@/lib/api/route-url';
 import type { Condition } from '@/lib/kube/conditions';
-import { apiUrl } from '@/lib/urls';
-import type { MachineConditions as Answer } from '@/lib/views/node-detail';
 import { FactTable, Section } from '@/components/ui/Section';
 
 /** The types that are well when True. A type that neither pattern knows is not judged. */
@@ -41,7 +40,7 @@ export function Conditions({ title, conditions }: { title: string; conditions: C
 }
 
 export function MachineConditions({ machine }: { machine: string }): ReactNode {
-  const query = usePolled<Answer>(apiUrl.cluster(useCluster(), ['machines', machine, 'conditions']));
+  const query = usePolled(clusterUrl(useCluster(), 'machines/:machine/conditions', { machine }));
   return (
     <>
       <QueryError query={query} />

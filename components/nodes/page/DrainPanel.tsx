@@ -2,18 +2,18 @@ import Box from '@mui/material/Box';
 import Paper from '@mui/material/Paper';
 import type { ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { DrainState } from '@/components/nodes/NodeState';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { Age } from '@/components/ui/Age';
 import { Status, type Tone } from '@/components/ui/Status';
-import type { DrainView } from '@/lib/drain/progress';
-import { isUnderWay, type RemainingPod } from '@/lib/drain/record';
-import { count, nameList } from '@/lib/text';
+import type { DrainView } from '@/lib/features/nodes/drain-progress';
+import { isUnderWay, type RemainingPod } from '@/lib/kube/drain-record';
+import { count, nameList } from '@/lib/base/text';
 import { FactTable } from '@/components/ui/Section';
 import { NODE } from '@/lib/kube/node';
-import { need } from '@/lib/kube/rights';
+import { need } from '@/lib/capi/rights';
 
 const POD_STATES: Record<RemainingPod['state'], { tone: Tone; text: string }> = {
   stopping: { tone: 'busy', text: 'Stopping' },

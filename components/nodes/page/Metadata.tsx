@@ -2,16 +2,17 @@ import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import Paper from '@mui/material/Paper';
 import Typography from '@mui/material/Typography';
+import { upperFirst } from 'es-toolkit';
+import { useQueryState } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { useWriteObstacle } from '@/components/data/console';
-import { useUrlState } from '@/components/data/url-state';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { NODE, type Node } from '@/lib/kube/node';
 import { formatTaint, taintId } from '@/lib/kube/taints';
-import { capitalise } from '@/lib/text';
-import type { Origin, Origins } from '@/lib/views/node-origins';
+import type { Origin, Origins } from '@/lib/features/nodes/origins';
 import { Section } from '@/components/ui/Section';
-import { need } from '@/lib/kube/rights';
+import { need } from '@/lib/capi/rights';
 
 const MetadataDialog = lazy(() => import('./MetadataDialog'));
 
@@ -36,16 +37,16 @@ export function Metadata({
   field: keyof Origins;
   origins: Origins;
 }): ReactNode {
-  const { params, update } = useUrlState();
+  const [dialog, setDialog] = useQueryState('dialog');
   const entries = entriesOf(node, field);
   const marks = new Map(Object.entries(origins[field]).map(([id, origin]) => [id, MARKS[origin]]));
   return (
     <Section
-      title={capitalise(field)}
+      title={upperFirst(field)}
       action={
         <ActionButton
           obstacle={useWriteObstacle('workload')(need('patch', NODE, node.name))}
-          onClick={() => update({ dialog: field }, 'push')}
+          onClick={() => void setDialog(field, NEW_HISTORY_ENTRY)}
         >
           Edit {field}
         </ActionButton>
@@ -63,11 +64,11 @@ export function Metadata({
         </Box>
       </Paper>
       <Typography variant="body2" color="textSecondary">
-        {capitalise(field)} edited here are lost when the node is re-created.
+        {upperFirst(field)} edited here are lost when the node is re-created.
       </Typography>
       <Suspense>
-        {params.dialog === field && (
-          <MetadataDialog field={field} node={node} onClose={() => update({ dialog: undefined })} />
+        {dialog === field && (
+          <MetadataDialog field={field} node={node} onClose={() => void setDialog(null)} />
         )}
       </Suspense>
     </Section>

@@ -3,16 +3,16 @@ import Box from '@mui/material/Box';
 import { useState, type ReactNode } from 'react';
 import { FormProvider, useForm, type FieldValues, type UseFormReturn } from 'react-hook-form';
 import { useWriteObstacle } from '@/components/data/console';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { TextControl } from '@/components/ui/fields';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
 import { EntriesControl, RowsControl } from '@/components/ui/RowsControl';
-import { isReservedTaint } from '@/lib/changes/group/taint-rules';
-import { labelsFormSchema, taintsFormSchema } from '@/lib/changes/node/metadata-form';
-import type { NodeMetadata } from '@/lib/changes/node/schemas';
+import { isReservedTaint } from '@/lib/features/groups/taint-rules';
+import { labelsFormSchema, taintsFormSchema } from '@/lib/features/nodes/metadata-form';
+import type { NodeMetadata } from '@/lib/features/nodes/schemas';
 import { NODE, type Node } from '@/lib/kube/node';
-import { need } from '@/lib/kube/rights';
+import { need } from '@/lib/capi/rights';
 import { TAINT_EFFECTS } from '@/lib/kube/taints';
 
 interface Props {

@@ -6,11 +6,13 @@ import Button from '@mui/material/Button';
 import Skeleton from '@mui/material/Skeleton';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
-import { useCluster, useUrlState } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
+import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { MachineDiagnoses } from '@/components/diagnosis/MachineDiagnoses';
-import { EventTable } from '@/components/events/EventTable';
+import { EventTable } from '@/components/activity/EventTable';
 import { NodeButtons } from '@/components/nodes/actions';
 import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot';
 import { NodeState } from '@/components/nodes/NodeState';
@@ -18,16 +20,18 @@ import { PodTable } from '@/components/pods/PodTable';
 import { Age } from '@/components/ui/Age';
 import { PageLink } from '@/components/ui/PageLink';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
-import { isLocal } from '@/lib/cluster-ref';
-import { apiUrl, pageUrl } from '@/lib/urls';
-import type { NodeDetail } from '@/lib/views/node-detail';
-import type { NodeItem } from '@/lib/views/node-row';
+import { clusterUrl } from '@/lib/api/route-url';
+import { isLocal } from '@/lib/kube/cluster-ref';
+import { pageUrl } from '@/lib/api/urls';
+import type { NodeDetail } from '@/lib/features/nodes/detail';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { Conditions, MachineConditions } from './Conditions';
 import { DrainPanel } from './DrainPanel';
 import { Metadata } from './Metadata';
 import { NodeYaml } from './NodeYaml';
 import { Overview } from './Overview';
 import { Resources } from './Resources';
+import { Volumes } from './Volumes';
 import { Section } from '@/components/ui/Section';
 
 const TWO_COLUMNS = {
@@ -66,6 +70,7 @@ function Body({ row, detail }: { row: NodeItem; detail: NodeDetail }): ReactNode
       </Box>
       {node && (
         <>
+          <Volumes node={node.name} />
           <Section title="Pods">
             <PodTable node={node.name} />
           </Section>
@@ -87,8 +92,8 @@ function Body({ row, detail }: { row: NodeItem; detail: NodeDetail }): ReactNode
 /** A node, or a machine that has none yet. */
 export function NodePage({ name }: { name: string }): ReactNode {
   const cluster = useCluster();
-  const { params, update } = useUrlState();
-  const query = useLive<NodeDetail>(apiUrl.cluster(cluster, ['nodes', name]));
+  const [dialog, setDialog] = useQueryState('dialog');
+  const query = useLive(clusterUrl(cluster, 'nodes/:node', { node: name }));
   const { data } = query;
   const row = data?.row;
   const loading =
@@ -107,7 +112,7 @@ export function NodePage({ name }: { name: string }): ReactNode {
         <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: -0.5 }}>
           <NodeButtons rows={[row]} />
           {data.node && (
-            <Button sx={{ ml: 'auto' }} onClick={() => update({ dialog: 'yaml' }, 'push')}>
+            <Button sx={{ ml: 'auto' }} onClick={() => void setDialog('yaml', NEW_HISTORY_ENTRY)}>
               YAML
             </Button>
           )}
@@ -117,9 +122,7 @@ export function NodePage({ name }: { name: string }): ReactNode {
       <StateNotice subject="Nodes" freshness={data?.sources.nodes} />
       {!isLocal(cluster) && <StateNotice subject="Machines" freshness={data?.sources.machines} />}
       {row ? <Body row={row} detail={data} /> : loading && <Skeleton variant="rounded" height={360} />}
-      {params.dialog === 'yaml' && row && (
-        <NodeYaml node={row.name} onClose={() => update({ dialog: undefined })} />
-      )}
+      {dialog === 'yaml' && row && <NodeYaml node={row.name} onClose={() => void setDialog(null)} />}
       <MaintenanceDialogSlot />
     </>
   );

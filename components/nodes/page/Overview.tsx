@@ -1,12 +1,13 @@
+import { uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { useCluster } from '@/components/data/url-state';
+import { useCluster } from '@/components/data/cluster';
 import { YamlLink } from '@/components/resources/YamlLink';
 import { Age } from '@/components/ui/Age';
 import { PageLink } from '@/components/ui/PageLink';
 import { MACHINE } from '@/lib/capi/api';
-import { pageUrl } from '@/lib/urls';
-import type { NodeDetail } from '@/lib/views/node-detail';
-import type { NodeItem } from '@/lib/views/node-row';
+import { pageUrl } from '@/lib/api/urls';
+import type { NodeDetail } from '@/lib/features/nodes/detail';
+import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { FactTable, Section } from '@/components/ui/Section';
 
 export function Overview({
@@ -42,7 +43,7 @@ export function Overview({
       ),
     ],
     ['Provider ID', row.providerID],
-    ...[...new Set(addresses.map(({ type }) => type))].map((type): [string, string] => [
+    ...uniq(addresses.map(({ type }) => type)).map((type): [string, string] => [
       type || 'Address',
       addresses.flatMap((each) => (each.type === type ? each.address : [])).join(', '),
     ]),

@@ -1,19 +1,12 @@
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
-import { usePolled } from '@/components/data/polled';
-import { useCluster } from '@/components/data/url-state';
+import { usePolled } from '@/components/data/api';
+import { useCluster } from '@/components/data/cluster';
 import { Meter } from '@/components/nodes/Meter';
+import { clusterUrl } from '@/lib/api/route-url';
+import { formatShare, MEASURE_LABELS } from '@/lib/features/nodes/wording/load';
 import { formatAmount } from '@/lib/kube/quantity';
-import { apiUrl } from '@/lib/urls';
-import type { NodeUsage } from '@/lib/views/node-detail';
-import {
-  formatShare,
-  MEASURE_LABELS,
-  measuresOf,
-  type Amounts,
-  type Load,
-  type Measure,
-} from '@/lib/views/node-load';
+import { measuresOf, type Amounts, type Load, type Measure } from '@/lib/features/nodes/load';
 import { FactTable, Section } from '@/components/ui/Section';
 
 export function Resources({
@@ -23,7 +16,7 @@ export function Resources({
   node: string;
   load: Load;
 }): ReactNode {
-  const { data, error } = usePolled<NodeUsage>(apiUrl.cluster(useCluster(), ['nodes', node, 'usage']));
+  const { data, error } = usePolled(clusterUrl(useCluster(), 'nodes/:node/usage', { node }));
   const used: Partial<Amounts> | undefined = data && 'cpu' in data ? data : undefined;
   const whyNoUse = error?.message ?? (data && 'unknown' in data ? data.unknown : undefined);
 

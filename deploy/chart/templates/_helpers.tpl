@@ -15,7 +15,7 @@ labels:
 {{- end }}
 
 {{- define "nodedeck.clusterApiGroups" -}}
-[cluster.x-k8s.io, bootstrap.cluster.x-k8s.io, controlplane.cluster.x-k8s.io, infrastructure.cluster.x-k8s.io]
+{{ concat (list "cluster.x-k8s.io" "bootstrap.cluster.x-k8s.io" "controlplane.cluster.x-k8s.io" "infrastructure.cluster.x-k8s.io") (.Values.rbac.providerApiGroups | default list) | toJson }}
 {{- end }}
 
 {{/* What the watch cache holds. */}}
@@ -25,6 +25,12 @@ labels:
   verbs: [get, list, watch]
 - apiGroups: ['']
   resources: [namespaces, nodes, pods]
+  verbs: [get, list, watch]
+- apiGroups: ['']
+  resources: [persistentvolumeclaims, persistentvolumes]
+  verbs: [get, list, watch]
+- apiGroups: [storage.k8s.io]
+  resources: [csidrivers, csinodes, csistoragecapacities, storageclasses]
   verbs: [get, list, watch]
 - apiGroups: [apps]
   resources: [daemonsets, deployments, replicasets, statefulsets]
@@ -54,6 +60,9 @@ labels:
   resources: [configmaps]
   resourceNames: [cluster-autoscaler-status]
   verbs: [get, list]
+- apiGroups: [runtime.cluster.x-k8s.io]
+  resources: [extensionconfigs]
+  verbs: [list]
 - apiGroups: [metrics.k8s.io]
   resources: [nodes]
   verbs: [get]

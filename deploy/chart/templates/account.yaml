@@ -4,7 +4,7 @@ kind: ServiceAccount
 metadata:
   {{- include "nodedeck.metadata" . | nindent 2 }}
 ---
-# It writes nothing but Events in its own name. All other writes are made in a user's.
+# It writes nothing but Events and the list of sign-outs in its own name. All other writes are made in a user's.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -32,6 +32,28 @@ kind: ClusterRoleBinding
 metadata:
   name: {{ .Release.Name }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ .Release.Name }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }} }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "nodedeck.metadata" . | nindent 2 }}
+rules:
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [nodedeck-sign-outs]
+    verbs: [get, patch]
+  # Kubernetes cannot limit this verb to a name.
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "nodedeck.metadata" . | nindent 2 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ .Release.Name }} }
 subjects:
   - { kind: ServiceAccount, name: {{ .Release.Name }}, namespace: {{ .Release.Namespace }} }
 {{- end }}

@@ -1,6 +1,7 @@
 /** A file that Nodedeck puts on a machine, with the fixed command that uses it. Users' text is only ever content. */
-import { listAt, stringAt, valueAt } from '@/lib/kube/path';
-import { fromBase64, toBase64 } from '@/lib/text';
+import { listAt, stringAt, valueAt } from '@/lib/base/path';
+import { fromBase64, toBase64 } from '@/lib/base/base64';
+import { survivesAsBlock } from '@/lib/capi/bootstrap/pasting';
 import { kubeadmConfigOf, kubeadmUnsupported, setListItem } from './kubeadm';
 import type { Editor, Scope, Setting } from './setting';
 
@@ -19,11 +20,9 @@ export function fileContent(file: unknown): string | undefined {
   return text?.includes('\uFFFD') ? undefined : text;
 }
 
-export const isJinja = (text: string): boolean => /\{[{%#]/.test(text);
-
-/** cloud-init renders the whole configuration as a Jinja template, and would choke on `${#list[@]}`. */
+/** Text that cloud-init would take for a template, or that YAML would change, is stored as base64. */
 export function storedContent(text: string): { encoding?: string; content: string } {
-  return isJinja(text) ? { encoding: 'base64', content: toBase64(text) } : { content: text };
+  return survivesAsBlock(text) ? { content: text } : { encoding: 'base64', content: toBase64(text) };
 }
 
 export function readBootFile(scope: Scope, { path }: BootFile): string {
@@ -49,7 +48,10 @@ function script(path: string, commands: BootFile['commands']): Setting<string> {
   };
 }
 
-export const startupScript = script('/etc/nodedeck/startup.sh', 'preKubeadmCommands');
-export const afterJoinScript = script('/etc/nodedeck/after-join.sh', 'postKubeadmCommands');
+export const STARTUP_SCRIPT = '/etc/nodedeck/startup.sh';
+export const AFTER_JOIN_SCRIPT = '/etc/nodedeck/after-join.sh';
+
+export const startupScript = script(STARTUP_SCRIPT, 'preKubeadmCommands');
+export const afterJoinScript = script(AFTER_JOIN_SCRIPT, 'postKubeadmCommands');
 
 export const filePath = (file: unknown): string => stringAt(file, ['path']) ?? '';

@@ -1,11 +1,11 @@
 /** Three settings that only Nodedeck knows of, kept in one annotation. */
 import { z } from 'zod';
 import { isDefaultGroup } from '@/lib/capi/group';
-import { withValue } from '@/lib/kube/path';
-import { encodeStored, readStored, type StoredFormat } from '@/lib/stored';
+import { withValue } from '@/lib/base/path';
+import { encodeStored, readStored, type StoredFormat } from '@/lib/base/stored';
 import { groupRecord } from './record';
 import type { Setting } from './setting';
-import { OPERATING_SYSTEMS, type GroupSettings } from './values';
+import { OPERATING_SYSTEMS, type OperatingSystem } from './value-types';
 
 const recordSchema = z.looseObject({
   os: z.enum(OPERATING_SYSTEMS).optional(),
@@ -19,7 +19,7 @@ const FAMILY: StoredFormat<FamilyRecord> = { key: 'nodedeck.dev/family', version
 
 const { read: stored, write: store, unsupported } = groupRecord(FAMILY);
 
-export const os: Setting<GroupSettings['os']> = {
+export const os: Setting<OperatingSystem> = {
   read: ({ group }) => stored(group)?.os ?? 'Linux',
   unsupported,
   write: (editor, value) => store(editor, 'os', value === 'Linux' ? undefined : value),
@@ -33,8 +33,7 @@ export const overrides: Setting<string[] | null> = {
 
 export const useAsTemplateOnly: Setting<boolean> = {
   read: ({ group }) => isDefaultGroup(group) && !!stored(group)?.useAsTemplateOnly,
-  unsupported: (scope) =>
-    isDefaultGroup(scope.group) ? unsupported(scope) : 'Only default can be a template.',
+  unsupported: (scope) => (isDefaultGroup(scope.group) ? unsupported(scope) : { code: 'default-only' }),
   write: (editor, on) => store(editor, 'useAsTemplateOnly', on || undefined),
 };
 

@@ -1,15 +1,16 @@
 import { dequal as equal } from 'dequal';
 import { isKind, isTopologyOwned, MACHINE_HEALTH_CHECK, type ApiVersion } from '@/lib/capi/api';
+import { contractField, isHosted } from '@/lib/capi/control-plane/contract';
 import { newMetadata } from '@/lib/capi/copy';
 import { isTopology, type Group } from '@/lib/capi/group';
 import { healthChecksOf, identityLabels, sharedWith } from '@/lib/capi/health-check';
 import type { IntOrPercent } from '@/lib/kube/int-or-percent';
 import { joinApiVersion, type KubeObject } from '@/lib/kube/object';
-import { listAt, numberAt, stringAt, valueAt, type Path } from '@/lib/kube/path';
+import { listAt, numberAt, stringAt, valueAt, type Path } from '@/lib/base/path';
 import { homeValue, setAtHome } from './home';
 import { plainMaxInFlight, seconds } from './plain';
 import { notOffered, type Editor, type Scope, type Setting } from './setting';
-import type { HealthCheck } from './values';
+import type { HealthCheck } from './value-types';
 
 type Field = Exclude<keyof HealthCheck, 'name'>;
 
@@ -140,8 +141,14 @@ export const healthChecks: Setting<HealthCheck[]> = {
     return [...(on ? [check] : []), ...ownChecks(scope).map((object) => readCheck(object, scope.group))];
   },
   unsupported({ group }, snapshot) {
-    if (group.role === 'pool' || group.home.layout === 'otherControlPlane') return notOffered(group);
-    return isTopology(group) ? undefined : snapshot.unreadable[MACHINE_HEALTH_CHECK.kind];
+    if (group.role === 'pool' || isHosted(group)) return notOffered(group);
+    // The contract does not make a control plane replace a machine that has failed its check.
+    const repairs =
+      group.home.layout !== 'otherControlPlane' ||
+      contractField(['remediation', 'remediationStrategy'], group.object, snapshot.schemas[group.kind]);
+    if (!repairs) return { code: 'no-remediation', kind: group.kind };
+    const message = isTopology(group) ? undefined : snapshot.unreadable[MACHINE_HEALTH_CHECK.kind];
+    return message ? { code: 'unreadable', message } : undefined;
   },
   write(editor, checks) {
     const wanted = (name: string): HealthCheck | undefined => checks.find((check) => check.name === name);

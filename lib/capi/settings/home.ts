@@ -2,9 +2,10 @@
 import { isTopology, type Group } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { StringMap } from '@/lib/kube/object';
-import { fieldsAt, formatPath, isFields, stringMapAt, valueAt, type Path } from '@/lib/kube/path';
+import { fieldsAt, isFields, stringMapAt, valueAt, type Path } from '@/lib/base/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
 import type { Editor } from './setting';
+import type { MissingField } from './obstacle';
 
 /** An entry that sets anything in one of these replaces the class's block whole. */
 const WHOLE_BLOCKS: Path = ['rollout', 'strategy', 'healthCheck', 'machineHealthCheck', 'taints'];
@@ -33,7 +34,7 @@ export function setAtHome(editor: Editor, path: Path, value: unknown): void {
   }
   editor.set(object, [...base, ...path], value);
   if (value === undefined && homeValue(editor.group, path) !== undefined) {
-    editor.refuse('The ClusterClass sets this, so it cannot be empty. Give a value, or change the class.');
+    editor.refuse({ code: 'class-sets-value' });
   }
 }
 
@@ -42,10 +43,14 @@ export function homeSchema({ home }: Group, path: Path, snapshot: ClusterSnapsho
 }
 
 /** Why a path cannot be stored. Without a schema nothing is assumed: strict validation has the last word. */
-export function missingFromSchema(group: Group, path: Path, snapshot: ClusterSnapshot): string | undefined {
+export function missingFromSchema(
+  group: Group,
+  path: Path,
+  snapshot: ClusterSnapshot,
+): MissingField | undefined {
   const { object, base } = group.home;
   if (!snapshot.schemas[object.kind] || homeSchema(group, path, snapshot)) return undefined;
-  return `This cluster's ${object.kind} has no field ${formatPath([...base, ...path])}.`;
+  return { code: 'missing-field', kind: object.kind, path: [...base, ...path] };
 }
 
 /** A map of labels or annotations, on the group itself or on its machines. A topology has one for both. */
@@ -76,6 +81,6 @@ export function setMetadata(
   if (readMetadata(editor.group, where)[key] === value) return;
   editor.set(editor.group.home.object, [...metadataPath(editor.group, where), key], value);
   if (readMetadata(editor.group, where)[key] !== value) {
-    editor.refuse(`The ClusterClass sets ${key}, so only a change to the class can remove it.`);
+    editor.refuse({ code: 'class-sets-key', key });
   }
 }

@@ -3,75 +3,46 @@ import { findGroup, type GroupId } from '@/lib/capi/group';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Draft } from '@/lib/kube/draft';
 import { classRefOf, findObject } from '@/lib/capi/api';
-import { startupScript } from './boot-file';
-import { os, overrides, useAsTemplateOnly } from './family';
-import { healthChecks, maxInFlight } from './health-checks';
-import { nodeAnnotations, nodeLabels, roles } from './node-metadata';
-import { PLAIN } from './plain';
-import { retired } from './retired';
-import { autoscaling, replicas } from './scaling';
-import type { Editor, Scope, Setting } from './setting';
-import { joinTaints, taints } from './taints';
-import { template } from './template';
-import { clusterVariables, variables, version } from './topology';
-import { SETTING_NAMES, type GroupSettings, type SettingName } from './values';
+import type { SettingObstacle } from './obstacle';
+import type { Editor, Scope } from './setting';
+import { whyMissing } from './template';
+import { SETTING_NAMES, SETTINGS, type GroupSettings, type SettingName } from './values';
 
-export const SETTINGS: { [Name in SettingName]: Setting<GroupSettings[Name]> } = {
-  ...PLAIN,
-  autoscaling,
-  replicas,
-  version,
-  progressDeadlineSeconds: retired('progressDeadlineSeconds'),
-  revisionHistoryLimit: retired('revisionHistoryLimit'),
-  roles,
-  nodeLabels,
-  nodeAnnotations,
-  startupScript,
-  taints,
-  joinTaints,
-  template,
-  variables,
-  clusterVariables,
-  healthChecks,
-  maxInFlight,
-  os,
-  overrides,
-  useAsTemplateOnly,
-};
+export { SETTINGS };
 
 export function readSettings(scope: Scope): GroupSettings {
   return Object.fromEntries(SETTING_NAMES.map((name) => [name, SETTINGS[name].read(scope)])) as GroupSettings;
 }
 
-export type Unsupported = Partial<Record<SettingName, string>>;
+export type UnsupportedSettings = Partial<Record<SettingName, SettingObstacle>>;
 
 /** Without its class, an entry's override could silently drop values that the class provides. */
-function classObstacle({ group, objects }: Scope, snapshot: ClusterSnapshot): string | undefined {
+function classObstacle({ group, objects }: Scope, snapshot: ClusterSnapshot): SettingObstacle | undefined {
   const ref = classRefOf(group.cluster);
   if (!ref || group.home.object !== group.cluster || findObject(objects, ref)) return undefined;
-  return snapshot.unreadable[ref.kind] ?? `The ClusterClass ${ref.name} does not exist.`;
+  return whyMissing(ref, snapshot);
 }
 
 /** The settings that this group cannot change, each with the reason. */
-export function unsupportedSettings(scope: Scope, snapshot: ClusterSnapshot): Unsupported {
+export function unsupportedSettings(scope: Scope, snapshot: ClusterSnapshot): UnsupportedSettings {
   const obstacle = classObstacle(scope, snapshot);
   const reasons = SETTING_NAMES.map((name) => {
-    const needsClass = name !== 'replicas' && name !== 'autoscaling';
-    return [name, SETTINGS[name].unsupported(scope, snapshot) ?? (needsClass ? obstacle : undefined)];
+    const setting = SETTINGS[name];
+    return [name, setting.unsupported(scope, snapshot) ?? (setting.worksWithoutClass ? undefined : obstacle)];
   });
-  return Object.fromEntries(reasons.filter(([, reason]) => reason)) as Unsupported;
+  return Object.fromEntries(reasons.filter(([, reason]) => reason)) as UnsupportedSettings;
 }
 
-export interface Workbench {
+export interface EditorContext {
   draft: Draft;
   snapshot: ClusterSnapshot;
   changeId: string;
-  refuse(field: string, message: string): void;
+  refuse(field: string, obstacle: SettingObstacle): void;
 }
 
 /** An editor for one field of a group in the draft. */
 export function editorFor(
-  { draft, snapshot, changeId, refuse }: Workbench,
+  { draft, snapshot, changeId, refuse }: EditorContext,
   id: GroupId,
   field: string,
 ): Editor {
@@ -88,6 +59,6 @@ export function editorFor(
       return group;
     },
     set: (object, path, value) => draft.set(object, path, value, field),
-    refuse: (message) => refuse(field, message),
+    refuse: (obstacle) => refuse(field, obstacle),
   };
 }

@@ -9,9 +9,10 @@ import {
 import { BOOTSTRAP_PATH, bootstrapRefOf, isTopology } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
-import { listAt, stringAt, stringMapAt, valueAt, withValue, type Path } from '@/lib/kube/path';
+import { listAt, stringAt, stringMapAt, valueAt, withValue, type Path } from '@/lib/base/path';
 import { CLASS_ONLY, type Editor, type Scope } from './setting';
 import { editableTemplate, TEMPLATE_SPEC, whyMissing } from './template';
+import type { SettingObstacle } from './obstacle';
 
 const IN_CONTROL_PLANE: Path = ['spec', 'kubeadmConfigSpec'];
 
@@ -26,13 +27,13 @@ export function kubeadmConfigOf(scope: Scope): unknown {
   return valueAt(holderOf(scope), scope.group.role === 'control-plane' ? IN_CONTROL_PLANE : TEMPLATE_SPEC);
 }
 
-export function kubeadmUnsupported(scope: Scope, snapshot: ClusterSnapshot): string | undefined {
+export function kubeadmUnsupported(scope: Scope, snapshot: ClusterSnapshot): SettingObstacle | undefined {
   if (isTopology(scope.group)) return CLASS_ONLY;
   if (holderOf(scope)) return undefined;
   const ref = bootstrapRefOf(scope.group);
   return ref?.kind === KUBEADM_CONFIG_TEMPLATE.kind
     ? whyMissing(ref, snapshot)
-    : 'This group has no kubeadm template.';
+    : { code: 'no-kubeadm-template' };
 }
 
 export function setKubeadm(editor: Editor, path: Path, value: unknown): void {

@@ -1,11 +1,15 @@
 /** Roles, labels and annotations, each by the route that really reaches a Node. */
+import { contractField, isHosted } from '@/lib/capi/control-plane/contract';
+import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import { inDomain } from '@/lib/kube/names';
 import type { StringMap } from '@/lib/kube/object';
-import { stringMapAt } from '@/lib/kube/path';
+import { stringMapAt } from '@/lib/base/path';
+import { changedEntries } from '@/lib/base/collections';
 import { readBootFile, writeBootFile, type BootFile } from './boot-file';
 import { readMetadata, setMetadata, type MetadataMap } from './home';
 import { kubeadmUnsupported, kubeletArgument, setKubeletArgument } from './kubeadm';
 import { notOffered, type Editor, type Scope, type Setting } from './setting';
+import type { SettingObstacle } from './obstacle';
 
 export const ROLE_PREFIX = 'node-role.kubernetes.io/';
 
@@ -19,10 +23,11 @@ export function propagates(map: MetadataMap['map'], key: string): boolean {
   );
 }
 
-function unsupported({ group }: Scope): string | undefined {
-  return ['otherControlPlane', 'pool', 'topologyPool'].includes(group.home.layout)
-    ? notOffered(group)
-    : undefined;
+function unsupported({ group }: Scope, snapshot: ClusterSnapshot): SettingObstacle | undefined {
+  const lacksField =
+    group.home.layout === 'otherControlPlane' &&
+    !contractField('machineTemplate.metadata', group.object, snapshot.schemas[group.kind]);
+  return group.role === 'pool' || isHosted(group) || lacksField ? notOffered(group) : undefined;
 }
 
 function pick(map: StringMap, keep: (key: string) => boolean): StringMap {
@@ -62,20 +67,19 @@ function nodeMap(map: MetadataMap['map'], join: JoinRoute): Setting<StringMap> {
     unsupported,
     write(editor, entries) {
       const [current, atJoin] = [read(editor), join.read(editor)];
-      const changed = Object.keys({ ...current, ...entries }).filter((key) => current[key] !== entries[key]);
+      const changed = changedEntries(current, entries).map(([key]) => key);
       for (const key of changed.filter((name) => propagates(map, name)))
         setMetadata(editor, where, key, entries[key]);
 
       const joining = changed.filter((key) => !propagates(map, key) || (key in atJoin && !(key in entries)));
-      if (joining.length === 0) return;
-      const obstacle = kubeadmUnsupported(editor, editor.snapshot);
-      if (obstacle) {
-        editor.refuse(
-          `${joining[0]} can reach a node only through the bootstrap template. ${obstacle} A key under node.cluster.x-k8s.io/ needs none.`,
-        );
+      const [first] = joining;
+      if (first === undefined) return;
+      const cause = kubeadmUnsupported(editor, editor.snapshot);
+      if (cause) {
+        editor.refuse({ code: 'needs-bootstrap-template', key: first, cause });
         return;
       }
-      const kept = pick(atJoin, (key) => key in entries);
+      const kept = pick(atJoin, (key) => Object.hasOwn(entries, key));
       join.write(editor, { ...kept, ...pick(entries, (key) => joining.includes(key)) });
     },
   };
@@ -125,7 +129,8 @@ export const nodeAnnotations = nodeMap('annotations', {
     }
   },
   write(editor, annotations) {
-    const patch = Object.keys(annotations).length > 0 ? JSON.stringify({ metadata: { annotations } }) : '';
+    const patch =
+      Object.keys(annotations).length > 0 ? `${JSON.stringify({ metadata: { annotations } })}\n` : '';
     writeBootFile(editor, ANNOTATIONS_FILE, patch);
   },
 });

@@ -1,15 +1,16 @@
 /** Settings for which Cluster API has no field, kept together in one annotation of a worker group. */
 import type { Group } from '@/lib/capi/group';
-import { withValue } from '@/lib/kube/path';
-import { encodeStored, readStored, type StoredFormat } from '@/lib/stored';
+import { withValue } from '@/lib/base/path';
+import { encodeStored, readStored, type StoredFormat } from '@/lib/base/stored';
 import { GROUP_ANNOTATIONS, readMetadata, setMetadata } from './home';
 import { notOffered, type Editor, type Scope } from './setting';
+import type { SettingObstacle } from './obstacle';
 
 interface GroupRecord<Fields> {
   read(group: Group): Partial<Fields> | undefined;
   /** `undefined` removes the field, and the annotation goes with its last one. */
   write(editor: Editor, field: keyof Fields & string, value: unknown): void;
-  unsupported: (scope: Scope) => string | undefined;
+  unsupported: (scope: Scope) => SettingObstacle | undefined;
 }
 
 export function groupRecord<Fields extends object>(
@@ -27,9 +28,7 @@ export function groupRecord<Fields extends object>(
     unsupported({ group }) {
       if (group.role !== 'worker') return notOffered(group);
       const unreadable = format.key in readMetadata(group, GROUP_ANNOTATIONS) && !read(group);
-      return unreadable
-        ? `The annotation ${format.key} is damaged or from a newer Nodedeck. Remove it, or upgrade.`
-        : undefined;
+      return unreadable ? { code: 'damaged-annotation', key: format.key } : undefined;
     },
   };
 }

@@ -1,7 +1,7 @@
 /** Two settings that Cluster API dropped after v1beta1. Where it has, an annotation of ours keeps them. */
 import { z } from 'zod';
-import { numberAt } from '@/lib/kube/path';
-import type { StoredFormat } from '@/lib/stored';
+import { numberAt } from '@/lib/base/path';
+import type { StoredFormat } from '@/lib/base/stored';
 import { missingFromSchema, setAtHome } from './home';
 import { groupRecord } from './record';
 import type { Setting } from './setting';

@@ -1,6 +1,7 @@
-import { ANNOTATION } from '@/lib/capi/api';
+import { ANNOTATION, KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
+import { contractField } from '@/lib/capi/control-plane/contract';
 import { isTopology, type Group } from '@/lib/capi/group';
-import { numberAt } from '@/lib/kube/path';
+import { numberAt } from '@/lib/base/path';
 import {
   GROUP_ANNOTATIONS,
   homeValue,
@@ -10,12 +11,13 @@ import {
   setMetadata,
 } from './home';
 import { notOffered, type Setting } from './setting';
-import type { GroupSettings } from './values';
+import type { AutoscalingRange } from './value-types';
 
-type Range = GroupSettings['autoscaling'];
+/** What Cluster API gives a group that has neither a count nor a range for the autoscaler. */
+export const DEFAULT_REPLICAS = 1;
 
 /** The autoscaler's range. A bound that is missing or no whole number is null, so that it can be repaired. */
-export function autoscalingOf(group: Group): Range {
+export function autoscalingOf(group: Group): AutoscalingRange | null {
   const annotations = readMetadata(group, GROUP_ANNOTATIONS);
   const bounds = [annotations[ANNOTATION.autoscalerMin], annotations[ANNOTATION.autoscalerMax]];
   // The autoscaler reads a missing bound as 0, and leaves a group with a maximum of 0 alone.
@@ -44,13 +46,17 @@ export const replicas: Setting<number | null> = {
   read: ({ group }) => desiredOf(group),
   unsupported({ group }, snapshot) {
     const manager = group.object?.metadata.annotations?.[ANNOTATION.replicasManagedBy];
-    if (isScaledOutside(group)) return `${manager || 'An external autoscaler'} sets this count.`;
-    return missingFromSchema(group, ['replicas'], snapshot) && `A ${group.kind} has no count to set.`;
+    if (isScaledOutside(group)) return { code: 'scaled-outside', manager: manager || undefined };
+    const hasCount =
+      group.role === 'control-plane' && group.object && group.kind !== KUBEADM_CONTROL_PLANE.kind
+        ? contractField('replicas', group.object, snapshot.schemas[group.kind])
+        : !missingFromSchema(group, ['replicas'], snapshot);
+    return hasCount ? undefined : { code: 'no-count', kind: group.kind };
   },
   write: (editor, value) => setAtHome(editor, ['replicas'], value ?? undefined),
 };
 
-export const autoscaling: Setting<Range> = {
+export const autoscaling: Setting<AutoscalingRange | null> = {
   read: ({ group }) => autoscalingOf(group),
   unsupported: (scope, snapshot) =>
     scope.group.role === 'control-plane' ? notOffered(scope.group) : replicas.unsupported(scope, snapshot),

@@ -1,10 +1,12 @@
 import { isTopology, type Group } from '@/lib/capi/group';
-import type { Path } from '@/lib/kube/path';
+import type { Path } from '@/lib/base/path';
 import { taintsAt, type Taint } from '@/lib/kube/taints';
 import { homeValue, missingFromSchema, setAtHome } from './home';
 import { kubeadmConfigOf, kubeadmUnsupported, setKubeadmList } from './kubeadm';
 import { notOffered, type Setting } from './setting';
-import { groupSettingsSchema, type GroupTaint } from './values';
+import { groupTaintSchema, type GroupTaint } from './value-types';
+
+const groupTaintsSchema = groupTaintSchema.array();
 
 export const TAINT_GATE_OFF =
   'The feature gate MachineTaintPropagation is off. Turn it on with --feature-gates=MachineTaintPropagation=true on the Cluster API controller, or EXP_MACHINE_TAINT_PROPAGATION=true for clusterctl.';
@@ -20,16 +22,12 @@ function stored<T extends Taint>({ value, ...taint }: T): object {
 
 /** Taints that Cluster API puts on the nodes in place. */
 export const taints: Setting<GroupTaint[]> = {
-  read: ({ group }) =>
-    groupSettingsSchema.shape.taints.safeParse(homeValue(group, taintsPath(group))).data ?? [],
+  read: ({ group }) => groupTaintsSchema.safeParse(homeValue(group, taintsPath(group))).data ?? [],
   unsupported({ group }, snapshot) {
     if (group.role !== 'worker') return notOffered(group);
     const missing = missingFromSchema(group, taintsPath(group), snapshot);
     const release = isTopology(group) ? '1.13' : '1.12';
-    return (
-      missing &&
-      `${missing} It needs Cluster API ${release} or later, with the feature gate MachineTaintPropagation on.`
-    );
+    return missing && { ...missing, needs: { release, featureGate: 'MachineTaintPropagation' } };
   },
   write: (editor, list) =>
     setAtHome(editor, taintsPath(editor.group), list.length > 0 ? list.map(stored) : undefined),

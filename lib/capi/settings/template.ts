@@ -3,8 +3,9 @@ import { copyTemplate } from '@/lib/capi/copy';
 import { infrastructurePath, infrastructureRefOf, isTopology } from '@/lib/capi/group';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { KubeObject, ObjectRef } from '@/lib/kube/object';
-import { fieldsAt, stringAt, type Fields, type Path } from '@/lib/kube/path';
+import { fieldsAt, stringAt, type Fields, type Path } from '@/lib/base/path';
 import type { Editor, Scope, Setting } from './setting';
+import type { MissingObject } from './obstacle';
 
 export const TEMPLATE_SPEC: Path = ['spec', 'template', 'spec'];
 
@@ -12,8 +13,13 @@ export function templateOf({ group, objects }: Scope): KubeObject | undefined {
   return findObject(objects, infrastructureRefOf(group));
 }
 
-export function whyMissing({ kind, name }: ObjectRef, snapshot: ClusterSnapshot): string {
-  return snapshot.unreadable[kind] ?? `The ${kind} ${name} does not exist.`;
+/** Why an object is not in the snapshot: its kind could not be read, or it does not exist. */
+export function whyMissing(
+  { kind, name }: Pick<ObjectRef, 'kind' | 'name'>,
+  snapshot: ClusterSnapshot,
+): MissingObject {
+  const message = snapshot.unreadable[kind];
+  return message ? { code: 'unreadable', message } : { code: 'missing', kind, name };
 }
 
 /**
@@ -39,10 +45,10 @@ export const template: Setting<Fields> = {
   read: (scope) => fieldsAt(templateOf(scope), TEMPLATE_SPEC) ?? {},
   unsupported(scope, snapshot) {
     const ref = infrastructureRefOf(scope.group);
-    if (isTopology(scope.group)) return 'The ClusterClass makes the machine template from its variables.';
-    if (!ref?.kind.endsWith('Template')) return `A ${scope.group.kind} has no machine template.`;
+    if (isTopology(scope.group)) return { code: 'class-makes-template' };
+    if (!ref?.kind.endsWith('Template')) return { code: 'no-machine-template', kind: scope.group.kind };
     if (!templateOf(scope)) return whyMissing(ref, snapshot);
-    return snapshot.schemas[ref.kind] ? undefined : `The API server publishes no schema for ${ref.kind}.`;
+    return snapshot.schemas[ref.kind] ? undefined : { code: 'no-schema', kind: ref.kind };
   },
   write: (editor, spec) =>
     editor.set(editableTemplate(editor, infrastructurePath(editor.group)), TEMPLATE_SPEC, spec),

@@ -1,16 +1,18 @@
 /** What a ClusterClass cluster sets differently: variables instead of templates, and one version for all. */
 import { dequal as equal } from 'dequal';
+import { uniqBy } from 'es-toolkit';
 import { classRefOf, findObject } from '@/lib/capi/api';
-import { isTopology } from '@/lib/capi/group';
+import { isTopology, type Group } from '@/lib/capi/group';
 import type { KubeObject } from '@/lib/kube/object';
-import { fieldsAt, listAt, stringAt, valueAt, type Fields, type Path } from '@/lib/kube/path';
+import { fieldsAt, listAt, stringAt, valueAt, type Fields, type Path } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import { missingFromSchema } from './home';
 import { plainVersion } from './plain';
 import { notOffered, type Editor, type Scope, type Setting } from './setting';
+import { whyMissing } from './template';
 
-const CLUSTER_VARIABLES: Path = ['spec', 'topology', 'variables'];
-const OVERRIDES: Path = ['variables', 'overrides'];
+export const CLUSTER_VARIABLES: Path = ['spec', 'topology', 'variables'];
+export const OVERRIDES: Path = ['variables', 'overrides'];
 const VERSION: Path = ['spec', 'topology', 'version'];
 
 export interface Variable {
@@ -23,7 +25,8 @@ export function clusterClassOf({ group, objects }: Scope): KubeObject | undefine
   return findObject(objects, classRefOf(group.cluster));
 }
 
-function patchReaches({ group }: Scope, definition: unknown): boolean {
+/** Whether a definition of a patch is for this group's templates, of whichever kind. */
+export function patchReaches(group: Group, definition: unknown): boolean {
   const match = valueAt(definition, ['selector', 'matchResources']);
   if (group.role === 'control-plane') return valueAt(match, ['controlPlane']) === true;
   const className = stringAt(group.home.classPart, ['class']) ?? '';
@@ -43,7 +46,7 @@ function shapesGroup(scope: Scope, name: string): boolean {
   return listAt(clusterClassOf(scope), ['spec', 'patches']).some((patch) => {
     if (valueAt(patch, ['external'])) return true;
     const definitions = listAt(patch, ['definitions']).filter((definition) =>
-      patchReaches(scope, definition),
+      patchReaches(scope.group, definition),
     );
     const sources = definitions
       .flatMap((definition) => listAt(definition, ['jsonPatches']))
@@ -55,9 +58,8 @@ function shapesGroup(scope: Scope, name: string): boolean {
   });
 }
 
-/** The class's variables that shape this group's machines, so that changing one replaces them. */
-export function variablesFor(scope: Scope): Variable[] {
-  const clusterClass = clusterClassOf(scope);
+/** The variables that a class defines, and those that its extensions have told it of. */
+export function variablesOf(clusterClass: KubeObject | undefined): Variable[] {
   const discovered = listAt(clusterClass, ['status', 'variables']).map((variable) => ({
     ...fieldsAt(variable, ['definitions', 0]),
     name: stringAt(variable, ['name']),
@@ -69,13 +71,15 @@ export function variablesFor(scope: Scope): Variable[] {
       schema: fieldsAt(variable, ['schema', 'openAPIV3Schema']) ?? {},
     }),
   );
-  return definitions.filter(
-    ({ name }, index) =>
-      definitions.findIndex((other) => other.name === name) === index && shapesGroup(scope, name),
-  );
+  return uniqBy(definitions, ({ name }) => name);
 }
 
-function valuesAt(object: KubeObject, path: Path): Fields {
+/** The class's variables that shape this group's machines, so that changing one may replace them. */
+export function variablesFor(scope: Scope): Variable[] {
+  return variablesOf(clusterClassOf(scope)).filter(({ name }) => shapesGroup(scope, name));
+}
+
+export function valuesAt(object: KubeObject, path: Path): Fields {
   return Object.fromEntries(
     listAt(object, path).map((item) => [stringAt(item, ['name']) ?? '', valueAt(item, ['value'])]),
   );
@@ -117,19 +121,17 @@ export const variables: Setting<Fields> = {
     );
   },
   unsupported(scope, snapshot) {
-    if (!isTopology(scope.group)) return 'Only a ClusterClass cluster has variables.';
-    if (!clusterClassOf(scope)) return snapshot.unreadable.ClusterClass ?? 'The ClusterClass does not exist.';
-    if (variablesFor(scope).length === 0)
-      return 'The ClusterClass has no variable for these machines, so only a change to the class can alter them.';
+    if (!isTopology(scope.group)) return { code: 'no-class' };
+    const classRef = classRefOf(scope.group.cluster);
+    if (classRef && !clusterClassOf(scope)) return whyMissing(classRef, snapshot);
+    if (variablesFor(scope).length === 0) return { code: 'no-variables' };
     return missingFromSchema(scope.group, OVERRIDES, snapshot);
   },
   write(editor, values) {
     const shared = clusterVariables.read(editor);
     for (const name of changedNames(variables.read(editor), values)) {
       if (values[name] === undefined && name in shared)
-        editor.refuse(
-          `${name} is set for the whole cluster, so one group cannot leave it empty. Give a value.`,
-        );
+        editor.refuse({ code: 'cluster-sets-variable', name });
       // A value that equals the cluster's needs no override, and then follows the cluster again.
       setValue(
         editor,
@@ -151,9 +153,7 @@ export const version: Setting<string | null> = {
   },
   unsupported(scope, snapshot) {
     if (!isTopology(scope.group)) return plainVersion.unsupported(scope, snapshot);
-    return scope.group.role === 'control-plane'
-      ? undefined
-      : 'A ClusterClass cluster has one version. Change it on the control plane.';
+    return scope.group.role === 'control-plane' ? undefined : { code: 'one-version' };
   },
   write(editor, value) {
     if (isTopology(editor.group)) editor.set(editor.group.cluster, VERSION, value);

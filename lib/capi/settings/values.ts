@@ -1,92 +1,63 @@
 /** A group's settings in one vocabulary for every API version. `null` is "not set"; times are in seconds. */
+import { mapValues, pick, pickBy } from 'es-toolkit';
 import { z } from 'zod';
-import { taintSchema } from '@/lib/kube/taints';
+import type { SettingDescriptor } from './descriptor';
+import { FAMILY_SETTINGS } from './descriptors/family';
+import { KUBELET_SETTINGS } from './descriptors/kubelet';
+import { MACHINE_SETTINGS } from './descriptors/machines';
+import { NODE_SETTINGS } from './descriptors/nodes';
+import { CONTROL_PLANE_REMEDIATION_SETTINGS, HEALTH_CHECK_SETTINGS } from './descriptors/remediation';
+import { ROLLOUT_SETTINGS } from './descriptors/rollout';
+import { SCALING_SETTINGS } from './descriptors/scaling';
 
-export const STRATEGIES = ['RollingUpdate', 'OnDelete'] as const;
-export const DELETE_ORDERS = ['Random', 'Newest', 'Oldest'] as const;
-export const OPERATING_SYSTEMS = ['Linux', 'Windows'] as const;
-export const PROPAGATIONS = ['Always', 'OnInitialization'] as const;
+export * from './value-types';
 
-const number = z.number().nullable();
-const text = z.string().nullable();
-const intOrPercent = z.union([z.number(), z.string()]).nullable();
-const stringMap = z.record(z.string(), z.string());
-const fields = z.record(z.string(), z.unknown());
+/** Edits are written, and listed in a review, in this order. */
+const DESCRIPTORS = {
+  ...SCALING_SETTINGS,
+  ...ROLLOUT_SETTINGS,
+  ...CONTROL_PLANE_REMEDIATION_SETTINGS,
+  ...NODE_SETTINGS,
+  ...KUBELET_SETTINGS,
+  ...MACHINE_SETTINGS,
+  ...HEALTH_CHECK_SETTINGS,
+  ...FAMILY_SETTINGS,
+};
 
-const groupTaintSchema = taintSchema.extend({ propagation: z.enum(PROPAGATIONS) });
+type Descriptors = typeof DESCRIPTORS;
 
-const healthCheckSchema = z.object({
-  name: z.string(),
-  conditions: z.array(z.object({ type: z.string(), status: z.string(), timeout: z.number() })),
-  startupTimeout: number,
-  maxUnhealthy: intOrPercent,
-  unhealthyRange: text,
-});
+export type SettingName = keyof Descriptors;
+export type GroupSettings = { [Name in SettingName]: Descriptors[Name]['empty'] };
 
-/** Shapes only. What is stored may break the rules, and must still open; `lib/changes/group/rules` judges edits. */
-export const groupSettingsSchema = z.object({
-  // Edits are written in this order, so the range comes first: it decides who owns the count.
-  autoscaling: z.object({ min: number, max: number }).nullable(),
-  replicas: number,
-  version: text,
-  strategy: text,
-  maxSurge: intOrPercent,
-  maxUnavailable: intOrPercent,
-  minReadySeconds: number,
-  nodeDrainTimeout: number,
-  nodeVolumeDetachTimeout: number,
-  nodeDeletionTimeout: number,
-  progressDeadlineSeconds: number,
-  revisionHistoryLimit: number,
-  failureDomain: text,
-  deleteOrder: text,
-  maxRetry: number,
-  retryPeriod: number,
-  minHealthyPeriod: number,
-  roles: z.array(z.string()),
-  nodeLabels: stringMap,
-  nodeAnnotations: stringMap,
-  startupScript: z.string(),
-  taints: z.array(groupTaintSchema),
-  joinTaints: z.array(taintSchema),
-  /** The machine template's `spec.template.spec`. */
-  template: fields,
-  /** The ClusterClass's variables as they hold for this group, and as they hold for the whole cluster. */
-  variables: fields,
-  clusterVariables: fields,
-  healthChecks: z.array(healthCheckSchema),
-  maxInFlight: intOrPercent,
-  os: z.enum(OPERATING_SYSTEMS),
-  /** The parameters that the group does not inherit from `default`; `null` when it inherits nothing. */
-  overrides: z.array(z.string()).nullable(),
-  useAsTemplateOnly: z.boolean(),
-});
+/** The settings as a form holds them. */
+export type SettingInputs = { [Name in SettingName]: ReturnType<Descriptors[Name]['field']['toInput']> };
 
-export type GroupSettings = z.infer<typeof groupSettingsSchema>;
-export type SettingName = keyof GroupSettings;
-export type GroupTaint = z.infer<typeof groupTaintSchema>;
-export type HealthCheck = z.infer<typeof healthCheckSchema>;
+/** This type also proves that the other settings that a check reads exist, with the types that it expects. */
+export const SETTINGS: {
+  [Name in SettingName]: SettingDescriptor<GroupSettings[Name], SettingInputs[Name], GroupSettings>;
+} = DESCRIPTORS;
 
-export const SETTING_NAMES = groupSettingsSchema.keyof().options;
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
-/** What Cluster API, or Nodedeck for the last two, assumes where nothing is set. */
-export const DEFAULTS = {
-  strategy: 'RollingUpdate',
-  maxSurge: 1,
-  maxUnavailable: 0,
-  minReadySeconds: 0,
-  nodeDrainTimeout: 0,
-  nodeVolumeDetachTimeout: 0,
-  nodeDeletionTimeout: 10,
-  deleteOrder: 'Random',
-  retryPeriod: 0,
-  minHealthyPeriod: 3600,
-  progressDeadlineSeconds: 600,
-  revisionHistoryLimit: 1,
-} as const satisfies Partial<GroupSettings>;
+export const groupSettingsSchema = z.object(
+  mapValues(SETTINGS, ({ schema }) => schema) as { [Name in SettingName]: z.ZodType<GroupSettings[Name]> },
+);
 
-export const DEFAULT_STARTUP_TIMEOUT = 600;
+/** The settings of a group in which nothing is set. */
+export const EMPTY_SETTINGS = mapValues(SETTINGS, ({ empty }) => empty) as GroupSettings;
+
+type Defaults = {
+  [
+    Name in SettingName as Descriptors[Name]['default'] extends undefined ? never : Name
+  ]: Descriptors[Name]['default'];
+};
+
+/** What holds where a value is `null`, for the settings that have a default. */
+export const DEFAULTS = pickBy(
+  mapValues(SETTINGS, (setting) => setting.default),
+  (value) => value !== undefined,
+) as Defaults;
 
 export function pickSettings(settings: GroupSettings, names: SettingName[]): Partial<GroupSettings> {
-  return Object.fromEntries(names.map((name) => [name, settings[name]]));
+  return pick(settings, names);
 }

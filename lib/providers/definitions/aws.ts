@@ -1,7 +1,7 @@
-import { listAt, stringAt, valueAt, type Fields, type Path } from '@/lib/kube/path';
+import { listAt, stringAt, valueAt, type Fields, type Path } from '@/lib/base/path';
 import type { Provider } from '@/lib/providers/provider';
 import { isSet, itemPaths, paths, problemIf } from '@/lib/providers/rules';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
 
 function volumeProblems(spec: Fields, volume: Path): FieldProblem[] {
   const type = stringAt(spec, [...volume, 'type']) ?? '';

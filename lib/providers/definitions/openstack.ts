@@ -1,7 +1,7 @@
-import { listAt, stringAt, valueAt, type Fields } from '@/lib/kube/path';
+import { listAt, stringAt, valueAt, type Fields } from '@/lib/base/path';
 import type { Provider } from '@/lib/providers/provider';
 import { isSet, itemPaths, paths, problemIf } from '@/lib/providers/rules';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
 
 /** The provider checks the last two only on each machine, long after it accepted the template. */
 function problems(spec: Fields): FieldProblem[] {
@@ -67,6 +67,6 @@ export const openstack: Provider = {
   problems,
   warnings: (spec) =>
     isSet(spec, ['flavor']) && isSet(spec, ['flavorID'])
-      ? ['flavorID is set and wins over Flavor. Clear it under All fields for Flavor to count.']
+      ? [{ kind: 'template/flavor-id-wins', params: {} }]
       : [],
 };

@@ -1,4 +1,4 @@
-import { numberAt } from '@/lib/kube/path';
+import { numberAt } from '@/lib/base/path';
 import type { Provider } from '@/lib/providers/provider';
 import { paths, problemIf } from '@/lib/providers/rules';
 

@@ -1,8 +1,8 @@
-import { listAt, stringAt, type Fields } from '@/lib/kube/path';
+import { listAt, stringAt, type Fields } from '@/lib/base/path';
 import { OPERATORS, takesValues } from '@/lib/kube/selector';
 import type { Provider } from '@/lib/providers/provider';
 import { itemPaths, paths, problemIf } from '@/lib/providers/rules';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
 
 function problems(spec: Fields): FieldProblem[] {
   return itemPaths(spec, ['hostSelector', 'matchExpressions']).flatMap((term) => {
@@ -41,5 +41,6 @@ export const shturval: Provider = {
       help: 'A host must meet every condition.',
     },
   ],
+  sizedBy: paths('hostSelector', 'providerConfigName'),
   problems,
 };

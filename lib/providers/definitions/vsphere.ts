@@ -1,11 +1,13 @@
-import { listAt, numberAt, stringAt, type Fields } from '@/lib/kube/path';
+import { listAt, numberAt, stringAt, type Fields } from '@/lib/base/path';
 import type { Gpus, Provider } from '@/lib/providers/provider';
 import { isSet, itemPaths, paths, problemIf } from '@/lib/providers/rules';
-import type { FieldProblem } from '@/lib/reading';
+import type { FieldProblem } from '@/lib/base/reading';
+import type { TemplateWarning } from '@/lib/providers/warnings';
 
 const NVIDIA_PCI_VENDOR = 0x10de;
 
-const isLinkedClone = (spec: Fields): boolean => spec.cloneMode === 'linkedClone';
+/** Without a mode, the provider makes a linked clone of any VM template that has a snapshot. */
+const mayBeLinkedClone = (spec: Fields): boolean => spec.cloneMode !== 'fullClone';
 
 function pciProblems(spec: Fields): FieldProblem[] {
   return itemPaths(spec, ['pciDevices']).flatMap((device) => {
@@ -41,19 +43,19 @@ function problems(spec: Fields): FieldProblem[] {
   ];
 }
 
-function warnings(spec: Fields): string[] {
+function warnings(spec: Fields): TemplateWarning[] {
   const cpus = numberAt(spec, ['numCPUs']);
-  const perSocket = numberAt(spec, ['numCoresPerSocket']);
-  return [
-    isLinkedClone(spec) &&
-      isSet(spec, ['diskGiB']) &&
-      'A linked clone keeps the disk size of its VM template. Set cloneMode to fullClone for Disk to count.',
-    cpus === 1 && 'vSphere machines get at least 2 CPUs.',
-    cpus &&
-      perSocket &&
-      cpus % perSocket !== 0 &&
-      `${cpus} CPUs do not divide into sockets of ${perSocket} cores. Change CPU or numCoresPerSocket.`,
-  ].filter((warning) => typeof warning === 'string');
+  const coresPerSocket = numberAt(spec, ['numCoresPerSocket']);
+  const found: TemplateWarning[] = [];
+  if (mayBeLinkedClone(spec) && isSet(spec, ['diskGiB']))
+    found.push({
+      kind: spec.cloneMode ? 'template/linked-clone-disk' : 'template/no-clone-mode',
+      params: {},
+    });
+  if (cpus === 1) found.push({ kind: 'template/too-few-cpus', params: { least: 2 } });
+  if (cpus && coresPerSocket && cpus % coresPerSocket !== 0)
+    found.push({ kind: 'template/uneven-sockets', params: { cpus, coresPerSocket } });
+  return found;
 }
 
 function gpus(spec: Fields): Gpus | undefined {
@@ -113,5 +115,5 @@ export const vsphere: Provider = {
   problems,
   warnings,
   gpus,
-  ignoresDiskSize: isLinkedClone,
+  ignoresDiskSize: mayBeLinkedClone,
 };

@@ -1,7 +1,7 @@
-import { isFields } from '@/lib/kube/path';
+import { isFields } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
-import { readNumber, type Reading } from '@/lib/reading';
-import { formatYaml, parseYaml } from '@/lib/yaml';
+import { readNumber, type Reading } from '@/lib/base/reading';
+import { formatYaml, parseYaml } from '@/lib/base/yaml';
 
 /** Between a stored value and the text of its field. `parse` never sees blank text. */
 export interface Codec {

@@ -1,5 +1,5 @@
 /** Which control edits a node, and what it holds. */
-import { fieldsAt, listAt, valueAt, type Path } from '@/lib/kube/path';
+import { fieldsAt, listAt, valueAt, type Path } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
 import type { Parameter } from '@/lib/providers/provider';
 import { choicesOf, hasType } from '@/lib/providers/schema-check';

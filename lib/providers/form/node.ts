@@ -2,9 +2,9 @@
  * A draft as a tree of nodes. The form holds no copy of its own: each field reads one node and writes one
  * node, so what nobody touched cannot change.
  */
-import { isFields, valueAt, type Path } from '@/lib/kube/path';
+import { isFields, valueAt, type Path } from '@/lib/base/path';
 import { schemaAt, type Schema } from '@/lib/kube/schema';
-import type { Reading } from '@/lib/reading';
+import type { Reading } from '@/lib/base/reading';
 import { isIntOrString, type Codec } from './codec';
 
 export interface FormNode {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type Fields, type Path, valueAt } from '@/lib/kube/path';
+import { type Fields, type Path, valueAt } from '@/lib/base/path';
 import { schemaAt } from '@/lib/kube/schema';
 import { keyParameters } from '@/lib/providers/parameters';
 import { templateSchemas, valuesOf } from '@/testing/provider-values';

@@ -1,5 +1,6 @@
-import { formatPath } from '@/lib/kube/path';
-import type { FieldProblem } from '@/lib/reading';
+import { formatPath } from '@/lib/base/path';
+import type { FieldProblem } from '@/lib/base/reading';
+import { count } from '@/lib/base/text';
 import type { FormNode } from './node';
 
 /** For a problem that is shown away from its field. */
@@ -35,7 +36,5 @@ export function contentsOf({ value, required }: FormNode): string {
   if (typeof value !== 'object' || value === null) return String(value);
   const { length } = Object.keys(value);
   if (length === 0) return 'empty';
-  return Array.isArray(value)
-    ? `${length} ${length === 1 ? 'item' : 'items'}`
-    : Object.keys(value).join(', ');
+  return Array.isArray(value) ? count(length, 'item') : Object.keys(value).join(', ');
 }

@@ -1,26 +1,23 @@
-import jsonPatch, { type Operation } from 'fast-json-patch';
-import type {
-  ClusterClass,
-  GroupSettings,
-  PatchDefinition,
-  Topology,
-  TopologyEntry,
-} from '@/sandbox/api/cluster';
+import type { ClusterClass, GroupSettings, Topology } from '@/sandbox/api/cluster';
 import { CLUSTER_NAME, TOPOLOGY_OWNED } from '@/sandbox/api/names';
 import type { MachineHealthCheck, Reference, Template, VersionedReference } from '@/sandbox/api/types';
 import { clonedFrom, referenceTo } from '@/sandbox/capi/machine-factory';
 import { contentName, numericHash } from '@/sandbox/capi/names';
 import type { Scope } from '@/sandbox/capi/reconciler';
-import { plain, valueAt, withoutEmpty } from '@/sandbox/kube/json';
+import { applyPatches, type PatchTarget } from '@/sandbox/capi/topology/patches';
+import { isObject, withoutEmpty } from '@/sandbox/kube/json';
 import { annotationOf, type KubeObject, type Labels, type TemplateMetadata } from '@/sandbox/kube/object';
 import type { Draft } from '@/sandbox/kube/store';
 
 const CONTENT = 'sandbox.nodedeck.dev/content';
 
-/** The part of a cluster that a template is for, which decides the patches and variables that it gets. */
-export interface Part {
-  isSelectedBy(resources: PatchDefinition['selector']['matchResources']): boolean | undefined;
-  entry?: TopologyEntry;
+/** The order in which patches add fields makes no other template. */
+function inKeyOrder(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(inKeyOrder);
+  if (!isObject(value)) return value;
+  return Object.keys(value)
+    .sort()
+    .map((key) => [key, inKeyOrder(value[key])]);
 }
 
 /** Writes the objects of one topology, and remembers which they were. */
@@ -57,26 +54,11 @@ export class Builder {
   }
 
   /** One of the class's templates, with the class's patches applied. */
-  render({ templateRef }: { templateRef: VersionedReference }, part: Part): Template {
+  render({ templateRef }: { templateRef: VersionedReference }, part: PatchTarget): Template {
     const { store } = this.scope;
     const template = store.resolve(this.clusterClass, templateRef);
     if (!template) throw new Error(`${templateRef.kind} ${templateRef.name} does not exist`);
-    const given = [...(this.topology.variables ?? []), ...(part.entry?.variables?.overrides ?? [])];
-    const variables = Object.fromEntries(given.map(({ name, value }) => [name, value]));
-    const operations = (this.clusterClass.spec.patches ?? [])
-      .flatMap(({ definitions = [] }) => definitions)
-      .filter(({ selector }) => selector.kind === template.kind && part.isSelectedBy(selector.matchResources))
-      .flatMap(({ jsonPatches }) => jsonPatches)
-      .map(({ op, path, value, valueFrom }) => ({
-        op,
-        path,
-        value: valueFrom?.variable ? valueAt(variables, valueFrom.variable) : value,
-      }))
-      .filter(({ op, value }) => op === 'remove' || value !== undefined);
-    // Patch paths are those of the version that is served.
-    return store.decode(
-      jsonPatch.applyPatch(store.encode(template), plain(operations) as Operation[]).newDocument,
-    );
+    return store.decode(applyPatches(store.encode(template), this.clusterClass, this.scope.cluster, part));
   }
 
   /** A cluster's own copy of a rendered template. Other content gets a new name, even content that it had before. */
@@ -87,7 +69,7 @@ export class Builder {
     labels?: Labels,
   ): Promise<Reference> {
     const { kind, spec } = template;
-    const content = `${numericHash([kind, spec])}`;
+    const content = `${numericHash([kind, inKeyOrder(spec)])}`;
     const stored = this.scope.store.resolve(this.scope.cluster, current);
     const isSame = stored && annotationOf(stored, CONTENT) === content;
     const name = isSame ? stored.metadata.name : contentName(baseName, [content, current?.name]);

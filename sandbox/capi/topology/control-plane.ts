@@ -1,14 +1,15 @@
 import { CONTROL_PLANE } from '@/sandbox/api/names';
 import type { KubeadmControlPlane } from '@/sandbox/api/types';
 import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
-import type { Builder, Part } from '@/sandbox/capi/topology/builder';
+import type { Builder } from '@/sandbox/capi/topology/builder';
+import type { PatchTarget } from '@/sandbox/capi/topology/patches';
 import { effectiveSettings } from '@/sandbox/capi/topology/settings';
 import { withoutEmpty } from '@/sandbox/kube/json';
 
 export async function buildControlPlane(builder: Builder): Promise<KubeadmControlPlane> {
   const { controlPlane: entry = {}, version } = builder.topology;
   const fromClass = builder.clusterClass.spec.controlPlane;
-  const part: Part = { entry, isSelectedBy: (resources) => resources.controlPlane };
+  const part: PatchTarget = { kind: 'controlPlane', entry };
   const settings = effectiveSettings(fromClass, entry);
   const name = `${builder.scope.cluster.metadata.name}-control-plane`;
   const base: Partial<KubeadmControlPlane['spec']> = builder.render(fromClass, part).spec.template.spec ?? {};

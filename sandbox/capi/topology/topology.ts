@@ -1,8 +1,9 @@
-import { classOf, type Cluster } from '@/sandbox/api/cluster';
+import { classOf, workerClassOf, type Cluster } from '@/sandbox/api/cluster';
 import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
 import type { MachineDeployment, MachineSet } from '@/sandbox/api/types';
-import { blueprintOf, referenceTo } from '@/sandbox/capi/machine-factory';
-import { legacy, type Reconciler, setConditions } from '@/sandbox/capi/reconciler';
+import { defaultVariables } from '@/sandbox/api/variables';
+import { templateContentOf, referenceTo } from '@/sandbox/capi/machine-factory';
+import { v1beta1Condition, type Reconciler, setConditions } from '@/sandbox/capi/reconciler';
 import { Builder } from '@/sandbox/capi/topology/builder';
 import { buildControlPlane } from '@/sandbox/capi/topology/control-plane';
 import { buildWorkers } from '@/sandbox/capi/topology/workers';
@@ -28,8 +29,14 @@ export const topologyReconciler: Reconciler<Cluster> = {
     const { store } = scope;
     const clusterClass = classOf(store, cluster);
     if (!cluster.spec?.topology || !clusterClass) return;
+    // A class can gain a variable after its clusters were admitted. The write wakes this controller again.
+    const defaulted = await store.update(
+      cluster,
+      ({ spec }) => spec?.topology && defaultVariables(spec.topology, clusterClass),
+    );
+    if (defaulted !== cluster) return;
     const report = (outcome: Condition): Promise<unknown> =>
-      setConditions(store, cluster, [outcome], [legacy(outcome)]);
+      setConditions(store, cluster, [outcome], [v1beta1Condition(outcome)]);
     try {
       await report(await build(new Builder(scope, cluster.spec.topology, clusterClass)));
     } catch (error) {
@@ -46,16 +53,28 @@ function ownedOf<T extends KubeObject>({ scope, ownLabels }: Builder, kind: stri
     .filter((object) => matches({ matchLabels: ownLabels }, object.metadata.labels));
 }
 
+/** Cluster API works out all templates before it writes any, so one patch that fails stops everything. */
+function tryPatches(builder: Builder): void {
+  const { clusterClass, topology } = builder;
+  const { controlPlane } = clusterClass.spec;
+  for (const source of [controlPlane, controlPlane.machineInfrastructure])
+    builder.render(source, { kind: 'controlPlane', entry: topology.controlPlane ?? {} });
+  for (const entry of topology.workers?.machineDeployments ?? []) {
+    const fromClass = workerClassOf(clusterClass, entry);
+    for (const source of fromClass ? [fromClass.infrastructure, fromClass.bootstrap] : [])
+      builder.render(source, { kind: 'machineDeployment', entry });
+  }
+}
+
 async function build(builder: Builder): Promise<Condition> {
   const { scope, topology, clusterClass } = builder;
   const { store, cluster } = scope;
-  const blueprint = blueprintOf(
-    builder.render(clusterClass.spec.infrastructure, {
-      isSelectedBy: (resources) => resources.infrastructureCluster,
-    }),
+  const content = templateContentOf(
+    builder.render(clusterClass.spec.infrastructure, { kind: 'infrastructureCluster' }),
   );
-  const metadata = builder.metadata(cluster.metadata.name, blueprint.metadata);
-  const infrastructure = await builder.apply({ ...blueprint, metadata });
+  tryPatches(builder);
+  const metadata = builder.metadata(cluster.metadata.name, content.metadata);
+  const infrastructure = await builder.apply({ ...content, metadata });
   const plane = await buildControlPlane(builder);
   await store.update(cluster, (draft) => {
     draft.spec = {

@@ -3,7 +3,8 @@ import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
 import type { MachineDeployment } from '@/sandbox/api/types';
 import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
 import { randomName } from '@/sandbox/capi/names';
-import type { Builder, Part } from '@/sandbox/capi/topology/builder';
+import type { Builder } from '@/sandbox/capi/topology/builder';
+import type { PatchTarget } from '@/sandbox/capi/topology/patches';
 import { effectiveSettings } from '@/sandbox/capi/topology/settings';
 import { withoutEmpty } from '@/sandbox/kube/json';
 
@@ -14,11 +15,7 @@ export async function buildWorkers(
 ): Promise<void> {
   const fromClass = workerClassOf(builder.clusterClass, entry);
   if (!fromClass) throw new Error(`the ClusterClass has no worker class ${entry.class}`);
-  const part: Part = {
-    entry,
-    isSelectedBy: ({ machineDeploymentClass }) =>
-      machineDeploymentClass?.names?.some((name) => name === '*' || name === entry.class),
-  };
+  const part: PatchTarget = { kind: 'machineDeployment', entry };
   const settings = effectiveSettings(fromClass, entry);
   const { order, ...timeouts } = settings.deletion ?? {};
 

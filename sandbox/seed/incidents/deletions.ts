@@ -2,57 +2,62 @@
 import { PRE_DRAIN_HOOK } from '@/sandbox/api/names';
 import type { Machine } from '@/sandbox/api/types';
 import { conditionOf } from '@/sandbox/kube/conditions';
-import { backdate, forMachines, type Stage } from '@/sandbox/seed/incidents/stage';
+import { backdate, forMachines, type IncidentCluster } from './incident-cluster';
 
 /** Waits until a deletion reports `words`, and makes it `minutes` old. */
-async function holdFor(stage: Stage, group: string, words: string, minutes: number): Promise<void> {
+async function holdFor(
+  cluster: IncidentCluster,
+  group: string,
+  words: string,
+  minutes: number,
+): Promise<void> {
   const held = (machine: Machine): boolean => !!conditionOf(machine, 'Deleting')?.message?.includes(words);
-  await backdate(stage.store, await stage.until('Machine', group, held), minutes);
+  await backdate(cluster.store, await cluster.waitForObject('Machine', group, held), minutes);
 }
 
-export async function budget(stage: Stage): Promise<void> {
-  await stage.addReadyGroup('databases', 2);
-  await stage.deploy('databases', { id: 'shop/db', kind: 'StatefulSet', budget: { minAvailable: 1 } });
-  const { spec } = await stage.runningPod('shop', 'db-0');
-  const machine = await stage.until<Machine>(
+export async function budget(cluster: IncidentCluster): Promise<void> {
+  await cluster.addReadyGroup('databases', 2);
+  await cluster.deploy('databases', { id: 'shop/db', kind: 'StatefulSet', budget: { minAvailable: 1 } });
+  const { spec } = await cluster.runningPod('shop', 'db-0');
+  const machine = await cluster.waitForObject<Machine>(
     'Machine',
     'databases',
     ({ metadata }) => metadata.name === spec.nodeName,
   );
-  await stage.release('databases', machine, 1);
-  await holdFor(stage, 'databases', 'needs 1 healthy', 40);
+  await cluster.scaleDownRemoving('databases', machine, 1);
+  await holdFor(cluster, 'databases', 'needs 1 healthy', 40);
 }
 
-export async function finalizer(stage: Stage): Promise<void> {
-  const [machine] = await stage.addReadyGroup('queue', 1);
-  await stage.runPod(machine, { name: 'broker', finalizers: ['queue.corp.example/flush'] });
-  await stage.release('queue', machine, 0);
-  await holdFor(stage, 'queue', 'deletionTimestamp set', 25);
+export async function finalizer(cluster: IncidentCluster): Promise<void> {
+  const [machine] = await cluster.addReadyGroup('queue', 1);
+  await cluster.runPod(machine, { name: 'broker', finalizers: ['queue.corp.example/flush'] });
+  await cluster.scaleDownRemoving('queue', machine, 0);
+  await holdFor(cluster, 'queue', 'deletionTimestamp set', 25);
 }
 
-export async function unfinishedPod(stage: Stage): Promise<void> {
-  const [machine] = await stage.addReadyGroup('batch', 1);
-  await stage.runPod(machine, {
+export async function unfinishedPod(cluster: IncidentCluster): Promise<void> {
+  const [machine] = await cluster.addReadyGroup('batch', 1);
+  await cluster.runPod(machine, {
     name: 'nightly-export',
     labels: { 'cluster.x-k8s.io/drain': 'wait-completed' },
   });
-  await stage.release('batch', machine, 0);
-  await holdFor(stage, 'batch', 'waiting for completion', 180);
+  await cluster.scaleDownRemoving('batch', machine, 0);
+  await holdFor(cluster, 'batch', 'waiting for completion', 180);
 }
 
-export async function volume(stage: Stage): Promise<void> {
-  const [machine] = await stage.addReadyGroup('storage', 1);
+export async function volume(cluster: IncidentCluster): Promise<void> {
+  const [machine] = await cluster.addReadyGroup('storage', 1);
   const volumesAttached = [{ name: 'kubernetes.io/csi/csi.vsphere.vmware.com^5f0c81d2', devicePath: '' }];
-  await stage.workload.client.request('PATCH', `/api/v1/nodes/${machine.metadata.name}/status`, {
+  await cluster.workload.client.request('PATCH', `/api/v1/nodes/${machine.metadata.name}/status`, {
     status: { volumesAttached },
   });
-  await stage.release('storage', machine, 0);
-  await holdFor(stage, 'storage', 'volumes to be detached', 18);
+  await cluster.scaleDownRemoving('storage', machine, 0);
+  await holdFor(cluster, 'storage', 'volumes to be detached', 18);
 }
 
-export async function hook(stage: Stage): Promise<void> {
+export async function hook(cluster: IncidentCluster): Promise<void> {
   const annotations = { [`${PRE_DRAIN_HOOK}/snapshot-disks`]: 'backup-operator' };
-  const [machine] = await stage.addReadyGroup('backup', 1, forMachines({ metadata: { annotations } }));
-  await stage.release('backup', machine, 0);
-  await holdFor(stage, 'backup', 'hooks', 55);
+  const [machine] = await cluster.addReadyGroup('backup', 1, forMachines({ metadata: { annotations } }));
+  await cluster.scaleDownRemoving('backup', machine, 0);
+  await holdFor(cluster, 'backup', 'hooks', 55);
 }

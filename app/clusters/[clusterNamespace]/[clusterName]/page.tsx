@@ -1,5 +1,5 @@
 import { redirect } from 'next/navigation';
-import { pageUrl } from '@/lib/urls';
+import { pageUrl } from '@/lib/api/urls';
 
 interface Props {
   params: Promise<{ clusterNamespace: string; clusterName: string }>;

@@ -1,4 +1,0 @@
-import { clusterRoute } from '@/server/http/route';
-import { rankForSpec, specQuerySchema } from '@/server/queries/ranking';
-
-export const GET = clusterRoute(specQuerySchema, rankForSpec);

@@ -1,4 +1,0 @@
-import { clusterRoute } from '@/server/http/route';
-import { historyQuerySchema, listHistory } from '@/server/queries/history';
-
-export const GET = clusterRoute(historyQuerySchema, listHistory);

@@ -1,5 +1,0 @@
-import { listQuerySchema } from '@/lib/listing';
-import { clusterRoute } from '@/server/http/route';
-import { listMachineConfigs } from '@/server/queries/machine-configs';
-
-export const GET = clusterRoute(listQuerySchema, listMachineConfigs);

@@ -1,4 +1,0 @@
-import { clusterRoute } from '@/server/http/route';
-import { resourceIdSchema, showResource } from '@/server/queries/resources';
-
-export const GET = clusterRoute(resourceIdSchema, showResource);

@@ -1,4 +1,0 @@
-import { clusterRoute } from '@/server/http/route';
-import { listResources, resourceQuerySchema } from '@/server/queries/resources';
-
-export const GET = clusterRoute(resourceQuerySchema, listResources);

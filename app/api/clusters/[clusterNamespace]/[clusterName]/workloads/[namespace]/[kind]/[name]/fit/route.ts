@@ -1,4 +1,0 @@
-import { clusterRoute } from '@/server/http/route';
-import { rankForWorkload, workloadQuerySchema } from '@/server/queries/ranking';
-
-export const GET = clusterRoute(workloadQuerySchema, rankForWorkload);

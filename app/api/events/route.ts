@@ -1,3 +1,0 @@
-import { eventStream } from '@/server/http/events';
-
-export const GET = eventStream;

@@ -1,4 +1,0 @@
-import { route } from '@/server/http/route';
-import { listPlaces, placeQuerySchema } from '@/server/queries/places';
-
-export const GET = route(placeQuerySchema, listPlaces);

@@ -1,0 +1,73 @@
+import { partition, sumBy } from 'es-toolkit';
+import { classRefOf, referenceAt } from '@/lib/capi/api';
+import { machinesOf, type Group } from '@/lib/capi/group';
+import type { Machine } from '@/lib/capi/machine';
+import type { KubeObject } from '@/lib/kube/object';
+import { providerName } from '@/lib/providers';
+import { toGroupRow, type GroupRow } from '@/lib/features/groups/group-row';
+import { statusesOf, type ClusterStatus } from './status';
+import { describeClusterStatus } from './wording';
+
+export interface ReadyCount {
+  ready: number | null;
+  desired: number | null;
+}
+
+/** A cluster as the management cluster alone knows it. */
+export interface ClusterRow {
+  namespace: string;
+  name: string;
+  provider: string | null;
+  clusterClass: string | null;
+  version: string | null;
+  controlPlane: ReadyCount;
+  workers: ReadyCount;
+  statuses: (ClusterStatus & { message: string })[];
+  /** The messages of the statuses: what is under way, and what is wrong. */
+  activity: string[];
+  trouble: string[];
+  createdAt: string | null;
+}
+
+function sum(counts: (number | null)[]): number | null {
+  return counts.includes(null) ? null : sumBy(counts, (each) => each ?? 0);
+}
+
+export function toClusterRow(
+  cluster: KubeObject,
+  groups: Group[],
+  objects: KubeObject[],
+  machines: Machine[] | undefined,
+  now: number,
+): ClusterRow {
+  const rows = groups.map((group) => {
+    const row = toGroupRow({ group, objects }, { machines }, now);
+    const own = machines && machinesOf(group, machines).filter(({ ready, deletedAt }) => ready && !deletedAt);
+    const withoutMachines = row.machines === null || (row.machines === 0 && row.reportedReady !== null);
+    return { ...row, ready: withoutMachines ? row.reportedReady : (own?.length ?? null) };
+  });
+  const total = (part: GroupRow[]): ReadyCount => ({
+    ready: sum(part.map(({ ready }) => ready)),
+    desired: sum(part.map(({ desired }) => desired)),
+  });
+  const controlPlane = rows.find(({ role }) => role === 'control-plane');
+  const infrastructure = referenceAt(cluster, ['spec', 'infrastructureRef']);
+  const statuses = Array.from(statusesOf(cluster, rows, machines ?? []), (status) => ({
+    ...status,
+    message: describeClusterStatus(status),
+  }));
+  const [trouble, activity] = partition(statuses, ({ severity }) => severity === 'error');
+  return {
+    namespace: cluster.metadata.namespace ?? '',
+    name: cluster.metadata.name,
+    provider: infrastructure ? providerName(infrastructure.kind) : null,
+    clusterClass: classRefOf(cluster)?.name ?? null,
+    version: controlPlane?.version ?? null,
+    controlPlane: controlPlane ? total([controlPlane]) : { ready: null, desired: null },
+    workers: total(rows.filter((row) => row !== controlPlane)),
+    statuses,
+    activity: activity.map(({ message }) => message),
+    trouble: trouble.map(({ message }) => message),
+    createdAt: cluster.metadata.creationTimestamp ?? null,
+  };
+}

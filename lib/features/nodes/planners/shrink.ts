@@ -1,0 +1,88 @@
+/**
+ * Marks the machines, then lowers the count, and leaves the deletion to their owner. Deleting them here could let
+ * a replacement start before the lower count arrives, and the owner would then choose among all machines.
+ */
+import { ANNOTATION } from '@/lib/capi/api';
+import { standingMachines, type Group } from '@/lib/capi/group';
+import { readSettings } from '@/lib/capi/settings';
+import { SETTING_LABELS } from '@/lib/features/groups/describe';
+import { editGroup, isHomeOf, traitsOf, type PlanInput } from '@/lib/features/groups/edit';
+import { Draft } from '@/lib/kube/draft';
+import type { KubeObject } from '@/lib/kube/object';
+import { typedNameConsent } from '@/lib/plan/consent';
+import { blocker, note } from '@/lib/plan/finding';
+import { isBlocked } from '@/lib/plan/plan';
+import type { Proposal } from '@/lib/plan/proposal';
+import { groupSubject } from '@/lib/features/groups/findings';
+import { targetOf } from '@/lib/plan/write';
+import { removedMachineRow } from '@/lib/features/nodes/describe';
+import type { ShrinkObstacle } from '@/lib/features/nodes/kinds';
+import { quorumBlockers } from '@/lib/features/nodes/quorum';
+import { byGroup, machineNames, removableMachines, type RemovableMachine } from './removable-machines';
+import { nodeSubjects, proposeFor, type SelectedNode } from './selection';
+import { isShrinkUnderWay, shrinkObstacle } from './shrink-safety';
+import { annotationPath, patchWrites } from './writes';
+
+interface ShrinkInput extends PlanInput {
+  machineSets: KubeObject[];
+}
+
+/** Cluster API caches Machines apart from their owners. One that sees the count before the mark takes another machine. */
+const MARK_SECONDS = 3;
+
+function shrinkGroup(
+  { plan, summary }: Proposal,
+  draft: Draft,
+  group: Group,
+  own: RemovableMachine[],
+  input: ShrinkInput,
+): void {
+  const { snapshot, machineSets } = input;
+  const scope = { group, objects: snapshot.objects };
+  const machines = standingMachines(group, snapshot.machines);
+  const before = readSettings(scope);
+  const replicas = machines.length - own.length;
+  const shrink = { ...scope, machines, machineSets, chosen: machineNames(own) };
+  if (isShrinkUnderWay(shrink)) return;
+
+  const obstacle: ShrinkObstacle | undefined =
+    traitsOf(group).hostsEtcd && replicas % 2 === 0
+      ? { cause: 'even-etcd-members', members: replicas }
+      : shrinkObstacle(shrink);
+  if (obstacle) {
+    plan.findings.push(blocker('not-guaranteed', nodeSubjects(...own), { group: group.name, obstacle }));
+    return;
+  }
+  editGroup(plan, { draft, id: group, before, after: { ...before, replicas } }, input);
+  summary.fields.push({
+    label: `${SETTING_LABELS.replicas} for ${group.name}`,
+    before: String(machines.length),
+    after: String(replicas),
+  });
+  if (group.role === 'control-plane') plan.consents.push(typedNameConsent(groupSubject(group)));
+}
+
+export function planRemoveAndShrink(selection: SelectedNode[], input: ShrinkInput): Proposal {
+  const proposal = proposeFor('remove-and-shrink', selection);
+  const { plan, summary } = proposal;
+  const removable = removableMachines(plan, selection);
+  summary.fields = removable.map(({ name, machine }) => removedMachineRow(name, machine.name));
+  plan.findings.push(...quorumBlockers(input.snapshot, machineNames(removable)));
+  if (isBlocked(plan)) return proposal;
+
+  const draft = new Draft(input.snapshot.objects);
+  for (const [group, own] of byGroup(removable)) shrinkGroup(proposal, draft, group, own, input);
+  if (isBlocked(plan)) return proposal;
+
+  plan.writes = draft.revisions.flatMap((count) => [
+    ...removable
+      .filter(({ group, machine }) => isHomeOf(group)(targetOf(count)) && !machine.markedForDeletion)
+      .flatMap(({ machine }) =>
+        patchWrites('management', machine.object, [[annotationPath(ANNOTATION.deleteMachine), 'yes']]),
+      ),
+    { ...count, on: 'management' as const, commits: true, delaySeconds: MARK_SECONDS },
+  ]);
+  const onHosts = removable.filter(({ machine }) => machine.infrastructure?.kind === 'ShturvalMachine');
+  if (onHosts.length > 0) plan.findings.push(note('host-released', nodeSubjects(...onHosts), {}));
+  return proposal;
+}

@@ -1,0 +1,107 @@
+/**
+ * On which nodes to look for certain pods. It only grows, and may name a node that has since lost the pod. That lets all
+ * forks of a state share one, and none has to keep it exact.
+ */
+import { minBy } from 'es-toolkit';
+import { oncePer, remembered } from '@/lib/base/collections';
+import { labelOf, type StringMap } from '@/lib/kube/object';
+import type { PodAffinityTerm } from '@/lib/kube/pod-rules';
+import type { Selector } from '@/lib/kube/selector';
+import type { NodeInfo } from './node-info';
+import type { SchedulingPod } from './pod';
+import { SelectorIndex } from './selector-index';
+
+/** A required anti-affinity term, and the pods of one namespace that have it. */
+export interface HeldTerm {
+  namespace: string;
+  term: PodAffinityTerm;
+  nodes: Set<string>;
+}
+
+interface Placed {
+  pod: SchedulingPod;
+  node: string;
+}
+
+/** Nodes by something that their pods have, such as the value of one label. */
+class Lookup {
+  readonly nodes = new Map<string, Set<string>>();
+
+  constructor(private readonly valuesOf: (pod: SchedulingPod) => (string | undefined)[]) {}
+
+  add({ pod, node }: Placed): void {
+    for (const value of this.valuesOf(pod))
+      if (value !== undefined) remembered(this.nodes, value, () => new Set()).add(node);
+  }
+}
+
+const idOf = oncePer((term: PodAffinityTerm) => JSON.stringify(term));
+
+class NamespaceIndex {
+  readonly placed: Placed[] = [];
+  readonly lookups = new Map<string, Lookup>();
+  readonly heldTerms = new Map<string, HeldTerm>();
+
+  /** A lookup is built when it is first asked. */
+  nodesWith(name: string, valuesOf: Lookup['valuesOf'], values: string[]): string[] {
+    const { nodes } = remembered(this.lookups, name, () => {
+      const lookup = new Lookup(valuesOf);
+      for (const placed of this.placed) lookup.add(placed);
+      return lookup;
+    });
+    return values.flatMap((value) => [...(nodes.get(value) ?? [])]);
+  }
+
+  nodesFor(selector: Selector): string[] {
+    const byLabel = selector
+      .filter(({ operator }) => operator === 'In')
+      .map(({ key, values = [] }) =>
+        this.nodesWith(`label ${key}`, ({ labels }) => [labelOf(labels, key)], values),
+      );
+    return minBy(byLabel, ({ length }) => length) ?? this.placed.map(({ node }) => node);
+  }
+}
+
+export class PodIndex {
+  private readonly namespaces = new Map<string, NamespaceIndex>();
+  private readonly antiAffinity = new SelectorIndex<HeldTerm>();
+
+  constructor(nodes: Iterable<NodeInfo>) {
+    for (const { host, pods } of nodes) for (const pod of pods) this.add(pod, host.name);
+  }
+
+  add(pod: SchedulingPod, node: string): void {
+    const index = remembered(this.namespaces, pod.namespace, () => new NamespaceIndex());
+    const placed = { pod, node };
+    index.placed.push(placed);
+    if (index.lookups.size > 0) for (const lookup of index.lookups.values()) lookup.add(placed);
+    if (pod.demands.podAntiAffinity) for (const { nodes } of this.termsHeldBy(pod)) nodes.add(node);
+  }
+
+  /** Equal terms in one namespace give the same object. */
+  termsHeldBy({ namespace, demands: { podAntiAffinity = [] } }: SchedulingPod): HeldTerm[] {
+    const { heldTerms } = remembered(this.namespaces, namespace, () => new NamespaceIndex());
+    return podAntiAffinity.map((term) =>
+      remembered(heldTerms, idOf(term), () => {
+        const held = { namespace, term, nodes: new Set<string>() };
+        if (term.selector) this.antiAffinity.add(term.selector, held);
+        return held;
+      }),
+    );
+  }
+
+  /** The anti-affinity terms that may select a pod with these labels. */
+  termsAgainst(labels: StringMap): HeldTerm[] {
+    return this.antiAffinity.candidatesFor(labels);
+  }
+
+  /** Without `namespaces`, in all of them. */
+  nodesFor(selector: Selector, namespaces: Iterable<string> = this.namespaces.keys()): Set<string> {
+    return new Set([...namespaces].flatMap((name) => this.namespaces.get(name)?.nodesFor(selector) ?? []));
+  }
+
+  nodesWithClaim(namespace: string, claim: string): string[] {
+    const claimsOf = ({ claims = [] }: SchedulingPod): string[] => claims.map(({ name }) => name);
+    return this.namespaces.get(namespace)?.nodesWith('claim', claimsOf, [claim]) ?? [];
+  }
+}

@@ -1,0 +1,2 @@
+export function findHelm(): string;
+export function ensureHelm(): Promise<void>;

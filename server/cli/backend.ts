@@ -1,0 +1,32 @@
+/** All of the console but Next.js and the ports. `npm run dev` replaces it after each edit. */
+import type { RequestListener } from 'node:http';
+import { BASE_PATH } from '@/lib/api/urls';
+import { stopDrains } from '@/server/changes/nodes/drain/runs';
+import { createFleet } from '@/server/fleet/fleet';
+import { provideActions } from '@/server/http/action-bridge';
+import { createActions } from '@/server/http/actions';
+import { EventStreams } from '@/server/http/events';
+import { createRouter } from '@/server/http/router';
+import type { Settings } from '@/server/settings';
+import { metricsHandler, timed } from './metrics';
+
+export interface Backend {
+  answer: RequestListener;
+  answerMetrics: RequestListener;
+  close(): Promise<void>;
+}
+
+export function startBackend(settings: Settings, pages: RequestListener): Backend {
+  const runtime = { settings, fleet: createFleet(settings) };
+  const streams = new EventStreams();
+  provideActions(createActions(runtime));
+  return {
+    answer: timed(createRouter({ runtime, streams, pages, basePath: BASE_PATH })),
+    answerMetrics: metricsHandler(runtime.fleet),
+    async close() {
+      await stopDrains();
+      streams.closeAll();
+      runtime.fleet.close();
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import { controllerOf, type GroupKind } from '@/lib/kube/object';
+import type { Pod } from '@/lib/kube/pod';
+import type { Caller } from '@/server/kube/caller';
+import type { Store, Watch } from '@/server/store/store';
+
+/** Controllers of pods that are themselves made by the workload which people know. */
+const GO_BETWEENS: GroupKind[] = [
+  { group: 'apps', kind: 'ReplicaSet' },
+  { group: 'batch', kind: 'Job' },
+];
+
+function owners(kind: GroupKind): Watch<{ uid?: string; owner: Pod['owner'] }> {
+  return {
+    id: `owners ${kind.group}/${kind.kind}`,
+    kind,
+    project: (object) => ({ uid: object.metadata.uid, owner: controllerOf(object) }),
+  };
+}
+
+/** Finds a pod's workload. Where ReplicaSets or Jobs cannot be listed, the pod's own controller stands in. */
+export async function readParents(store: Store, caller: Caller): Promise<(pod: Pod) => Pod['owner']> {
+  const collections = new Map(
+    await Promise.all(
+      GO_BETWEENS.map(async (kind) => [kind.kind, await store.read(caller, owners(kind))] as const),
+    ),
+  );
+  // A search asks for every pod's parent, and siblings come in a row.
+  let last: { owner?: Pod['owner']; parent?: Pod['owner'] } = {};
+  return ({ owner, namespace }) => {
+    if (owner === last.owner) return last.parent;
+    const between = owner && collections.get(owner.kind)?.get(owner.name, namespace);
+    last = { owner, parent: (between?.uid === owner?.uid && between?.owner) || owner };
+    return last.parent;
+  };
+}
