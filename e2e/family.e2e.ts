@@ -77,6 +77,7 @@ test("an imported Auto Scaling group is accepted by upstream's AWS CRD", async (
     .poll(async () => (await (await page.request.get(path)).json()).providers)
     .toContain('AWSMachineTemplate');
   await page.getByRole('button', { name: 'Add Worker Node Group' }).click();
+  await page.getByLabel('Replicas requested').fill('7');
   await page.getByRole('button', { name: 'Import' }).click();
   const dialog = page.getByRole('dialog', { name: 'Import an Auto Scaling group' });
   const file = (name: string, buffer: Buffer) =>
@@ -92,6 +93,10 @@ test("an imported Auto Scaling group is accepted by upstream's AWS CRD", async (
   await choose(dialog, 'Auto Scaling group', 'Batch_Workers');
   expect(await accessibilityFaults(page)).toEqual([]);
   await dialog.getByRole('button', { name: 'Fill in the form' }).click();
+  await page
+    .getByRole('dialog', { name: 'Discard your edits?' })
+    .getByRole('button', { name: 'Discard' })
+    .click();
 
   const form = page.getByRole('dialog', { name: 'Add Worker Node Group' });
   await expect(form.getByLabel('Maximum nodes')).toHaveValue('8');

@@ -1,7 +1,9 @@
 import type { Locator, Page } from '@playwright/test';
 import { PLACEMENT_KEY } from '@/lib/features/placement/stored';
+import { SIMULATE } from '@/sandbox/annotations';
+import { mergeInto } from '@/sandbox/kube/json';
 import { createEnvironment, labelWorkers, type Environment } from '@/testing/placement';
-import { affinityOf, has, is, podSpecOf, PREFERRED, termsOf } from '@/testing/placement-rules';
+import { affinityOf, has, is, manifestOf, podSpecOf, PREFERRED, termsOf } from '@/testing/placement-rules';
 import { apply, choose, expect, reviewDialog, save, test as base } from './support/fixtures';
 
 const test = base.extend<{ env: Environment; nodes: Awaited<ReturnType<typeof labelWorkers>> }>({
@@ -98,6 +100,20 @@ test('removing the first term leaves exactly the other two', async ({ page, open
     ...template,
     spec: { ...template.spec, ...affinityOf([ssd], [has('gpu')]) },
   });
+});
+
+test('Roll back is offered as soon as a pod is Pending, and not for a crash', async ({ page, open, env }) => {
+  const crashing = { template: { metadata: { annotations: { [SIMULATE.pod]: 'crash' } } } };
+  await env.client.create(
+    mergeInto(manifestOf('Deployment', 'api'), { spec: { ...crashing, progressDeadlineSeconds: 1 } }),
+  );
+  await env.add('Deployment', 'web', { nodeSelector: { disk: 'tape' } });
+  await open(`placement?namespace=${env.namespace}`);
+  const [web, api] = ['web', 'api'].map((name) => page.getByRole('region', { name: `Deployment ${name}` }));
+  await expect(web).toContainText('waits for a node');
+  await expect(web.getByRole('button', { name: 'Roll back' })).toBeVisible();
+  await expect(api).toContainText('All its pods have a node');
+  await expect(api.getByRole('button', { name: 'Roll back' })).toBeHidden();
 });
 
 test('a pod that a term keeps out is explained, fails, and is rolled back', async ({

@@ -8,7 +8,7 @@ export const SIMULATE = {
   hold: 'sandbox.nodedeck.dev/hold',
   /** On a Machine or its infrastructure machine: the message with which provisioning fails. */
   provisionError: 'sandbox.nodedeck.dev/provision-error',
-  /** On a Machine: a time before which its owner does not see `delete-machine`, as with a lagging cache. */
+  /** On a Machine: a time before which no controller sees `delete-machine`, as with a lagging cache. */
   markUnseenUntil: 'sandbox.nodedeck.dev/mark-unseen-until',
   /** On a pod, when it is created: a `PodBehaviour`. */
   pod: 'sandbox.nodedeck.dev/behaviour',

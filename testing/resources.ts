@@ -21,7 +21,12 @@ export async function yamlEdit(
   const { yaml } = await showResource(session, cluster, id);
   const object = parse(yaml);
   edit(object);
-  return { type: 'edit-resource', from: yaml, to: formatYaml(object) };
+  return {
+    type: 'edit-resource',
+    object: { ...splitApiVersion(apiVersion), kind, name, namespace },
+    from: yaml,
+    to: formatYaml(object),
+  };
 }
 
 /** An object of the management cluster that goes when the test ends. */

@@ -17,13 +17,13 @@ import { lineOfPath, type YamlProblem } from '@/lib/base/yaml';
 
 interface EditorProps extends ResourceDocument {
   title: string;
-  namespace?: string;
+  object: ObjectRef;
   onClose: () => void;
 }
 
-function ResourceEditor({ title, namespace, yaml, schema, cluster, need, onClose }: EditorProps): ReactNode {
+function ResourceEditor({ title, object, yaml, schema, cluster, need, onClose }: EditorProps): ReactNode {
   const review = useReview();
-  const writeObstacle = useWriteObstacle('management', namespace)(need);
+  const writeObstacle = useWriteObstacle('management', object.namespace)(need);
   const [text, setText] = useState(yaml);
   const [refusals, setRefusals] = useState<YamlProblem[]>([]);
   const judged = useDeferredValue(text);
@@ -53,7 +53,7 @@ function ResourceEditor({ title, namespace, yaml, schema, cluster, need, onClose
       onSubmit={() =>
         review({
           cluster,
-          change: { type: 'edit-resource', from: yaml, to: text },
+          change: { type: 'edit-resource', object, from: yaml, to: text },
           onApplied: onClose,
           onBlocked,
         })
@@ -84,5 +84,5 @@ export default function ResourceDialog({
   );
   const title = `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
   if (!query.data) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;
-  return <ResourceEditor {...query.data} title={title} namespace={namespace} onClose={onClose} />;
+  return <ResourceEditor {...query.data} title={title} object={object} onClose={onClose} />;
 }

@@ -16,7 +16,6 @@ import { DialogLink } from '@/components/ui/DialogLink';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { SearchField } from '@/components/ui/SearchField';
 import { clusterUrl } from '@/lib/api/route-url';
-import { INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
 import { need } from '@/lib/capi/rights';
 import type { TemplateRow } from '@/lib/features/templates/template-row';
 
@@ -30,8 +29,10 @@ export function TemplatesPage(): ReactNode {
   const [viewed, setViewed] = useQueryState('view');
   const obstacleTo = useWriteObstacle('management');
   const writeObstacle = (rows: TemplateRow[]): string | undefined =>
-    obstacleTo(...rows.map(({ kind, name }) => need('delete', { group: INFRASTRUCTURE_GROUP, kind }, name)));
-  const list = useListing((query) => clusterUrl(cluster, 'templates', query));
+    obstacleTo(...rows.map(({ apiGroup, kind, name }) => need('delete', { group: apiGroup, kind }, name)));
+  const list = useListing((query) =>
+    clusterUrl(cluster, 'templates', { ...query, include: 'unused-bootstrap' }),
+  );
   const [keys, setKeys] = useState<string[]>([]);
   const selected = selectedRows(list, keys, keyOf);
 

@@ -1,4 +1,5 @@
 import { changeSchema, type Change } from '@/lib/api/changes';
+import { refOf } from '@/lib/kube/object';
 import type { Stored } from '@/testing/admin-client';
 
 interface Targets {
@@ -51,7 +52,11 @@ export function everyChange({ deployment, yaml, node, pod }: Targets): Change[] 
     'configure-group': { from: { replicas: 1 }, to: { replicas: 2 } },
     'configure-nodes': { from: { kubelet: {} }, to: { kubelet: { maxPods: 50 } } },
     'edit-node': { to: { labels: { a: 'b' } } },
-    'edit-resource': { from: yaml, to: yaml.replace('replicas: 1', 'replicas: 2') },
+    'edit-resource': {
+      object: refOf(deployment),
+      from: yaml,
+      to: yaml.replace('replicas: 1', 'replicas: 2'),
+    },
     'set-placement': { from: undefined, to: rule },
     'save-kubelet-config': { from: null, to: kubelet },
   };

@@ -51,7 +51,7 @@ import type { Ranking } from '@/lib/features/ranking/rank';
 import { resourceIdSchema, resourceQuerySchema } from '@/lib/features/resources/queries';
 import type { KindRow, ResourceDocument, ResourceRow } from '@/lib/features/resources/resource-row';
 import type { Freeze, RolloutRow } from '@/lib/features/rollouts/rollout-row';
-import { imageQuerySchema, templateIdSchema } from '@/lib/features/templates/queries';
+import { imageQuerySchema, templateIdSchema, templateQuerySchema } from '@/lib/features/templates/queries';
 import type { TemplateRow, TemplateText } from '@/lib/features/templates/template-row';
 import type { KubeEvent } from '@/lib/kube/event';
 import { listQuerySchema, type Listing } from '@/lib/kube/listing';
@@ -107,7 +107,7 @@ export const CLUSTER_ROUTES = routeTable({
   'resources/:kind/:name': route(resourceIdSchema).answers<ResourceDocument>(),
   rights: route(rightsQuerySchema).answers<Rights>(),
   rollouts: route(listQuerySchema).answers<Listing<RolloutRow>>(),
-  templates: route(listQuerySchema).answers<Listing<TemplateRow>>(),
+  templates: route(templateQuerySchema).answers<Listing<TemplateRow>>(),
   'templates/:kind/:template': route(templateIdSchema).answers<TemplateText>(),
   unidentified: route(listQuerySchema).answers<Listing<NodeItem>>(),
   'workloads/:namespace/:kind/:name/fit': route(workloadFitQuerySchema).answers<Ranking>(),

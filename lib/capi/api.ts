@@ -7,6 +7,7 @@ export type ApiVersion = 'v1beta1' | 'v1beta2';
 
 export const CORE_GROUP = 'cluster.x-k8s.io';
 export const CONTROL_PLANE_GROUP = `controlplane.${CORE_GROUP}`;
+export const BOOTSTRAP_GROUP = `bootstrap.${CORE_GROUP}`;
 export const INFRASTRUCTURE_GROUP = `infrastructure.${CORE_GROUP}`;
 
 export const CLUSTER: GroupKind = { group: CORE_GROUP, kind: 'Cluster' };
@@ -17,7 +18,7 @@ export const MACHINE_DEPLOYMENT: GroupKind = { group: CORE_GROUP, kind: 'Machine
 export const MACHINE_POOL: GroupKind = { group: CORE_GROUP, kind: 'MachinePool' };
 export const MACHINE_HEALTH_CHECK: GroupKind = { group: CORE_GROUP, kind: 'MachineHealthCheck' };
 export const KUBEADM_CONFIG_TEMPLATE: GroupKind = {
-  group: `bootstrap.${CORE_GROUP}`,
+  group: BOOTSTRAP_GROUP,
   kind: 'KubeadmConfigTemplate',
 };
 export const KUBEADM_CONTROL_PLANE: GroupKind = { group: CONTROL_PLANE_GROUP, kind: 'KubeadmControlPlane' };

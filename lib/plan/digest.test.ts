@@ -105,6 +105,11 @@ describe('a review does not cover a fresh plan', () => {
       { consents: [losing(cache)] },
       { consents: [typedNameConsent(cache)] },
     ],
+    [
+      'with more reboots at once',
+      { reboots: [reboot('a', 'b')] },
+      { reboots: [{ ...reboot('a', 'b'), atOnce: 2 }] },
+    ],
     ['with another node to reboot', { reboots: [reboot('a')] }, { reboots: [reboot('a', 'b')] }],
     [
       'with another prediction',

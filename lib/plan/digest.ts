@@ -4,7 +4,7 @@
  */
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { isSubset, uniq } from 'es-toolkit';
+import { isSubset, range, uniq } from 'es-toolkit';
 import { refOf } from '@/lib/kube/object';
 import { isAlarming } from './finding';
 import type { NodeImpact } from './node-impact';
@@ -45,6 +45,7 @@ export function digestOf(plan: Plan, { reboots }: NodeImpact, predicted: unknown
     ...plan.findings.filter(isAlarming).flatMap((finding) => statementItems('finding', finding)),
     ...plan.consents.flatMap((consent) => statementItems('consent', consent)),
     ...reboots.flatMap(({ nodes }) => nodes.map(({ name }) => ['reboot', name])),
+    ...reboots.flatMap(({ pool, atOnce }) => range(atOnce).map((place) => ['at once', pool, place])),
     ...predicted.map((item) => ['foresight', item]),
   ];
   return uniq(items.map(hash)).join(SEPARATOR);

@@ -1,5 +1,6 @@
 import { describeOwner } from '@/lib/kube/gitops';
 import type { Revision } from '@/lib/kube/draft';
+import type { ObjectRef } from '@/lib/kube/object';
 import type { PlanKinds, Wording } from './kinds';
 import { objectSubject, type Subject } from './subject';
 import { targetOf, verbOf } from './write';
@@ -32,6 +33,10 @@ export const PLAN_WORDING: Wording<PlanKinds> = {
     'typed-name': (_, subjects) => `Confirm the change to ${describeSubjects(subjects)} by typing its name.`,
   },
 };
+
+export function describeUnacknowledged({ kind, name }: ObjectRef, seconds: number): string {
+  return `Cluster API has not confirmed within ${seconds} seconds that it has seen the change to ${kind} ${name}, so it is not safe to go on. Check that its controllers are running and that the ${kind} is not paused, and try again.`;
+}
 
 export function describeUnlocked(refusal: string): string {
   return `This change was not protected from one that someone else made at the same moment, because Nodedeck could not use its lock: ${refusal}`;

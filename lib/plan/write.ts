@@ -1,5 +1,7 @@
+import type { Path } from '@/lib/base/path';
 import type { Revision } from '@/lib/kube/draft';
 import type { KubeObject } from '@/lib/kube/object';
+import type { Acknowledgement } from './acknowledgement';
 import type { WriteVerb } from './kinds';
 
 export interface Write extends Revision {
@@ -8,8 +10,10 @@ export interface Write extends Revision {
   commits: boolean;
   /** No other write depends on it, so the others go on when it fails. */
   independent?: boolean;
-  /** A pause before it, in which a controller's cache can catch up with the writes that came earlier. */
-  delaySeconds?: number;
+  /** What controllers must have seen before it is sent. */
+  awaits?: Acknowledgement[];
+  /** A field that is written only to raise the object's generation. Its controller may put it back at once. */
+  raisesGenerationBy?: Path;
   /** What the digest covers in place of the patch, where that also carries the time or what others wrote. */
   digestContent?: unknown;
   /** The arguments of a kubectl command that does the same, where a patch alone would not. */

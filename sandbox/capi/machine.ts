@@ -1,9 +1,11 @@
+import { SIMULATE } from '@/sandbox/annotations';
 import { CERTIFICATES_EXPIRY, CONTROL_PLANE, MACHINE_FINALIZER } from '@/sandbox/api/names';
 import { type Infrastructure, isProvisioned, type KubeadmConfig, type Machine } from '@/sandbox/api/types';
 import { machineConditions, type ObservedMachine } from '@/sandbox/capi/machine-conditions';
 import { advanceDeletion } from '@/sandbox/capi/machine-deletion';
 import { isOfOldRevision, nodeOf, syncNode } from '@/sandbox/capi/node-sync';
 import { type Reconciler, reportStatus, type Scope } from '@/sandbox/capi/reconciler';
+import { hasPassed } from '@/sandbox/kube/controller';
 import { recordEvent } from '@/sandbox/kube/events';
 import { withoutEmpty } from '@/sandbox/kube/json';
 import * as meta from '@/sandbox/kube/object';
@@ -15,6 +17,8 @@ export const machineReconciler: Reconciler<Machine> = {
   wakesOn: ['Node', 'Machine', 'KubeadmConfig', 'MachineSet', 'MachineDeployment', 'KubeadmControlPlane'],
   async reconcile(found, scope) {
     const { store, workload, taintGate } = scope;
+    const seenAt = Date.parse(meta.annotationOf(found, SIMULATE.markUnseenUntil) ?? '');
+    if (seenAt && !hasPassed(seenAt, scope.wakeAt)) return;
     const machine = meta.isDeleting(found) ? found : await link(store, found);
     const vm = store.resolve<Infrastructure>(machine, machine.spec.infrastructureRef);
     let node = nodeOf(workload, machine);

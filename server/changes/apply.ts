@@ -12,11 +12,13 @@ import { describeUnlocked, READ_ONLY } from '@/lib/plan/wording';
 import type { Session } from '@/server/fleet/session';
 import { explain } from '@/server/fleet/failure';
 import { isKubeError } from '@/server/kube/error';
+import { awaitAcknowledgements } from './acknowledgements';
 import { assess } from './assess';
 import { audit, auditStart, type Attempt } from './audit';
 import { Revisions } from './history/revisions';
 import { Journal } from './journal';
 import { ChangeLock } from './lock';
+import type { PlanContext } from './planner';
 import { review } from './preview';
 
 /** Controllers update a busy object's status many times a second, and each update costs one plan. */
@@ -24,10 +26,15 @@ const MAX_PLANS = 20;
 const JITTER_MS = 50;
 
 /** An independent write holds up no other: when it fails it is noted, and when it is outdated it waits its turn. */
-async function writeAll(journal: Journal, lock: ChangeLock, writes: Write[]): Promise<'tried' | 'outdated'> {
+async function writeAll(
+  writes: Write[],
+  context: PlanContext,
+  journal: Journal,
+  lock: ChangeLock,
+): Promise<'tried' | 'outdated'> {
   let outcome: 'tried' | 'outdated' = 'tried';
   for (const write of writes.filter((each) => !journal.hasFailed(each))) {
-    if (!(await lock.hold())) return 'outdated';
+    if (!(await awaitAcknowledgements(write, context, lock)) || !(await lock.hold())) return 'outdated';
     try {
       await journal.write(write);
     } catch (error) {
@@ -88,7 +95,7 @@ async function carryOut(session: Session, request: ApplyRequest, attempt: Attemp
       const isHeld = writes.length === 0 || (await lock.hold());
       if (isHeld)
         await Promise.all([auditStart(session, attempt), snapshot && revisions.announce(snapshot, writes)]);
-      if (isHeld && (await writeAll(journal, lock, writes)) === 'tried') {
+      if (isHeld && (await writeAll(writes, context, journal, lock)) === 'tried') {
         const whole = journal.failures.size === 0;
         attempt.outcome = whole ? 'applied' : 'failed';
         if (whole) onApplied?.();

@@ -27,7 +27,6 @@ export class Journal {
   private done: Write[] = [];
   /** Writes that were sent, and whose fate could not be read back. */
   private readonly doubtful = new Set<Write>();
-  private readonly delayed: Write[] = [];
   /** Independent writes that were given up, each with the reason. */
   readonly failures = new Map<Write, string>();
 
@@ -50,7 +49,6 @@ export class Journal {
   }
 
   async write(write: Write): Promise<void> {
-    await this.delay(write);
     let current = write;
     for (let failures = 0, refreshes = 0; ;) {
       try {
@@ -106,13 +104,6 @@ export class Journal {
     return tried.length > 0 ? [...tried, ...left.map((write) => `Not done: ${describeWrite(write)}.`)] : [];
   }
 
-  /** Only once for each object, or a busy one would be outdated after every plan. */
-  private async delay(write: Write): Promise<void> {
-    if (!write.delaySeconds || this.delayed.some((earlier) => sameTarget(earlier, write))) return;
-    this.delayed.push(write);
-    await sleep(write.delaySeconds * 1000);
-  }
-
   private read(write: Write): Promise<KubeObject | undefined> {
     return clientFor(this.context, write).get(refOf(targetOf(write)));
   }
@@ -139,9 +130,13 @@ export class Journal {
     this.doubtful.delete(write);
     if (!after) return fresh?.metadata.uid !== before?.metadata.uid || !!fresh?.metadata.deletionTimestamp;
     if (!before) return isCreatedBy(fresh?.metadata.annotations, this.context.changeId);
+    const { raisesGenerationBy: path } = write;
+    const lasting = (object: KubeObject): KubeObject => (path ? withValue(object, path, true) : object);
     return (
       !!fresh &&
-      differences(before, after).every(({ path, after: value }) => equal(valueAt(fresh, path), value))
+      differences(lasting(before), lasting(after)).every((each) =>
+        equal(valueAt(fresh, each.path), each.after),
+      )
     );
   }
 

@@ -1,11 +1,7 @@
 // The six rules of writing in docs/architecture.md.
-import { execFile } from 'node:child_process';
-import path from 'node:path';
-import { promisify } from 'node:util';
 import { partition } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import type { Change } from '@/lib/api/changes';
-import { findExecutable } from '@/sandbox/binaries/programs';
 import { openProxy } from '@/testing/connection';
 import { messages, openConsole, scratchGroup } from '@/testing/console';
 import {
@@ -23,7 +19,6 @@ import { previewChange } from './preview';
 
 const GROUP_PATCH = { method: 'PATCH', path: 'machinedeployments', mutates: true };
 const TEMPLATE_CREATE = { method: 'POST', path: 'vspheremachinetemplates', mutates: true };
-const HAS_KUBECTL = !!findExecutable('kubectl', (process.env.PATH ?? '').split(path.delimiter));
 const BIGGER = { template: { ...VSPHERE_SPEC, numCPUs: 6 } };
 
 async function setUp(options: GroupOptions = {}, settings = {}) {
@@ -71,22 +66,6 @@ describe('1. only what was asked', () => {
       fields: [],
       blockers: [],
     });
-  });
-
-  test.runIf(HAS_KUBECTL)('the kubectl commands make the same change, whatever the text holds', async () => {
-    const { sandbox, group, review, form } = await setUp();
-    const edits = {
-      ...BIGGER,
-      nodeAnnotations: { 'node.cluster.x-k8s.io/note': `it's "$(id)" \`x\`` },
-      startupScript: '#!/bin/sh\ncat <<EOF\n$HOME\nEOF\n',
-    };
-    const { commands } = await review(group.name, edits);
-    const env = {
-      KUBECONFIG: sandbox.kubeconfigs.management,
-      HOME: path.dirname(sandbox.kubeconfigs.management),
-    };
-    await promisify(execFile)('sh', ['-ec', commands], { env: { ...process.env, ...env } });
-    expect((await form(group.name)).values).toMatchObject(edits);
   });
 });
 

@@ -28,6 +28,12 @@ export function isKubeError(error: unknown, code?: number): error is KubeError {
   return error instanceof KubeError && (code === undefined || error.details.code === code);
 }
 
+/** For `catch`, on a list that only informs. */
+export function noneIfForbidden(error: unknown): never[] {
+  if (isKubeError(error, 403)) return [];
+  throw error;
+}
+
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -10,7 +10,7 @@ import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { refOf, sameObject, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { targetOf, type Write } from '@/lib/plan/write';
 import type { Session } from '@/server/fleet/session';
-import { isKubeError } from '@/server/kube/error';
+import { isKubeError, noneIfForbidden } from '@/server/kube/error';
 import { withObjects } from './snapshot';
 
 function mayBeOfClass(object: KubeObject): boolean {
@@ -67,13 +67,7 @@ export async function listClustersEverywhere(session: Session, namespaces: strin
 async function classesOf({ fleet, caller }: Session, objects: KubeObject[]): Promise<ObjectRef[]> {
   const templates = objects.filter(mayBeOfClass).map(refOf);
   const lists = uniq(templates.map(({ namespace }) => namespace)).map((namespace) =>
-    fleet.management.api
-      .as(caller)
-      .list(CLUSTER_CLASS, { namespace })
-      .catch((error: unknown) => {
-        if (isKubeError(error, 403)) return [];
-        throw error;
-      }),
+    fleet.management.api.as(caller).list(CLUSTER_CLASS, { namespace }).catch(noneIfForbidden),
   );
   const referrers = (await Promise.all(lists)).flat().map(toReferrer);
   const classes = objects.filter((object) => isKind(object, CLUSTER_CLASS)).map(refOf);

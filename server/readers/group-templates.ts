@@ -1,20 +1,14 @@
 /** The machine and bootstrap templates of a namespace, read afresh. */
-import { KUBEADM_CONFIG_TEMPLATE } from '@/lib/capi/api';
 import { earlierTemplates } from '@/lib/features/history/earlier-templates';
 import { CONFIG_MAP, HISTORY } from '@/lib/features/history/record';
 import type { KubeObject } from '@/lib/kube/object';
 import type { Session } from '@/server/fleet/session';
-import { isKubeError } from '@/server/kube/error';
-import { machineTemplateKinds } from './template-kinds';
-
-function noneIfForbidden(error: unknown): KubeObject[] {
-  if (isKubeError(error, 403)) return [];
-  throw error;
-}
+import { noneIfForbidden } from '@/server/kube/error';
+import { groupTemplateKinds } from './template-kinds';
 
 export async function listGroupTemplates(session: Session, namespace: string): Promise<KubeObject[]> {
   const client = session.fleet.management.api.as(session.caller);
-  const kinds = [KUBEADM_CONFIG_TEMPLATE, ...(await machineTemplateKinds(session))];
+  const kinds = await groupTemplateKinds(session);
   const lists = kinds.map((kind) => client.list(kind, { namespace }).catch(noneIfForbidden));
   return (await Promise.all(lists)).flat();
 }

@@ -19,7 +19,7 @@ import { ClusterState } from '@/lib/scheduling/cluster-state';
 import { Scheduler } from '@/lib/scheduling/scheduler';
 import type { Session } from '@/server/fleet/session';
 import type { KubeClient } from '@/server/kube/api';
-import { isKubeError } from '@/server/kube/error';
+import { noneIfForbidden } from '@/server/kube/error';
 import { PODS } from './pod-watch';
 import { NODES } from './watches';
 import { readWorkloadView } from './workload-view';
@@ -46,13 +46,10 @@ async function readUnscheduled(
   client: KubeClient,
   namespace: string,
 ): Promise<NamespaceState['unscheduled']> {
-  try {
-    const pods = await client.list(PODS.kind, { namespace, fieldSelector: 'spec.nodeName=' });
-    return pods.map(toPod).filter(awaitsNode);
-  } catch (error) {
-    if (isKubeError(error, 403)) return [];
-    throw error;
-  }
+  const pods = await client
+    .list(PODS.kind, { namespace, fieldSelector: 'spec.nodeName=' })
+    .catch(noneIfForbidden);
+  return pods.map(toPod).filter(awaitsNode);
 }
 
 async function readScheduling(

@@ -5,7 +5,7 @@ import { EXTENSION_CONFIG } from '@/lib/capi/in-place-updates';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Session } from '@/server/fleet/session';
-import { isKubeError } from '@/server/kube/error';
+import { noneIfForbidden } from '@/server/kube/error';
 import { withMachineSets } from './machine-sets';
 
 export async function withRolloutSources(
@@ -15,15 +15,9 @@ export async function withRolloutSources(
   const { api } = session.fleet.management;
   const { ref, machines } = snapshot;
   async function list(kind: GroupKind, labelSelector?: string): Promise<KubeObject[]> {
-    try {
-      const namespace = labelSelector && ref.namespace;
-      return (await api.discovery.resolve(kind))
-        ? await api.as(session.caller).list(kind, { namespace, labelSelector })
-        : [];
-    } catch (error) {
-      if (isKubeError(error, 403)) return [];
-      throw error;
-    }
+    if (!(await api.discovery.resolve(kind))) return [];
+    const namespace = labelSelector && ref.namespace;
+    return api.as(session.caller).list(kind, { namespace, labelSelector }).catch(noneIfForbidden);
   }
   const memberRefs = machines.flatMap(({ bootstrap, infrastructure }) =>
     bootstrap && infrastructure ? [bootstrap, infrastructure] : [],

@@ -1,4 +1,4 @@
-import { CORE_GROUP, INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
+import { BOOTSTRAP_GROUP, CORE_GROUP, INFRASTRUCTURE_GROUP } from '@/lib/capi/api';
 import type { ApiResource, GroupKind } from '@/lib/kube/object';
 import type { Session } from '@/server/fleet/session';
 
@@ -18,6 +18,13 @@ export function machineTemplateKinds(session: Session): Promise<GroupKind[]> {
     session,
     ({ group, kind }) => group.endsWith(INFRASTRUCTURE_GROUP) && kind.endsWith('MachineTemplate'),
   );
+}
+
+/** The kinds of machine templates and of bootstrap templates. */
+export async function groupTemplateKinds(session: Session): Promise<GroupKind[]> {
+  const isBootstrap = ({ group, kind }: GroupKind): boolean =>
+    group === BOOTSTRAP_GROUP && kind.endsWith('ConfigTemplate');
+  return [...(await machineTemplateKinds(session)), ...(await servedKinds(session, isBootstrap))];
 }
 
 /**

@@ -1,6 +1,7 @@
 /** The kinds of change that the bench makes, each as the console's own screens would send it. */
 import type { Change } from '@/lib/api/changes';
 import { listAt, stringAt, withValue, type Fields, type Path } from '@/lib/base/path';
+import { refOf, type KubeObject } from '@/lib/kube/object';
 import { formatYaml } from '@/lib/base/yaml';
 import type { GroupSettings } from '@/lib/capi/settings/values';
 import type { Taint } from '@/lib/kube/taints';
@@ -53,7 +54,12 @@ function configure(target: ChangeTarget, to: Partial<GroupSettings>, answers?: o
 type FieldEdit = [path: Path, value: unknown];
 
 function editYaml(stored: Stored, [path, value]: FieldEdit): Change {
-  return { type: 'edit-resource', from: formatYaml(stored), to: formatYaml(withValue(stored, path, value)) };
+  return {
+    type: 'edit-resource',
+    object: refOf(stored as KubeObject),
+    from: formatYaml(stored),
+    to: formatYaml(withValue(stored, path, value)),
+  };
 }
 
 const editMachines = (target: ChangeTarget, path: Path, value: unknown): Change =>

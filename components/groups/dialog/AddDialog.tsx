@@ -76,13 +76,20 @@ function OriginFields({
 
   const [askedStart, setAskedStart] = useState<Start>();
 
-  function restart(next: GroupOrigin): void {
+  function restart(next: GroupOrigin, imported?: Imported): void {
     const initial = toFormValues(form.values, '');
     const edits = Object.entries(getValues()).filter(
       ([field, value]) => !equal(value, initial[field as keyof FormValues]),
     );
-    const [lost, kept] = partition(edits, ([field]) => NOT_CARRIED.includes(field));
-    (lost.length > 0 ? setAskedStart : onRestart)({ origin: next, carried: Object.fromEntries(kept) });
+    // An import sets the whole form, and names the group after its source.
+    const [lost, kept] = partition(edits, ([field]) =>
+      imported ? field !== 'name' : NOT_CARRIED.includes(field),
+    );
+    (lost.length > 0 ? setAskedStart : onRestart)({
+      origin: next,
+      carried: Object.fromEntries(kept),
+      imported,
+    });
   }
 
   return (
@@ -128,20 +135,19 @@ function OriginFields({
       </FieldSection>
       <ImportButton
         form={form}
-        onImport={(imported) =>
-          onRestart({ origin: { ...origin, provider: AWS_TEMPLATE_KIND }, carried: {}, imported })
-        }
+        onImport={(imported) => restart({ ...origin, provider: AWS_TEMPLATE_KIND }, imported)}
       />
       {askedStart && (
         <ConfirmDialog
-          title="Discard your edits to the template?"
+          title={askedStart.imported ? 'Discard your edits?' : 'Discard your edits to the template?'}
           confirmLabel="Discard"
           cancelLabel="Keep editing"
           onConfirm={() => onRestart(askedStart)}
           onCancel={() => setAskedStart(undefined)}
         >
-          This choice brings its own values for the tab InfraMachineTemplate. Your edits on the other tabs are
-          kept.
+          {askedStart.imported
+            ? 'The import brings its own values for every tab.'
+            : 'This choice brings its own values for the tab InfraMachineTemplate. Your edits on the other tabs are kept.'}
         </ConfirmDialog>
       )}
     </Box>

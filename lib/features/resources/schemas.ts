@@ -28,6 +28,14 @@ export const manifestSchema = z.looseObject(
 
 const editResourceSchema = z.object({
   type: z.literal('edit-resource'),
+  /** Named apart from the YAML, so that the right to it is checked before any is parsed. */
+  object: z.object({
+    group: z.string(),
+    version: z.string().optional(),
+    kind: z.string(),
+    name: z.string(),
+    namespace: z.string().optional(),
+  }),
   /** The object's YAML as it was when the editor opened, and as it is to be. */
   from: z.string(),
   to: z.string(),

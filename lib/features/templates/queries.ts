@@ -1,4 +1,9 @@
 import { z } from 'zod';
+import { listQuerySchema } from '@/lib/kube/listing';
+
+export const templateQuerySchema = listQuerySchema.extend({
+  include: z.literal('unused-bootstrap').optional(),
+});
 
 export const templateIdSchema = z.object({ kind: z.string(), template: z.string() });
 

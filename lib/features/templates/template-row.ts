@@ -7,6 +7,7 @@ import { describeTemplateUser } from '@/lib/capi/wording';
 
 export interface TemplateRow {
   name: string;
+  apiGroup: string;
   kind: string;
   provider: string;
   size: string | null;
@@ -45,6 +46,7 @@ export function toTemplateRow(
       : whyIncomplete && `Cannot tell whether it is in use. ${whyIncomplete}`;
   return {
     name: ref.name,
+    apiGroup: ref.group,
     kind: ref.kind,
     provider: providerName(ref.kind),
     size: describeSize(summary) ?? null,

@@ -4,14 +4,17 @@ import type { Machine } from '@/sandbox/api/types';
 import { conditionOf } from '@/sandbox/kube/conditions';
 import { backdate, forMachines, type IncidentCluster } from './incident-cluster';
 
-/** Waits until a deletion reports `words`, and makes it `minutes` old. */
+/** Waits until a deletion reports `words`, and makes it `minutes` old. The real controller writes a step's `clock` last. */
 async function holdFor(
   cluster: IncidentCluster,
   group: string,
   words: string,
   minutes: number,
+  clock?: 'nodeDrainStartTime' | 'waitForNodeVolumeDetachStartTime',
 ): Promise<void> {
-  const held = (machine: Machine): boolean => !!conditionOf(machine, 'Deleting')?.message?.includes(words);
+  const held = (machine: Machine): boolean =>
+    !!conditionOf(machine, 'Deleting')?.message?.includes(words) &&
+    (!clock || !!machine.status?.deletion?.[clock]);
   await backdate(cluster.store, await cluster.waitForObject('Machine', group, held), minutes);
 }
 
@@ -25,14 +28,14 @@ export async function budget(cluster: IncidentCluster): Promise<void> {
     ({ metadata }) => metadata.name === spec.nodeName,
   );
   await cluster.scaleDownRemoving('databases', machine, 1);
-  await holdFor(cluster, 'databases', 'needs 1 healthy', 40);
+  await holdFor(cluster, 'databases', 'needs 1 healthy', 40, 'nodeDrainStartTime');
 }
 
 export async function finalizer(cluster: IncidentCluster): Promise<void> {
   const [machine] = await cluster.addReadyGroup('queue', 1);
   await cluster.runPod(machine, { name: 'broker', finalizers: ['queue.corp.example/flush'] });
   await cluster.scaleDownRemoving('queue', machine, 0);
-  await holdFor(cluster, 'queue', 'deletionTimestamp set', 25);
+  await holdFor(cluster, 'queue', 'deletionTimestamp set', 25, 'nodeDrainStartTime');
 }
 
 export async function unfinishedPod(cluster: IncidentCluster): Promise<void> {
@@ -42,7 +45,7 @@ export async function unfinishedPod(cluster: IncidentCluster): Promise<void> {
     labels: { 'cluster.x-k8s.io/drain': 'wait-completed' },
   });
   await cluster.scaleDownRemoving('batch', machine, 0);
-  await holdFor(cluster, 'batch', 'waiting for completion', 180);
+  await holdFor(cluster, 'batch', 'waiting for completion', 180, 'nodeDrainStartTime');
 }
 
 export async function volume(cluster: IncidentCluster): Promise<void> {
@@ -52,7 +55,7 @@ export async function volume(cluster: IncidentCluster): Promise<void> {
     status: { volumesAttached },
   });
   await cluster.scaleDownRemoving('storage', machine, 0);
-  await holdFor(cluster, 'storage', 'volumes to be detached', 18);
+  await holdFor(cluster, 'storage', 'volumes to be detached', 18, 'waitForNodeVolumeDetachStartTime');
 }
 
 export async function hook(cluster: IncidentCluster): Promise<void> {

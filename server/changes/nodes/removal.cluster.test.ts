@@ -38,11 +38,15 @@ it.each(['v1beta2', 'v1beta1'] as const)(
     } = await readyGroup(sandbox, 2);
     const app = openNodes(sandbox);
     // A real controller's cache of Machines can lag behind that of their owners.
-    const lag = { [SIMULATE.markUnseenUntil]: new Date(Date.now() + 2_500).toISOString() };
+    const lag = {
+      [SIMULATE.markUnseenUntil]: new Date(
+        Date.now() + (flavour === 'v1beta2' ? 6_000 : 2_000),
+      ).toISOString(),
+    };
     await annotateMachine(sandbox, chosen, lag);
     const review = await app.save(shrink(chosen));
     expect(review.effects).toMatchObject([{ removed: 1, certain: true, going: [{ name: chosen }] }]);
-    expect(review.commands).toMatch(/delete-machine.*\nsleep 3\n.*replicas/);
+    expect(review.commands).toMatch(/delete-machine.*\nuntil .*observedGeneration.*\n.*replicas/);
     expect(await app.apply(shrink(chosen), review)).toMatchObject({ status: 'applied' });
     expect(names(await waitForReady(sandbox, group))).toEqual([kept]);
 
@@ -139,6 +143,23 @@ it('releases the chosen Shturval host', async () => {
       ({ status }) => status?.linkedmachine?.name ?? [],
     );
   await expect.poll(claims).toEqual([kept]);
+});
+
+it('keeps the count, and takes the mark back, when Cluster API does not confirm that it has seen the mark', async () => {
+  const sandbox = await sharedSandbox();
+  const { group, nodes } = await readyGroup(sandbox, 2);
+  const app = openNodes(sandbox);
+  const review = await app.preview(shrink(nodes[1]));
+  await annotateMachine(sandbox, nodes[1], { 'cluster.x-k8s.io/paused': '' });
+  expect(await app.apply(shrink(nodes[1]), review)).toEqual({
+    status: 'failed',
+    message: expect.stringContaining(`has seen the change to Machine ${nodes[1]}`),
+    standing: [],
+  });
+  const machines = await machinesOf(sandbox, group);
+  expect([names(machines), marked(machines)]).toEqual([nodes, []]);
+  expect(machines[1].spec.deletion.nodeDeletionTimeoutSeconds).toBe(10);
+  expect((await getGroup(sandbox, group)).spec.replicas).toBe(2);
 });
 
 it('refuses to remove the last control plane machine, or two of three, and sends no write', async () => {

@@ -249,3 +249,17 @@ test('a ClusterClass cluster is edited in its topology, and not in what that gen
     (await deck.groups()).items.map(({ name, desired }) => [name, desired]),
   );
 });
+
+test('the YAML of someone who may not read the object is never parsed', async () => {
+  const sandbox = await sharedSandbox();
+  const { kubeconfig } = await sandbox.createIdentity({ rules: [] });
+  const object = {
+    group: 'cluster.x-k8s.io',
+    kind: 'MachineDeployment',
+    name: 'default',
+    namespace: 'fleet',
+  };
+  const change = { type: 'edit-resource', object, from: '{', to: '{' };
+  await expect(openConsole(sandbox, { kubeconfig }).preview(change)).rejects.toThrow('No permission to get');
+  await expect(openConsole(sandbox).preview(change)).rejects.toThrow('Line 1');
+});

@@ -10,7 +10,7 @@ import { describeConflicts, describeEdit, fieldOf } from '@/lib/features/resourc
 import { documentOf, readDocument } from '@/lib/features/resources/document';
 import { applyManifest, mergeEdit, type Edit } from '@/lib/features/resources/revise';
 import type { RESOURCE_CHANGES } from '@/lib/features/resources/schemas';
-import { refOf, type KubeObject } from '@/lib/kube/object';
+import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { RequestError } from '@/lib/kube/listing';
 import type { PlanContext, PlannersFor } from '@/server/changes/planner';
 import { clientFor } from '@/server/changes/send';
@@ -43,13 +43,17 @@ async function addBudget(
 
 export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
   async 'edit-resource'(change, context) {
+    const current = await readCustomObject(context.session, change.object);
     const opened = objectIn(change.from);
     const edited = objectIn(change.to, opened);
     const subjects = [objectSubject(opened)];
     const asked = action('edit-resource', subjects, {});
-    const current = await readCustomObject(context.session, refOf(opened));
     if (!current) return { proposal: propose(asked, [blocker('gone/resource', subjects, {})]) };
-    if (current.metadata.uid !== opened.metadata.uid || current.apiVersion !== opened.apiVersion)
+    if (
+      !sameObject(refOf(current), refOf(opened)) ||
+      current.metadata.uid !== opened.metadata.uid ||
+      current.apiVersion !== opened.apiVersion
+    )
       return { proposal: propose(asked, [blocker('gone/replaced-resource', subjects, {})]) };
 
     const proposal = propose(asked);

@@ -3,13 +3,13 @@ import type { TEMPLATE_CHANGES } from '@/lib/features/templates/schemas';
 import { revisionWarnings } from '@/server/changes/history/warnings';
 import type { PlannersFor } from '@/server/changes/planner';
 import { readSnapshot, withObjects } from '@/server/readers/snapshot';
-import { machineTemplateKinds } from '@/server/readers/template-kinds';
+import { groupTemplateKinds } from '@/server/readers/template-kinds';
 import { readTemplateUse } from '@/server/readers/template-use';
 
 export const TEMPLATE_PLANNERS: PlannersFor<typeof TEMPLATE_CHANGES> = {
   async 'delete-templates'(change, { session, cluster }) {
     const { namespace } = cluster;
-    const kinds = await machineTemplateKinds(session);
+    const kinds = await groupTemplateKinds(session);
     const refs = change.templates.flatMap(({ kind, name }) =>
       kinds.filter((each) => each.kind === kind).map((each) => ({ ...each, name, namespace })),
     );

@@ -174,6 +174,24 @@ describe.each(['v1beta2', 'v1beta1'] as const)('the list of templates on %s', (f
     };
   }
 
+  test('lists a bootstrap template only once nothing uses it, and deletes it', async () => {
+    const { sandbox, session, cluster, group, name, save, preview } = await setUp();
+    const { apiVersion, kind } = group.bootstrap;
+    const spec = { template: { spec: { format: 'cloud-config' } } };
+    await sandbox.management.create({ apiVersion, kind, metadata: { name }, spec });
+    const listed = async (include) =>
+      (await listTemplates(session, cluster, { ...EVERYTHING, q: group.name, include })).items
+        .filter((row) => row.kind === kind)
+        .map((row) => row.name);
+    await expect.poll(() => listed('unused-bootstrap')).toEqual([name]);
+    expect(await listed()).toEqual([]);
+
+    const deletion = (name) => ({ type: 'delete-templates', templates: [{ kind, name }] });
+    expect(messages((await preview(deletion(group.name))).blockers)).toContain('is in use by');
+    await save(deletion(name));
+    expect(await sandbox.management.find(apiVersion, kind, name)).toBeUndefined();
+  });
+
   test('says who uses each, offers their images, and deletes an unused one', async () => {
     const { session, cluster, group, name, rowOf, deletion, save, exists } = await setUp();
     await expect

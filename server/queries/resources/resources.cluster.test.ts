@@ -83,6 +83,7 @@ test('no route shows a Secret, and none changes one', async () => {
   }
   const edit = {
     type: 'edit-resource',
+    object: { group: '', kind: 'Secret', ...secret.metadata },
     from: stringify(secret),
     to: stringify({ ...secret, data: { value: '' } }),
   };

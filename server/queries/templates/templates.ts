@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { controlPlaneRefOf } from '@/lib/capi/api';
+import { BOOTSTRAP_GROUP, controlPlaneRefOf } from '@/lib/capi/api';
 import { withoutBookkeeping } from '@/lib/plan/render';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
 import { sameObject, type KubeObject } from '@/lib/kube/object';
-import { RequestError, toListing, type Listing, type ListQuery, type ListShape } from '@/lib/kube/listing';
+import { RequestError, toListing, type Listing, type ListShape } from '@/lib/kube/listing';
 import { compareNames } from '@/lib/base/text';
 import {
   belongsToCluster,
@@ -13,9 +13,9 @@ import {
   type TemplateText,
 } from '@/lib/features/templates/template-row';
 import { formatYaml } from '@/lib/base/yaml';
-import type { templateIdSchema } from '@/lib/features/templates/queries';
+import type { templateIdSchema, templateQuerySchema } from '@/lib/features/templates/queries';
 import type { Session } from '@/server/fleet/session';
-import { machineTemplateKinds } from '@/server/readers/template-kinds';
+import { groupTemplateKinds, machineTemplateKinds } from '@/server/readers/template-kinds';
 import { referringKinds } from '@/server/readers/template-use';
 import { readCluster } from '@/server/readers/management';
 import { referrers, wholeObjects } from '@/server/readers/watches';
@@ -33,14 +33,15 @@ const SHAPE: ListShape<TemplateRow> = {
   },
 };
 
-/** The machine templates in a namespace, of every installed provider. */
+/** The templates in a namespace: by default the machine templates of every installed provider. */
 export async function readTemplates(
   session: Session,
   namespace: string,
+  kindsOf = machineTemplateKinds,
 ): Promise<{ templates?: KubeObject[]; state: DataState }> {
   const { store } = session.fleet.management;
   const collections = await Promise.all(
-    (await machineTemplateKinds(session)).map((kind) => store.read(session.caller, wholeObjects(kind))),
+    (await kindsOf(session)).map((kind) => store.read(session.caller, wholeObjects(kind))),
   );
   const state = worstState(...collections.map((collection) => collection.state));
   if (collections.length > 0 && !collections.some((collection) => hasData(collection.state)))
@@ -62,14 +63,14 @@ function blindSpotOf(state: DataState): string | undefined {
 export async function listTemplates(
   session: Session,
   cluster: ClusterRef,
-  query: ListQuery,
+  query: z.infer<typeof templateQuerySchema>,
 ): Promise<Listing<TemplateRow>> {
   const { view, state: clusterState } = await readCluster(session, cluster);
   if (!view) return toListing(undefined, clusterState, query, SHAPE);
 
   const { store } = session.fleet.management;
   const [{ templates, state }, collections] = await Promise.all([
-    readTemplates(session, cluster.namespace),
+    readTemplates(session, cluster.namespace, query.include && groupTemplateKinds),
     Promise.all((await referringKinds(session)).map((kind) => store.read(session.caller, referrers(kind)))),
   ]);
   // A control plane need not name its cluster; the Cluster names it.
@@ -83,6 +84,7 @@ export async function listTemplates(
   const rows = templates
     ?.filter((template) => belongsToCluster(template, cluster.name, users))
     .map((template) => toTemplateRow(template, users, blindSpot))
+    .filter(({ apiGroup, deletable }) => apiGroup !== BOOTSTRAP_GROUP || deletable)
     .sort((a, b) => compareNames(a.name, b.name));
   return toListing(rows, state, query, SHAPE);
 }
@@ -92,7 +94,7 @@ export async function showTemplate(
   cluster: ClusterRef,
   id: z.infer<typeof templateIdSchema>,
 ): Promise<TemplateText> {
-  const { templates = [] } = await readTemplates(session, cluster.namespace);
+  const { templates = [] } = await readTemplates(session, cluster.namespace, groupTemplateKinds);
   const template = templates.find(({ kind, metadata }) => kind === id.kind && metadata.name === id.template);
   if (!template) throw new RequestError(`There is no ${id.kind} ${id.template}.`, 404);
   return {

@@ -2,7 +2,6 @@
  * Marks the machines, then lowers the count, and leaves the deletion to their owner. Deleting them here could let
  * a replacement start before the lower count arrives, and the owner would then choose among all machines.
  */
-import { ANNOTATION } from '@/lib/capi/api';
 import { standingMachines, type Group } from '@/lib/capi/group';
 import { readSettings } from '@/lib/capi/settings';
 import { SETTING_LABELS } from '@/lib/features/groups/describe';
@@ -14,21 +13,18 @@ import { blocker, note } from '@/lib/plan/finding';
 import { isBlocked } from '@/lib/plan/plan';
 import type { Proposal } from '@/lib/plan/proposal';
 import { groupSubject } from '@/lib/features/groups/findings';
-import { targetOf } from '@/lib/plan/write';
+import { targetOf, type Write } from '@/lib/plan/write';
 import { removedMachineRow } from '@/lib/features/nodes/describe';
 import type { ShrinkObstacle } from '@/lib/features/nodes/kinds';
 import { quorumBlockers } from '@/lib/features/nodes/quorum';
+import { markAcknowledgement, markWrites } from './deletion-mark';
 import { byGroup, machineNames, removableMachines, type RemovableMachine } from './removable-machines';
 import { nodeSubjects, proposeFor, type SelectedNode } from './selection';
 import { isShrinkUnderWay, shrinkObstacle } from './shrink-safety';
-import { annotationPath, patchWrites } from './writes';
 
 interface ShrinkInput extends PlanInput {
   machineSets: KubeObject[];
 }
-
-/** Cluster API caches Machines apart from their owners. One that sees the count before the mark takes another machine. */
-const MARK_SECONDS = 3;
 
 function shrinkGroup(
   { plan, summary }: Proposal,
@@ -74,14 +70,11 @@ export function planRemoveAndShrink(selection: SelectedNode[], input: ShrinkInpu
   for (const [group, own] of byGroup(removable)) shrinkGroup(proposal, draft, group, own, input);
   if (isBlocked(plan)) return proposal;
 
-  plan.writes = draft.revisions.flatMap((count) => [
-    ...removable
-      .filter(({ group, machine }) => isHomeOf(group)(targetOf(count)) && !machine.markedForDeletion)
-      .flatMap(({ machine }) =>
-        patchWrites('management', machine.object, [[annotationPath(ANNOTATION.deleteMachine), 'yes']]),
-      ),
-    { ...count, on: 'management' as const, commits: true, delaySeconds: MARK_SECONDS },
-  ]);
+  plan.writes = draft.revisions.flatMap((count): Write[] => {
+    const own = removable.filter(({ group }) => isHomeOf(group)(targetOf(count)));
+    const awaits = own.map(markAcknowledgement);
+    return [...own.flatMap(markWrites), { ...count, on: 'management', commits: true, awaits }];
+  });
   const onHosts = removable.filter(({ machine }) => machine.infrastructure?.kind === 'ShturvalMachine');
   if (onHosts.length > 0) plan.findings.push(note('host-released', nodeSubjects(...onHosts), {}));
   return proposal;

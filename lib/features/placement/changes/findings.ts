@@ -94,7 +94,7 @@ export function addUpdateFindings(
     .filter(({ workload }) => isOverwritten(workload))
     .map(({ object }) => objectSubject(object));
   if (overwritten.length > 0) plan.findings.push(note('overwritten/terms', overwritten, {}));
-  if (!state.nodes) plan.findings.push(note('nodes-unknown/placement', [], {}));
+  if (!state.nodes) plan.findings.push(warning('nodes-unknown/placement', [], {}));
   else if (!state.scheduling && allowed.length > 0)
-    plan.findings.push(note('room-unknown/placement', [], {}));
+    plan.findings.push(warning('room-unknown/placement', [], {}));
 }
