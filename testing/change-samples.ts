@@ -84,10 +84,15 @@ const TERMS = requiring([has('kubernetes.io/os')]);
 const WEB = { kind: 'Deployment', name: 'web' } as const;
 const UNMANAGED = { consent: { unmanaged: true } };
 
-function kubeletConfig({ sandbox, named }: Bench) {
+async function kubeletConfig({ sandbox, named }: Bench) {
+  await sandbox.management.patch(MCO, 'MachineConfigPool', 'worker', { spec: { paused: true } });
   const name = named(unique('kubelet'));
   onTestFinished(() => sandbox.management.delete(MCO, 'KubeletConfig', name));
-  const to = { selector: { size: name }, kubelet: { maxPods: 100 }, autoSizingReserved: false };
+  const to = {
+    selector: { 'pools.operator.machineconfiguration.openshift.io/worker': '' },
+    kubelet: { maxPods: 100 },
+    autoSizingReserved: false,
+  };
   return { type: 'save-kubelet-config', name, from: null, to } as const;
 }
 
@@ -108,7 +113,9 @@ export const SAMPLES: Record<Exclude<Change['type'], 'preview-manifests'>, Sampl
       const source = await group(bench);
       const name = `${source.name}-b`;
       onTestFinished(() => deleteGroup(bench.sandbox, { ...source, name }));
-      await bench.app.save({ type: 'create-group', name, origin: {}, settings: { replicas: 0 } });
+      bench.named(
+        (await bench.app.save({ type: 'create-group', name, origin: {}, settings: { replicas: 0 } })).id,
+      );
       await patchGroup(bench.sandbox, name, { spec: { template: { spec: { minReadySeconds: 7 } } } });
       return { type: 'sync-group', group: { name } };
     },
@@ -229,11 +236,11 @@ export const SAMPLES: Record<Exclude<Change['type'], 'preview-manifests'>, Sampl
       };
     },
   },
-  'save-kubelet-config': { openshift: true, change: async (bench) => kubeletConfig(bench) },
+  'save-kubelet-config': { openshift: true, change: kubeletConfig },
   'delete-kubelet-config': {
     openshift: true,
     async change(bench) {
-      const creation = kubeletConfig(bench);
+      const creation = await kubeletConfig(bench);
       await bench.app.save(creation);
       return { type: 'delete-kubelet-config', name: creation.name };
     },
@@ -283,6 +290,7 @@ export const SAMPLES: Record<Exclude<Change['type'], 'preview-manifests'>, Sampl
     async change(bench) {
       const [name] = (await group(bench, { replicas: 1 })).machines;
       await setNodeReady(bench.sandbox, name, 'Unknown');
+      await expect.poll(async () => (await bench.app.node(name)).spec.taints).toHaveLength(2);
       return { type: 'mark-out-of-service', node: name };
     },
   },

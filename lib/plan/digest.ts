@@ -42,6 +42,7 @@ function statementItems(table: string, { kind, subjects, context }: Digested): u
 export function digestOf(plan: Plan, { reboots }: NodeImpact, predicted: unknown[]): string {
   const items = [
     ...plan.writes.map(writeItem),
+    ...(plan.premises ?? []).map((premise) => ['premise', premise]),
     ...plan.findings.filter(isAlarming).flatMap((finding) => statementItems('finding', finding)),
     ...plan.consents.flatMap((consent) => statementItems('consent', consent)),
     ...reboots.flatMap(({ nodes }) => nodes.map(({ name }) => ['reboot', name])),
@@ -57,4 +58,8 @@ export function isCoveredBy(fresh: string, reviewed: string): boolean {
 
 export function wasReviewed(write: Write, reviewed: string): boolean {
   return isCoveredBy(hash(writeItem(write)), reviewed);
+}
+
+export function wasPremise(premise: unknown, reviewed: string): boolean {
+  return isCoveredBy(hash(['premise', premise]), reviewed);
 }

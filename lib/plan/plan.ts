@@ -14,6 +14,8 @@ export interface Conflict {
 export interface Plan {
   /** In order: what is created first, then the write that switches over, then what is removed. */
   writes: Write[];
+  /** What the writes are to put an end to. The digest holds them, so that a later plan can ask whether one still stands. */
+  premises?: unknown[];
   findings: Finding[];
   consents: Consent[];
   conflicts: Conflict[];

@@ -78,14 +78,14 @@ async function carryOut(session: Session, request: ApplyRequest, attempt: Attemp
   try {
     await lock.look();
     for (let plans = 1; plans <= MAX_PLANS; plans++) {
-      const { plan, summary, digest, snapshot, onApplied, remainder, effects } = await assess(
+      const { plan, summary, digest, snapshot, onApplied, remainder, fallsShort, effects } = await assess(
         request.change,
         context,
       );
       attempt.proposal = { plan, summary };
       attempt.objects = snapshot?.objects;
       const agreed = plan.writes.length === 0 || remainder || isCoveredBy(digest, request.digest);
-      if (!agreed || isBlocked(plan) || plan.conflicts.length > 0) {
+      if (!agreed || fallsShort || isBlocked(plan) || plan.conflicts.length > 0) {
         const standing = await journal.undo(writes);
         if (standing.length === 0) return { status: 'reviewed', review: await review(session, request) };
         return { status: 'failed', message: 'The cluster changed while this was being applied.', standing };

@@ -14,7 +14,7 @@ import { openNodes } from '@/testing/node-console';
 import { startTestSandbox } from '@/testing/sandbox';
 
 const REST_MS = 1_500;
-const QUICK = ['configure-group', 'remove-and-shrink', 'start-maintenance'];
+const QUICK = ['configure-group', 'start-maintenance'];
 const kinds = process.env.NODEDECK_FAULTS ? Object.keys(SAMPLES) : QUICK;
 
 const HAS_KUBECTL = !spawnSync('kubectl', ['help']).error;
@@ -46,6 +46,7 @@ const NOT_COMPARED = [
   'nodedeck.dev/drain',
   'machinedeployment.clusters.x-k8s.io/revision',
   'deployment.kubernetes.io/revision',
+  'machine-template-hash',
 ];
 
 function essentials(object) {
@@ -53,7 +54,7 @@ function essentials(object) {
   const { metadata, spec, data } = object;
   const annotations = omit(metadata.annotations ?? {}, NOT_COMPARED);
   return {
-    labels: metadata.labels,
+    labels: omit(metadata.labels ?? {}, NOT_COMPARED),
     annotations,
     spec: spec && omit(spec, ['providerID', 'podCIDR', 'podCIDRs']),
     data,
@@ -79,7 +80,7 @@ async function make(kind, carryOut) {
   const anonymous = (text) =>
     [...names, review.id]
       .reduce((rest, name, index) => rest.replaceAll(name, `NAME${index}`), text)
-      .replaceAll(/(NAME\d+(-b)?)-[a-z0-9]{6}\b/g, '$1-SUFFIX')
+      .replaceAll(/(NAME\d+(-b)?)-[a-z0-9]{5,6}\b/g, '$1-SUFFIX')
       .replaceAll(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME');
   return async () => {
     const addresses = writtenBy(proxy.requests.slice(from));

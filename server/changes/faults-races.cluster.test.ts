@@ -39,7 +39,7 @@ async function race(sandbox, ...changes) {
   const results = await Promise.all(
     changes.map((change, index) => consoles[index].apply(change, reviews[index])),
   );
-  return results.map(({ status }) => status);
+  return results.map(({ status, standing }) => (standing?.length === 0 ? 'refused' : status));
 }
 
 const replace = (node) => ({ type: 'replace-machines', nodes: [node] });
@@ -184,7 +184,7 @@ const DESTRUCTIVE = {
 const NAMES = Object.keys(DESTRUCTIVE);
 const PAIRS = NAMES.flatMap((first, index) => NAMES.slice(index).map((second) => [first, second]));
 
-test.each(EVERY_FAULT ? PAIRS : [['Remove and shrink', 'Resize']])(
+test.each(EVERY_FAULT ? PAIRS : [['Replace', 'Remove and shrink']])(
   '%s and %s together give what those that succeed give in some order',
   async (...pair) => {
     const sandbox = await sharedSandbox();

@@ -13,6 +13,8 @@ export interface Planned {
   onApplied?: () => void;
   /** It holds only writes that were reviewed, and that an interrupted apply left undone. */
   remainder?: boolean;
+  /** It has less to do than was reviewed, and not because that is done. So it takes a new review. */
+  fallsShort?: boolean;
 }
 
 export interface PlanContext {

@@ -11,7 +11,7 @@ import { planEditNode } from '@/lib/features/nodes/planners/edit';
 import { planEndMaintenance, planStartMaintenance } from '@/lib/features/nodes/planners/maintenance';
 import { planReplace } from '@/lib/features/nodes/planners/replace';
 import type { NODE_CHANGES } from '@/lib/features/nodes/schemas';
-import { planRemoveAndShrink } from '@/lib/features/nodes/planners/shrink';
+import { leavesReviewedCount, planRemoveAndShrink } from '@/lib/features/nodes/planners/shrink';
 import type { SelectedNode } from '@/lib/features/nodes/planners/selection';
 import { planDeleteUnidentified } from '@/lib/features/nodes/planners/unidentified';
 import type { Proposal } from '@/lib/plan/proposal';
@@ -80,7 +80,7 @@ export const NODE_PLANNERS: PlannersFor<typeof NODE_CHANGES> = {
   },
 
   async 'remove-and-shrink'({ nodes }, context) {
-    const { session, cluster, changeId } = context;
+    const { session, cluster, changeId, reviewed } = context;
     const { selection, snapshot } = await readSelectedMachines(context, nodes);
     const machineSets = await listOfCluster(session, MACHINE_SET, cluster);
     const onControlPlane = selection.some(({ group }) => group?.role === 'control-plane');
@@ -88,7 +88,8 @@ export const NODE_PLANNERS: PlannersFor<typeof NODE_CHANGES> = {
       managesItself: onControlPlane ? await managesItself(session, snapshot) : undefined,
     };
     const proposal = planRemoveAndShrink(selection, { changeId, snapshot, machineSets, clusterTraits });
-    return { proposal, snapshot };
+    const fallsShort = !!reviewed && leavesReviewedCount(proposal.plan, snapshot, reviewed);
+    return { proposal, snapshot, fallsShort };
   },
 
   async 'delete-unidentified-nodes'({ nodes }, context) {

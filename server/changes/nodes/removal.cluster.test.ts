@@ -145,6 +145,16 @@ it('releases the chosen Shturval host', async () => {
   await expect.poll(claims).toEqual([kept]);
 });
 
+it('does not report a shrink when something else has replaced the machine since the review', async () => {
+  const sandbox = await sharedSandbox();
+  const { group, nodes } = await readyGroup(sandbox, 2);
+  const app = openNodes(sandbox);
+  const review = await app.preview(shrink(nodes[1]));
+  await app.save(replace(nodes[1]));
+  expect(await app.apply(shrink(nodes[1]), review)).toMatchObject({ status: 'reviewed' });
+  expect((await getGroup(sandbox, group)).spec.replicas).toBe(2);
+});
+
 it('keeps the count, and takes the mark back, when Cluster API does not confirm that it has seen the mark', async () => {
   const sandbox = await sharedSandbox();
   const { group, nodes } = await readyGroup(sandbox, 2);

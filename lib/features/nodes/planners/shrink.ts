@@ -2,15 +2,19 @@
  * Marks the machines, then lowers the count, and leaves the deletion to their owner. Deleting them here could let
  * a replacement start before the lower count arrives, and the owner would then choose among all machines.
  */
+import { dequal as equal } from 'dequal';
 import { standingMachines, type Group } from '@/lib/capi/group';
 import { readSettings } from '@/lib/capi/settings';
+import { desiredOf } from '@/lib/capi/settings/scaling';
+import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { SETTING_LABELS } from '@/lib/features/groups/describe';
 import { editGroup, isHomeOf, traitsOf, type PlanInput } from '@/lib/features/groups/edit';
 import { Draft } from '@/lib/kube/draft';
 import type { KubeObject } from '@/lib/kube/object';
 import { typedNameConsent } from '@/lib/plan/consent';
+import { wasPremise } from '@/lib/plan/digest';
 import { blocker, note } from '@/lib/plan/finding';
-import { isBlocked } from '@/lib/plan/plan';
+import { isBlocked, type Plan } from '@/lib/plan/plan';
 import type { Proposal } from '@/lib/plan/proposal';
 import { groupSubject } from '@/lib/features/groups/findings';
 import { targetOf, type Write } from '@/lib/plan/write';
@@ -24,6 +28,19 @@ import { isShrinkUnderWay, shrinkObstacle } from './shrink-safety';
 
 interface ShrinkInput extends PlanInput {
   machineSets: KubeObject[];
+}
+
+const countOf = (group: Group): unknown => ['count', group.kind, group.name, desiredOf(group)];
+
+/** Whether a group that was to shrink still has its count, because something else has taken the machine since. */
+export function leavesReviewedCount(
+  { premises = [] }: Plan,
+  snapshot: ClusterSnapshot,
+  reviewed: string,
+): boolean {
+  return groupsIn(snapshot.ref, snapshot.objects)
+    .map(countOf)
+    .some((count) => wasPremise(count, reviewed) && !premises.some((premise) => equal(premise, count)));
 }
 
 function shrinkGroup(
@@ -50,6 +67,7 @@ function shrinkGroup(
     return;
   }
   editGroup(plan, { draft, id: group, before, after: { ...before, replicas } }, input);
+  (plan.premises ??= []).push(countOf(group));
   summary.fields.push({
     label: `${SETTING_LABELS.replicas} for ${group.name}`,
     before: String(machines.length),
