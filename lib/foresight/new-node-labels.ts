@@ -63,10 +63,12 @@ function isAutomatic(key: string, node: Node, driverKeys: string[]): boolean {
 function isOwn(key: string, node: Node, nodes: Node[], driverKeys: string[]): boolean {
   if (namesNode(node, key)) return true;
   if (!driverKeys.includes(key)) return false;
-  const neighbours = nodes.filter(
-    (other) => other !== node && key in other.labels && other.labels[ZONE] === node.labels[ZONE],
+  const isNeighbour = (other: Node): boolean =>
+    other !== node && key in other.labels && other.labels[ZONE] === node.labels[ZONE];
+  return (
+    nodes.some(isNeighbour) &&
+    !nodes.some((other) => isNeighbour(other) && other.labels[key] === node.labels[key])
   );
-  return neighbours.length > 0 && neighbours.every(({ labels }) => labels[key] !== node.labels[key]);
 }
 
 /** Some providers put the region in front: Azure's failure domain `2` is the zone `westeurope-2`. */

@@ -3,7 +3,7 @@ import type { Namespace } from '@/lib/kube/namespace';
 import type { StringMap } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
 import type { Host } from './fit';
-import { nodeInfoOf, watchedNodeInfo, type NodeInfo } from './node-info';
+import { nodeInfoOf, watchedNodeInfo, withPod, type NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
 import { PodIndex } from './pod-index';
 import { Storage, type StorageObjects } from './storage';
@@ -88,9 +88,9 @@ export class ClusterState {
 
   /** Undoes `removePod`. */
   restorePod(pod: SchedulingPod, nodeName: string): void {
-    const { host, pods } = this.named(nodeName);
-    this.infos.set(nodeName, nodeInfoOf(host, [...pods, pod]));
-    this.counts.countPod(1, host, pod);
+    const node = this.named(nodeName);
+    this.infos.set(nodeName, withPod(node, pod));
+    this.counts.countPod(1, node.host, pod);
   }
 
   /** It keeps its room, ports and claims and still attracts and repels, but no longer counts for topology spread. */

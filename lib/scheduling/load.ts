@@ -15,6 +15,10 @@ export function addToLoad(load: Load, { requests, hostPorts = [] }: Demands): vo
   load.hostPorts.push(...hostPorts);
 }
 
+export function copyOfLoad({ pods, requested, hostPorts }: Load): Load {
+  return { pods, requested: { ...requested }, hostPorts: [...hostPorts] };
+}
+
 export function loadOf(pods: readonly Demands[]): Load {
   const load: Load = { pods: 0, requested: {}, hostPorts: [] };
   for (const demands of pods) addToLoad(load, demands);

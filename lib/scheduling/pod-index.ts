@@ -2,7 +2,7 @@
  * On which nodes to look for certain pods. It only grows, and may name a node that has since lost the pod. That lets all
  * forks of a state share one, and none has to keep it exact.
  */
-import { minBy } from 'es-toolkit';
+import { minBy, uniq } from 'es-toolkit';
 import { oncePer, remembered } from '@/lib/base/collections';
 import { labelOf, type StringMap } from '@/lib/kube/object';
 import type { PodAffinityTerm } from '@/lib/kube/pod-rules';
@@ -23,15 +23,15 @@ interface Placed {
   node: string;
 }
 
-/** Nodes by something that their pods have, such as the value of one label. */
+/** Pods by something that they have, such as the value of one label. */
 class Lookup {
-  readonly nodes = new Map<string, Set<string>>();
+  readonly placed = new Map<string, Placed[]>();
 
   constructor(private readonly valuesOf: (pod: SchedulingPod) => (string | undefined)[]) {}
 
-  add({ pod, node }: Placed): void {
-    for (const value of this.valuesOf(pod))
-      if (value !== undefined) remembered(this.nodes, value, () => new Set()).add(node);
+  add(placed: Placed): void {
+    for (const value of this.valuesOf(placed.pod))
+      if (value !== undefined) remembered(this.placed, value, () => []).push(placed);
   }
 }
 
@@ -43,22 +43,22 @@ class NamespaceIndex {
   readonly heldTerms = new Map<string, HeldTerm>();
 
   /** A lookup is built when it is first asked. */
-  nodesWith(name: string, valuesOf: Lookup['valuesOf'], values: string[]): string[] {
-    const { nodes } = remembered(this.lookups, name, () => {
-      const lookup = new Lookup(valuesOf);
-      for (const placed of this.placed) lookup.add(placed);
-      return lookup;
+  podsWith(name: string, valuesOf: Lookup['valuesOf'], values: string[]): Placed[] {
+    const lookup = remembered(this.lookups, name, () => {
+      const built = new Lookup(valuesOf);
+      for (const placed of this.placed) built.add(placed);
+      return built;
     });
-    return values.flatMap((value) => [...(nodes.get(value) ?? [])]);
+    return values.flatMap((value) => lookup.placed.get(value) ?? []);
   }
 
-  nodesFor(selector: Selector): string[] {
+  podsFor(selector: Selector): Placed[] {
     const byLabel = selector
       .filter(({ operator }) => operator === 'In')
       .map(({ key, values = [] }) =>
-        this.nodesWith(`label ${key}`, ({ labels }) => [labelOf(labels, key)], values),
+        this.podsWith(`label ${key}`, ({ labels }) => [labelOf(labels, key)], values),
       );
-    return minBy(byLabel, ({ length }) => length) ?? this.placed.map(({ node }) => node);
+    return minBy(byLabel, ({ length }) => length) ?? this.placed;
   }
 }
 
@@ -95,13 +95,21 @@ export class PodIndex {
     return this.antiAffinity.candidatesFor(labels);
   }
 
-  /** Without `namespaces`, in all of them. */
-  nodesFor(selector: Selector, namespaces: Iterable<string> = this.namespaces.keys()): Set<string> {
-    return new Set([...namespaces].flatMap((name) => this.namespaces.get(name)?.nodesFor(selector) ?? []));
+  /** By node, the pods that the selector may select. Without `namespaces`, in all of them. */
+  podsFor(
+    selector: Selector,
+    namespaces: Iterable<string> = this.namespaces.keys(),
+  ): Map<string, SchedulingPod[]> {
+    const byNode = new Map<string, SchedulingPod[]>();
+    for (const name of namespaces)
+      for (const { pod, node } of this.namespaces.get(name)?.podsFor(selector) ?? [])
+        remembered(byNode, node, () => []).push(pod);
+    return byNode;
   }
 
   nodesWithClaim(namespace: string, claim: string): string[] {
     const claimsOf = ({ claims = [] }: SchedulingPod): string[] => claims.map(({ name }) => name);
-    return this.namespaces.get(namespace)?.nodesWith('claim', claimsOf, [claim]) ?? [];
+    const users = this.namespaces.get(namespace)?.podsWith('claim', claimsOf, [claim]) ?? [];
+    return uniq(users.map(({ node }) => node));
   }
 }

@@ -6,7 +6,7 @@ import type { Pod } from '@/lib/kube/pod';
 
 /** A pod as the scheduler sees it, whether it exists or is yet to come. Pods are told apart by identity, not by name. */
 export type SchedulingPod = Pick<Pod, 'name' | 'namespace' | 'labels' | 'demands' | 'claims' | 'startedAt'> &
-  Partial<Pick<Pod, 'deleting'>>;
+  Partial<Pick<Pod, 'deleting' | 'owner'>>;
 
 const anew = (claim: PodClaim): PodClaim => (claim.template ? { ...claim, fresh: true } : claim);
 

@@ -65,11 +65,18 @@ export class TopologyCounts {
 
   podsBy({ id, selector, namespaces, domainOf }: PodQuery): Counts {
     return remembered(this.ofPods, id, () => {
-      const tally = this.tallyOn(this.index.nodesFor(selector, namespaces), (host, pod) =>
+      const tally: PodTally = new Tally((host, pod) =>
         (!namespaces || namespaces.includes(pod.namespace)) && selects(selector, pod.labels)
           ? domainOf(host, pod)
           : undefined,
       );
+      const candidates = this.index.podsFor(selector, namespaces);
+      for (const [name, listed] of candidates) {
+        const node = this.nodes.get(name);
+        // Comparing references spares reading the node's other pods, which costs most of the time in a large cluster.
+        if (node) for (const pod of node.pods) if (listed.includes(pod)) tally.add(1, node.host, pod);
+      }
+      this.onLooks(candidates.size);
       this.bySelector.add(selector, tally);
       return tally;
     }).counts;
@@ -81,11 +88,17 @@ export class TopologyCounts {
       !!pod.demands.podAntiAffinity &&
       pod.namespace === held.namespace &&
       this.index.termsHeldBy(pod).includes(held);
-    return remembered(this.ofHolders, held, () =>
-      this.tallyOn(held.nodes, ({ labels }, pod) =>
+    return remembered(this.ofHolders, held, () => {
+      const tally: PodTally = new Tally(({ labels }, pod) =>
         holds(pod) ? labelOf(labels, held.term.topologyKey) : undefined,
-      ),
-    ).counts;
+      );
+      for (const name of held.nodes) {
+        const node = this.nodes.get(name);
+        if (node) for (const pod of node.pods) tally.add(1, node.host, pod);
+      }
+      this.onLooks(held.nodes.size);
+      return tally;
+    }).counts;
   }
 
   countNode(amount: 1 | -1, { host, pods }: NodeInfo): void {
@@ -97,15 +110,5 @@ export class TopologyCounts {
     for (const tally of this.bySelector.candidatesFor(pod.labels)) tally.add(amount, host, pod);
     if (!pod.demands.podAntiAffinity) return;
     for (const held of new Set(this.index.termsHeldBy(pod))) this.ofHolders.get(held)?.add(amount, host, pod);
-  }
-
-  private tallyOn(names: ReadonlySet<string>, domainOf: PodQuery['domainOf']): PodTally {
-    const tally = new Tally(domainOf);
-    for (const name of names) {
-      const node = this.nodes.get(name);
-      if (node) for (const pod of node.pods) tally.add(1, node.host, pod);
-    }
-    this.onLooks(names.size);
-    return tally;
   }
 }

@@ -171,7 +171,7 @@ const DESTRUCTIVE = {
     change: ({ name }) => ({
       type: 'restart-rollout',
       group: { name },
-      at: new Date(Date.now() + 1_000).toISOString(),
+      at: new Date().toISOString(),
     }),
     result: (group) => ({ ...group, kept: [] }),
   },

@@ -30,9 +30,8 @@ function roomScore({ demands: { requests } }: Pod, node: NodeInfo): number {
 /** A pod without constraints of its own keeps away from its siblings. */
 function crowdingOf({ owner, demands }: Pod, node: NodeInfo, state: ClusterState): number {
   if (!owner || demands.spread || !SPREADING_OWNERS.includes(owner.kind)) return 0;
-  return sumBy(node.pods as Pod[], (other) =>
-    Number(other.owner?.uid === owner.uid && !state.isTerminating(other)),
-  );
+  if (!node.owners().has(owner.uid)) return 0;
+  return sumBy(node.pods, (other) => Number(other.owner?.uid === owner.uid && !state.isTerminating(other)));
 }
 
 /** One for each of the nodes, which all fit. Some scores are relative to the best of them. */
