@@ -15,9 +15,10 @@ test.each([
   expect(decodeText(new Uint8Array(bytes))).toBe(TEXT);
 });
 
-test('Latin-1 keeps its accents', () => {
-  expect(decodeText(Buffer.from('name: Café', 'latin1'))).toBe('name: Café');
-});
+test.each(['name: Café', 'name: Café\n', 'names: Cafés\n', '{a: Café}\n', 'a: Größe àé\n'])(
+  'Latin-1 keeps the accents of %j',
+  (text) => expect(decodeText(Buffer.from(text, 'latin1'))).toBe(text),
+);
 
 test('an empty file is an empty text', () => {
   expect(decodeText(new Uint8Array())).toBe('');

@@ -26,6 +26,9 @@ const MAX_TOKENS = 300_000;
 const MAX_DEPTH = 100;
 const MAX_ALIASES = 100;
 
+/** What is left of bytes that are neither Unicode nor Latin-1, such as the curly quotes of Windows-1252. */
+export const UNDECODED = /[\u0080-\u009F\uFFFD]/;
+
 const TOO_MANY = 'This has too many values for one object. Shorten its longest lists.';
 export const TOO_LARGE = 'Larger than 3 MB, which is more than a cluster takes.';
 const TOO_DEEP = `Nested more than ${MAX_DEPTH} levels deep.`;
@@ -51,6 +54,17 @@ function sizeProblem(text: string): YamlProblem | undefined {
   let tokens = 0;
   for (const token of new Lexer().lex(text))
     if (token.trim() && ++tokens > MAX_TOKENS) return { line: 1, message: TOO_MANY };
+  return undefined;
+}
+
+/** The same for a file of any number of objects. Each has a kind, so the count starts again there. */
+export function objectSizeProblem(text: string): YamlProblem | undefined {
+  let [tokens, line, firstLine] = [0, 1, 1];
+  for (const token of new Lexer().lex(text)) {
+    line += token.split('\n').length - 1;
+    if (/^["']?kind["']?$/.test(token)) [tokens, firstLine] = [0, line];
+    else if (token.trim() && ++tokens > MAX_TOKENS) return { line: firstLine, message: TOO_MANY };
+  }
   return undefined;
 }
 
@@ -128,7 +142,7 @@ export function parseYaml(text: string): Parsed {
 /** Gives an unquoted value the meaning that it has to kubectl, which reads YAML 1.1. */
 function readAsKubectl(scalar: Scalar): string | undefined {
   const { source = '', type, tag } = scalar;
-  if (source.includes('\uFFFD')) return 'This line is not valid UTF-8. Save the file as UTF-8.';
+  if (UNDECODED.test(source)) return 'This line is not valid UTF-8. Save the file as UTF-8.';
   if (type !== 'PLAIN' || tag) return undefined;
   if (/^(y|Y|yes|Yes|YES|on|On|ON)$/.test(source)) scalar.value = true;
   else if (/^(n|N|no|No|NO|off|Off|OFF)$/.test(source)) scalar.value = false;
@@ -153,11 +167,16 @@ type ParsedFile = { documents: YamlDocument[] } | { problem: YamlProblem };
 /** Every document of a file that stands inside an object, as kubectl would read it. */
 export function parseYamlFile(file: string): ParsedFile {
   const problem = sizeProblem(file);
-  return problem ? { problem } : parseLocalYamlFile(file);
+  return problem ? { problem } : parseStream(file);
 }
 
 /** The same for a file on the user's own computer, which may hold any number of objects. */
 export function parseLocalYamlFile(file: string): ParsedFile {
+  const problem = objectSizeProblem(file);
+  return problem ? { problem } : parseStream(file);
+}
+
+function parseStream(file: string): ParsedFile {
   const { documents: stream, lineAt } = readYamlStream(withJsonSeparated(normalised(file)), 'typed');
   const documents: YamlDocument[] = [];
   for (const document of stream) {

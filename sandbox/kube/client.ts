@@ -45,6 +45,8 @@ export interface WatchEvent {
 }
 
 const TIMEOUT_MS = 60_000;
+/** An API server closes an idle connection after 90 seconds, and a request that meets the close is lost. */
+const IDLE_MS = 30_000;
 
 /** As much of a Kubernetes client as the sandbox needs. */
 export class KubeClient {
@@ -53,7 +55,7 @@ export class KubeClient {
 
   constructor(readonly connection: Connection) {
     const { ca, cert, key } = connection;
-    this.agent = new Agent({ keepAlive: true, ca, cert, key });
+    this.agent = new Agent({ keepAlive: true, timeout: IDLE_MS, ca, cert, key });
   }
 
   /** Answers with parsed JSON, or with text where that is what the server sends. */

@@ -4,6 +4,7 @@ import type { SetPlacement } from '@/lib/features/placement/changes/schemas';
 import { readDocument } from '@/lib/features/placement/document-text';
 import { NO_CLUSTER_LEVEL } from '@/lib/features/placement/rule';
 import { WORKLOAD_KINDS, type WorkloadKind } from '@/lib/features/placement/workload';
+import type { Finding } from '@/lib/plan/finding';
 import { cleanInput } from '@/lib/base/text';
 import { applyChange } from '@/server/changes/apply';
 import { review } from '@/server/changes/preview';
@@ -19,6 +20,9 @@ const SHORT_NAMES: Record<WorkloadKind, string> = {
   DaemonSet: 'ds',
   CronJob: 'cj',
 };
+
+/** Someone who has one namespace would get these every time, and with `--yes` would accept all others unseen. */
+const FOR_LACK_OF_RIGHTS: Finding['kind'][] = ['nodes-unknown/placement', 'room-unknown/placement'];
 
 const USAGE = 'Give NAMESPACE or NAMESPACE/KIND/NAME.';
 
@@ -72,7 +76,8 @@ export const placementSet = (family: { name: string; description: string }): Sub
         return fail(['Nothing was changed: the change is refused as it stands.']);
       if (flags.dryRun || shown.writeCount === 0) return 0;
       const accepted = shown.consents.map(({ kind }) => kind);
-      if (warningsOf(shown).length + accepted.length > 0 && !flags.yes)
+      const warnings = warningsOf(shown).filter(({ kind }) => !FOR_LACK_OF_RIGHTS.includes(kind));
+      if (warnings.length + accepted.length > 0 && !flags.yes)
         return fail(['Nothing was changed. Add --yes to accept the warnings.']);
 
       const result = await applyChange(session(), {

@@ -91,3 +91,30 @@ it("render's output is in sync once it is applied, and still gets its own terms 
   await placement(['set', namespace, '-f', '-'], '{}');
   expect(termsOf(await get('web'))).toEqual([own]);
 });
+
+it('warns someone who has one namespace of what it could not check, and wants no --yes for that', async () => {
+  const sandbox = await sharedSandbox();
+  const { namespace, add, get } = await openShell();
+  await add('Deployment', 'web');
+  const { kubeconfig } = await sandbox.createIdentity({
+    cluster: 'production',
+    namespace,
+    rules: [{ apiGroups: ['', 'apps', 'batch'], resources: ['*'], verbs: ['get', 'list', 'watch', 'patch'] }],
+  });
+  const args = [
+    'placement',
+    'set',
+    `${namespace}/deploy/web`,
+    '-f',
+    '-',
+    '--kubeconfig',
+    kubeconfig,
+    '--cluster',
+    '-/local',
+  ];
+  expect(await nodedeck(args, { stdin: LINUX })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Warning.*\s*.*The nodes cannot be listed/i),
+  });
+  expect(termsOf(await get('web'))).toEqual([[linux]]);
+});

@@ -1,3 +1,4 @@
+import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
@@ -25,6 +26,7 @@ export function Volumes({ node }: { node: string }): ReactNode {
   return (
     <Section title="Volumes">
       <QueryError query={query} />
+      {query.isPending && <Skeleton variant="rounded" height={72} />}
       <StateNotice subject="Volumes" freshness={data} />
       {data && data.items.length > 0 && (
         <FactTable

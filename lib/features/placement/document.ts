@@ -5,7 +5,7 @@ import { OPERATORS } from '@/lib/kube/selector';
 import { TAINT_EFFECTS } from '@/lib/kube/taints';
 import type { NodeTerm, Requirement } from '@/lib/kube/node-terms';
 import { tolerationsOf } from '@/lib/kube/tolerations';
-import { cleanInput } from '@/lib/base/text';
+import { cleanInput, nameList } from '@/lib/base/text';
 import { narrowed, selectorTerm } from './resolve';
 import { EVERY_NODE, NO_CLUSTER_LEVEL, NO_RULE, type Rule, type Term } from './rule';
 
@@ -28,7 +28,7 @@ function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z
   const error = (issue: z.core.$ZodRawIssue): string => {
     if (issue.code !== 'unrecognized_keys') return `Give an object with the fields ${known.join(', ')}.`;
     if (issue.keys.some((key) => /^cluster/i.test(key))) return NO_CLUSTER_LEVEL;
-    return `Placement does not read "${issue.keys.join('", "')}". The fields here are ${known.join(', ')}.`;
+    return `Placement does not read ${nameList(issue.keys.map((key) => `"${key}"`))}. The fields here are ${known.join(', ')}.`;
   };
   const tidy = (input: unknown): unknown =>
     isFields(input)

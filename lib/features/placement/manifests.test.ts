@@ -23,6 +23,7 @@ test.each([0, 2])('JSON objects in a row, indented by %d, are each rewritten', a
 });
 
 test.each([
+  ['kind: ConfigMap\ndata:\n  name: \x93quoted\x94\n', 'Line 3 is not valid UTF-8'],
   ['kind: ConfigMap\ndata:\n  name: Caf\uFFFD\n', 'Line 3 is not valid UTF-8'],
   ['a: 1\n---\nkind: List\nitems: &all [*all]\n', 'has an alias inside its own anchor'],
 ])('%j is refused', async (text, message) => {

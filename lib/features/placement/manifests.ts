@@ -3,7 +3,7 @@ import { dequal as equal } from 'dequal';
 import type { Document } from 'yaml';
 import type { KubeObject } from '@/lib/kube/object';
 import { fieldsAt, isFields, listAt, stringAt } from '@/lib/base/path';
-import { formatYaml, isTooDeep, withJsonSeparated } from '@/lib/base/yaml';
+import { formatYaml, isTooDeep, objectSizeProblem, UNDECODED, withJsonSeparated } from '@/lib/base/yaml';
 import { readYamlDocument, readYamlStream } from '@/lib/base/yaml-dialects';
 import { spliced, splicesFor } from './splice';
 import { isWorkload, podSpecPath } from './workload';
@@ -57,11 +57,13 @@ async function rewriteDocument(
 
 /** Throws on text that is not YAML, since what cannot be read might be a workload. */
 export async function rewriteManifests(given: string, rewrite: Rewrite): Promise<string> {
+  const tooLarge = objectSizeProblem(given);
+  if (tooLarge) throw new Error(`Line ${tooLarge.line}: ${tooLarge.message}`);
   const separated = withJsonSeparated(given);
   // A stream that begins with a brace would be JSON to kubectl, separators and all.
   const source = separated === given ? given : separated.replace('{', '--- {');
   const { documents, lineAt } = readYamlStream(source, 'kubectl');
-  const undecoded = source.indexOf('\uFFFD');
+  const undecoded = source.search(UNDECODED);
   if (undecoded >= 0)
     throw new Error(`Line ${lineAt(undecoded)} is not valid UTF-8. Save the file as UTF-8.`);
   const [error] = documents.flatMap(({ errors }) => errors);

@@ -67,3 +67,11 @@ test('the limit is for each object, so a List of small ones may be larger', () =
   }));
   expect(readManifests(JSON.stringify({ apiVersion: 'v1', kind: 'List', items })).manifests).toHaveLength(40);
 });
+
+test('the limit on values holds for each object, and not for the file', () => {
+  const object = (values) => `apiVersion: v1\nkind: A\nmetadata: {name: a}\nspec:\n${'- 1\n'.repeat(values)}`;
+  expect(readManifests([object(1), object(700_000)].join('---\n'))).toMatchObject({
+    problem: { line: 8, message: expect.stringContaining('too many values') },
+  });
+  expect(readManifests([object(55_000), object(55_000)].join('---\n')).manifests).toHaveLength(2);
+});

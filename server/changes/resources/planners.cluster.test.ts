@@ -260,6 +260,6 @@ test('the YAML of someone who may not read the object is never parsed', async ()
     namespace: 'fleet',
   };
   const change = { type: 'edit-resource', object, from: '{', to: '{' };
-  await expect(openConsole(sandbox, { kubeconfig }).preview(change)).rejects.toThrow('No permission to get');
+  await expect(openConsole(sandbox, { kubeconfig }).preview(change)).rejects.toThrow('is forbidden');
   await expect(openConsole(sandbox).preview(change)).rejects.toThrow('Line 1');
 });
