@@ -10,15 +10,18 @@ export interface NodeInfo {
   readonly host: Host;
   readonly pods: readonly SchedulingPod[];
   load(): Load;
-  /** The UIDs of its pods' controllers. */
-  owners(): ReadonlySet<string | undefined>;
+  /** Whether the controller with this UID has a pod here. */
+  runsPodOf(owner: string | undefined): boolean;
 }
 
-const withLoad = (pods: readonly SchedulingPod[]): Omit<NodeInfo, 'host'> => ({
-  pods,
-  load: once(() => loadOf(pods.map(({ demands }) => demands))),
-  owners: once(() => new Set(pods.map(({ owner }) => owner?.uid))),
-});
+function withLoad(pods: readonly SchedulingPod[]): Omit<NodeInfo, 'host'> {
+  // Both in one pass, since fetching the pods from memory is most of the cost.
+  const summary = once(() => ({
+    load: loadOf(pods.map(({ demands }) => demands)),
+    owners: new Set(pods.map(({ owner }) => owner?.uid)),
+  }));
+  return { pods, load: () => summary().load, runsPodOf: (owner) => summary().owners.has(owner) };
+}
 
 export function nodeInfoOf(host: Host, pods: readonly SchedulingPod[]): NodeInfo {
   return { host, ...withLoad(pods) };
@@ -32,7 +35,7 @@ export function withPod(node: NodeInfo, pod: SchedulingPod): NodeInfo {
     host: node.host,
     pods: [...node.pods, pod],
     load: () => load,
-    owners: once(() => new Set(node.owners()).add(pod.owner?.uid)),
+    runsPodOf: (owner) => owner === pod.owner?.uid || node.runsPodOf(owner),
   };
 }
 

@@ -60,19 +60,34 @@ async function hostFindings({ session, cluster }: PlanContext, changes: GroupCha
   );
 }
 
-/** `filters` lets the benchmark show that each one matters. */
+interface AssessOptions {
+  /** Lets the benchmark show that each one matters. */
+  filters?: readonly Filter[];
+  /** Is called before the pods are foreseen, which can take a second and adds no write and no blocker. */
+  onPlanned?: (plan: Pick<Plan, 'writes' | 'findings'>) => void;
+}
+
 export async function assess(
   change: Change,
   context: PlanContext,
-  filters?: readonly Filter[],
+  { filters, onPlanned }: AssessOptions = {},
 ): Promise<Assessment> {
   const { session, cluster } = context;
   const { proposal, ...planned } = await planChange(change, context);
-  const { writes, findings, consents } = proposal.plan;
+  const { writes, consents } = proposal.plan;
   const now = Date.now();
   const { snapshot, effects, hidden } = await readMachineOutcome(context, planned.snapshot, writes, now);
   const impact = hidden ? { ...proposal.impact, uncounted: true } : proposal.impact;
   const transition = transitionOf({ cluster, writes, impact, snapshot, effects }, now);
+  const findings = [
+    ...(session.settings.readOnly ? [blocker('read-only', [], {})] : []),
+    ...ownerWarnings(writes),
+    ...proposal.plan.findings,
+    ...(await hostFindings(context, transition.groupChanges)),
+    ...bootstrapFindings({ writes, snapshot, effects, changeId: context.changeId }),
+    ...(snapshot ? await fleetLimitWarnings(session, snapshot, writes) : []),
+  ];
+  onPlanned?.({ writes, findings });
   const view = needsWorkloadView(transition)
     ? await readWorkloadView(session, cluster, transition)
     : undefined;
@@ -82,14 +97,7 @@ export async function assess(
   );
   const plan: Plan = {
     ...proposal.plan,
-    findings: [
-      ...(session.settings.readOnly ? [blocker('read-only', [], {})] : []),
-      ...ownerWarnings(writes),
-      ...findings,
-      ...(await hostFindings(context, transition.groupChanges)),
-      ...bootstrapFindings({ writes, snapshot, effects, changeId: context.changeId }),
-      ...(snapshot ? await fleetLimitWarnings(session, snapshot, writes) : []),
-    ],
+    findings,
     consents: [...consents, ...lossConsents(foresight, consents)],
   };
   const digest = digestOf(plan, impact, foresightDigestItems(foresight, effects));

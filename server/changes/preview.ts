@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { noop } from 'es-toolkit';
 import { previewRequestSchema, type PreviewRequest } from '@/lib/api/changes';
-import type { PreviewResult, Review, ReviewData } from '@/lib/api/review';
+import type { DryRun, PreviewResult, Review, ReviewData } from '@/lib/api/review';
 import { describeReview } from '@/lib/api/review-wording';
 import { nameToType } from '@/lib/plan/consent';
 import { isBlocked } from '@/lib/plan/plan';
@@ -12,9 +13,15 @@ import { dryRun } from './dry-run';
 
 export async function reviewData(session: Session, { cluster, change }: PreviewRequest): Promise<ReviewData> {
   const context = { session, cluster, changeId: randomBytes(6).toString('hex') };
-  const { plan, summary, alternatives, effects, foresight, digest } = await assess(change, context);
+  let tried: Promise<DryRun> = Promise.resolve({ verdict: 'not-tried', findings: [] });
+  const { plan, summary, alternatives, effects, foresight, digest } = await assess(change, context, {
+    onPlanned(planned) {
+      if (planned.writes.length > 0 && !isBlocked(planned)) tried = dryRun(planned.writes, context);
+      // It is awaited only below, and may fail sooner.
+      tried.catch(noop);
+    },
+  });
   const { writes, findings, consents, conflicts } = plan;
-  const canBeTried = writes.length > 0 && !isBlocked(plan);
   return {
     id: context.changeId,
     digest,
@@ -26,7 +33,7 @@ export async function reviewData(session: Session, { cluster, change }: PreviewR
     confirmName: nameToType(consents, cluster),
     effects,
     foresight,
-    dryRun: canBeTried ? await dryRun(writes, context) : { verdict: 'not-tried', findings: [] },
+    dryRun: await tried,
     writeCount: writes.length,
     diff: renderDiff(writes),
     commands: renderCommands(writes),

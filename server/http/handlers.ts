@@ -36,6 +36,7 @@ import { listKinds, listResources, showResource } from '@/server/queries/resourc
 import { listRollouts, readFreeze } from '@/server/queries/rollouts/rollouts';
 import { listImages } from '@/server/queries/templates/images';
 import { listTemplates, showTemplate } from '@/server/queries/templates/templates';
+import { prepareForReview } from '@/server/readers/review-preparation';
 
 type RootHandlers = {
   [Path in keyof RootRoutes]: (
@@ -66,7 +67,11 @@ export const CLUSTER_HANDLERS: ClusterHandlers = {
   fit: rankForSpec,
   freeze: readFreeze,
   groups: listGroups,
-  'groups/:group': readGroupForm,
+  async 'groups/:group'(session, cluster, query) {
+    const form = await readGroupForm(session, cluster, query);
+    prepareForReview(session, cluster);
+    return form;
+  },
   'groups/:group/history': listHistory,
   images: listImages,
   'kubelet-configs': listKubeletConfigs,

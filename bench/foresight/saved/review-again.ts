@@ -11,7 +11,7 @@ export async function reviewAgain(api: SavedApi, saved: FinishedCase, filters?: 
   const clock = mock.method(Date, 'now', () => saved.reviewedAt);
   try {
     const context = { session: savedSession(api, saved.objects), cluster, changeId: '000000000000' };
-    const { effects, foresight } = await assess(change, context, filters);
+    const { effects, foresight } = await assess(change, context, { filters });
     return { effects, foresight };
   } finally {
     clock.mock.restore();

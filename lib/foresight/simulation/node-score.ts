@@ -30,7 +30,7 @@ function roomScore({ demands: { requests } }: Pod, node: NodeInfo): number {
 /** A pod without constraints of its own keeps away from its siblings. */
 function crowdingOf({ owner, demands }: Pod, node: NodeInfo, state: ClusterState): number {
   if (!owner || demands.spread || !SPREADING_OWNERS.includes(owner.kind)) return 0;
-  if (!node.owners().has(owner.uid)) return 0;
+  if (!node.runsPodOf(owner.uid)) return 0;
   return sumBy(node.pods, (other) => Number(other.owner?.uid === owner.uid && !state.isTerminating(other)));
 }
 
