@@ -5,7 +5,7 @@ import { Simulation, type SimulationResult } from './simulation';
 
 /** In looks at a node. Replacing 100 of 5,000 nodes takes about a twentieth of them. */
 const WORK_LIMIT = 4_000_000;
-/** Further simulations are for where they are cheap. */
+/** Further simulations are for where they are cheap: another is begun only if it is likely to end within this. */
 const WORK_FOR_REPEATS = 250_000;
 
 export interface Simulations {
@@ -39,7 +39,7 @@ export function* simulate(initial: InitialState): Steps<Simulations> {
     results.push(result);
     work += simulation.work;
     const needsSecondOpinion = results.length === 1 && meetsTrouble(result);
-    if (work > WORK_FOR_REPEATS && !needsSecondOpinion) break;
+    if (work + simulation.work > WORK_FOR_REPEATS && !needsSecondOpinion) break;
   }
   const open = initial.sequences.filter(({ leaving, exits }) => leaving < exits.length);
   const coversChoices =
