@@ -1,8 +1,10 @@
 /** Whether a group is on its way somewhere, and whether it has stopped getting there. */
+import { numberAt, stringAt } from '@/lib/base/path';
 import { findCondition } from '@/lib/kube/conditions';
+import type { KubeObject } from '@/lib/kube/object';
 import { conditionsOf, counterOf } from './api';
 import { isHosted } from './control-plane/contract';
-import { machinesOf, type Group } from './group';
+import { isTopology, machinesOf, type Group } from './group';
 import type { Machine } from './machine';
 import { membersOf, type Member, type NodeLookup } from './members';
 import { pauseOf } from './pause';
@@ -92,4 +94,23 @@ export function unhealthyNamesOf({ machines }: GroupProgress): string[] {
   return machines
     .filter(({ failedHealthCheck }) => failedHealthCheck)
     .map(({ name, nodeName }) => nodeName ?? name);
+}
+
+/** Whether an edit has yet to reach the group's controller. A topology holds back all of an entry that waits for its upgrade. */
+export function awaitsController(group: Group): boolean {
+  const { cluster, object } = group;
+  if (!object || isUnobserved(object)) return true;
+  if (!isTopology(group)) return false;
+  const version =
+    stringAt(object, ['spec', 'template', 'spec', 'version']) ?? stringAt(object, ['spec', 'version']);
+  return (
+    findCondition(conditionsOf(cluster), 'TopologyReconciled')?.status === 'False' ||
+    version !== stringAt(cluster, ['spec', 'topology', 'version']) ||
+    (numberAt(object, ['spec', 'replicas']) ?? 0) !== desiredOf(group)
+  );
+}
+
+/** Not every control plane reports what it has seen. */
+export function isUnobserved(object: KubeObject): boolean {
+  return (numberAt(object, ['status', 'observedGeneration']) ?? Infinity) < (object.metadata.generation ?? 0);
 }

@@ -8,8 +8,9 @@ import { printable } from './review-text';
 import { serve, type ServeOptions } from './serve';
 import { SECRET_VARIABLES } from './sign-in';
 import { processTerminal, type Terminal } from './terminal';
+import { WAIT_COMMAND } from './wait';
 
-const SUBCOMMANDS = [PREVIEW_COMMAND, ...PLACEMENT_COMMANDS];
+const SUBCOMMANDS = [PREVIEW_COMMAND, ...PLACEMENT_COMMANDS, WAIT_COMMAND];
 
 function inOneLine(error: unknown): string {
   const line = errorMessage(error)

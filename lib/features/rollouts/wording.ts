@@ -3,6 +3,7 @@ import type { TextOf, Wording } from '@/lib/plan/kinds';
 import { namesOf, type Subject } from '@/lib/plan/subject';
 import { describeSubjects } from '@/lib/plan/wording';
 import type { RolloutKinds, RolloutObstacle } from './kinds';
+import type { Unfinished } from './unfinished';
 
 const names = (subjects: Subject[]): string => nameList(namesOf(subjects));
 const kindOf = (subjects: Subject[]): string => nameList(subjects.map(({ kind }) => kind));
@@ -76,3 +77,17 @@ export const ROLLOUT_WORDING: Wording<RolloutKinds> = {
     'unfreeze-cluster': titled('Lift the freeze of', 'Lifted the freeze of'),
   },
 };
+
+const UNFINISHED: Record<Unfinished['cause'], string> = {
+  deleting: 'is being deleted',
+  updating: 'is replacing its machines',
+  outdated: 'has outdated machines, which wait to be deleted by hand',
+  'scaling-up': 'is scaling up',
+  'scaling-down': 'is scaling down',
+  unobserved: 'has a change that Cluster API has not taken up yet',
+  'not-ready': 'has nodes that are not Ready',
+};
+
+export function describeUnfinished({ group, cause, ready, desired }: Unfinished): string {
+  return `${group} ${UNFINISHED[cause]}: ${ready} Ready, ${desired} requested.`;
+}

@@ -1,21 +1,28 @@
 // Machines that do not go.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PRE_DRAIN_HOOK } from '@/sandbox/api/names';
 import type { Machine } from '@/sandbox/api/types';
 import { conditionOf } from '@/sandbox/kube/conditions';
-import { backdate, forMachines, type IncidentCluster } from './incident-cluster';
+import { backdate, forMachines, minutesAgo, type IncidentCluster } from './incident-cluster';
 
-/** Waits until a deletion reports `words`, and makes it `minutes` old. The real controller writes a step's `clock` last. */
+/** The real controller writes a step's clock twice, and the second time can undo a backdating. */
+const SETTLE_MS = 3_000;
+
+/** Waits until a deletion reports `words`, and makes it `minutes` old. */
 async function holdFor(
   cluster: IncidentCluster,
   group: string,
   words: string,
   minutes: number,
-  clock?: 'nodeDrainStartTime' | 'waitForNodeVolumeDetachStartTime',
 ): Promise<void> {
-  const held = (machine: Machine): boolean =>
-    !!conditionOf(machine, 'Deleting')?.message?.includes(words) &&
-    (!clock || !!machine.status?.deletion?.[clock]);
-  await backdate(cluster.store, await cluster.waitForObject('Machine', group, held), minutes);
+  const held = (machine: Machine): boolean => !!conditionOf(machine, 'Deleting')?.message?.includes(words);
+  const hasRecentClock = ({ status }: Machine): boolean =>
+    Object.values(status?.deletion ?? {}).some((time) => String(time) > minutesAgo(minutes));
+  const machine = (): Promise<Machine> => cluster.waitForObject('Machine', group, held);
+  do {
+    await backdate(cluster.store, await machine(), minutes);
+    await sleep(SETTLE_MS);
+  } while (hasRecentClock(await machine()));
 }
 
 export async function budget(cluster: IncidentCluster): Promise<void> {
@@ -28,14 +35,14 @@ export async function budget(cluster: IncidentCluster): Promise<void> {
     ({ metadata }) => metadata.name === spec.nodeName,
   );
   await cluster.scaleDownRemoving('databases', machine, 1);
-  await holdFor(cluster, 'databases', 'needs 1 healthy', 40, 'nodeDrainStartTime');
+  await holdFor(cluster, 'databases', 'needs 1 healthy', 40);
 }
 
 export async function finalizer(cluster: IncidentCluster): Promise<void> {
   const [machine] = await cluster.addReadyGroup('queue', 1);
   await cluster.runPod(machine, { name: 'broker', finalizers: ['queue.corp.example/flush'] });
   await cluster.scaleDownRemoving('queue', machine, 0);
-  await holdFor(cluster, 'queue', 'deletionTimestamp set', 25, 'nodeDrainStartTime');
+  await holdFor(cluster, 'queue', 'deletionTimestamp set', 25);
 }
 
 export async function unfinishedPod(cluster: IncidentCluster): Promise<void> {
@@ -45,7 +52,7 @@ export async function unfinishedPod(cluster: IncidentCluster): Promise<void> {
     labels: { 'cluster.x-k8s.io/drain': 'wait-completed' },
   });
   await cluster.scaleDownRemoving('batch', machine, 0);
-  await holdFor(cluster, 'batch', 'waiting for completion', 180, 'nodeDrainStartTime');
+  await holdFor(cluster, 'batch', 'waiting for completion', 180);
 }
 
 export async function volume(cluster: IncidentCluster): Promise<void> {
@@ -55,7 +62,7 @@ export async function volume(cluster: IncidentCluster): Promise<void> {
     status: { volumesAttached },
   });
   await cluster.scaleDownRemoving('storage', machine, 0);
-  await holdFor(cluster, 'storage', 'volumes to be detached', 18, 'waitForNodeVolumeDetachStartTime');
+  await holdFor(cluster, 'storage', 'volumes to be detached', 18);
 }
 
 export async function hook(cluster: IncidentCluster): Promise<void> {

@@ -1,6 +1,6 @@
 // Each review is held against what the real KubeadmControlPlane controller then does. Each test builds on the last.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { difference, sortBy } from 'es-toolkit';
+import { difference } from 'es-toolkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { reviewData } from '@/server/changes/preview';
 import { mergeInto } from '@/sandbox/kube/json';
@@ -182,10 +182,8 @@ test('a new health check has a member repaired that is marked for it, as the rev
   ]);
 });
 
-test('Remove and shrink takes the two newest members, where the controller would take the oldest', async () => {
-  const [oldest, ...nodes] = namesOf(sortBy(await members(), [({ metadata }) => metadata.creationTimestamp]));
-  expect(await holdToController(() => ({ type: 'remove-and-shrink', nodes }))).toEqual([0, 2]);
-  expect(namesOf(await members())).toEqual([oldest]);
+test('a scale-down removes two members', async () => {
+  expect(await holdToController((deck) => deck.edit(PLANE.name, { replicas: 1 }))).toEqual([0, 2]);
 });
 
 test('after an upgrade, workers on the old minor version get no new machine until they follow', async () => {

@@ -2,34 +2,18 @@
  * When a lower count is sure to cost just the machines marked with `delete-machine`. The mark only ranks a machine
  * within its MachineSet, after those that are being deleted, and the MachineDeployment alone chooses which set shrinks.
  */
-import { findCondition } from '@/lib/kube/conditions';
 import type { KubeObject } from '@/lib/kube/object';
-import { numberAt, stringAt } from '@/lib/base/path';
-import { conditionsOf, KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
-import { isTopology, type Group } from '@/lib/capi/group';
+import { numberAt } from '@/lib/base/path';
+import { KUBEADM_CONTROL_PLANE } from '@/lib/capi/api';
 import type { Machine } from '@/lib/capi/machine';
 import { machineSetsOf } from '@/lib/capi/machine-sets';
 import { isTopologyPaused, pauseOf } from '@/lib/capi/pause';
-import { activityOf } from '@/lib/capi/progress';
+import { activityOf, awaitsController } from '@/lib/capi/progress';
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import type { ShrinkObstacle } from '@/lib/features/nodes/kinds';
 
 const replicasOf = (object: KubeObject | undefined): number => numberAt(object, ['spec', 'replicas']) ?? 0;
-
-/** A topology holds back every edit of an entry that waits for its upgrade. */
-function isBehind(group: Group): boolean {
-  const { cluster, object } = group;
-  if (numberAt(object, ['status', 'observedGeneration']) !== object?.metadata.generation) return true;
-  if (!isTopology(group)) return false;
-  const version =
-    stringAt(object, ['spec', 'template', 'spec', 'version']) ?? stringAt(object, ['spec', 'version']);
-  return (
-    findCondition(conditionsOf(cluster), 'TopologyReconciled')?.status === 'False' ||
-    version !== stringAt(cluster, ['spec', 'topology', 'version']) ||
-    replicasOf(object) !== desiredOf(group)
-  );
-}
 
 interface Shrink extends Scope {
   /** The group's machines that are not being deleted. */
@@ -75,7 +59,7 @@ export function shrinkObstacle(shrink: Shrink): ShrinkObstacle | undefined {
   if (isInRollout(shrink)) return { cause: 'in-rollout' };
   if (machines.length !== desired)
     return { cause: 'scaling', machines: machines.length, desired: desired ?? null };
-  if (isBehind(group) || (group.role === 'worker' && replicasOf(activeSets(shrink)[0]) !== desired))
+  if (awaitsController(group) || (group.role === 'worker' && replicasOf(activeSets(shrink)[0]) !== desired))
     return { cause: 'not-reconciled' };
   const others = machines.filter(
     ({ name, markedForDeletion }) => markedForDeletion && !chosen.includes(name),
