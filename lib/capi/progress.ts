@@ -96,10 +96,17 @@ export function unhealthyNamesOf({ machines }: GroupProgress): string[] {
     .map(({ name, nodeName }) => nodeName ?? name);
 }
 
-/** Whether an edit has yet to reach the group's controller. A topology holds back all of an entry that waits for its upgrade. */
+/** Whether an edit has yet to reach the group's controller, or that controller does not say what it has seen. */
 export function awaitsController(group: Group): boolean {
+  const { object } = group;
+  return (
+    !object || observedGenerationOf(object) === undefined || isUnobserved(object) || awaitsTopology(group)
+  );
+}
+
+/** A topology holds back all of an entry that waits for its upgrade. */
+export function awaitsTopology(group: Group): boolean {
   const { cluster, object } = group;
-  if (!object || isUnobserved(object)) return true;
   if (!isTopology(group)) return false;
   const version =
     stringAt(object, ['spec', 'template', 'spec', 'version']) ?? stringAt(object, ['spec', 'version']);
@@ -112,5 +119,9 @@ export function awaitsController(group: Group): boolean {
 
 /** Not every control plane reports what it has seen. */
 export function isUnobserved(object: KubeObject): boolean {
-  return (numberAt(object, ['status', 'observedGeneration']) ?? Infinity) < (object.metadata.generation ?? 0);
+  return (observedGenerationOf(object) ?? Infinity) < (object.metadata.generation ?? 0);
+}
+
+function observedGenerationOf(object: KubeObject): number | undefined {
+  return numberAt(object, ['status', 'observedGeneration']);
 }

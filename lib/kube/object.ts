@@ -69,6 +69,11 @@ export function sameObject(a: ObjectRef, b: ObjectRef): boolean {
   return a.group === b.group && a.kind === b.kind && a.name === b.name && a.namespace === b.namespace;
 }
 
+/** The names are compared first, since this runs over every object of a namespace. */
+export function isSameObject(a: KubeObject, b: KubeObject): boolean {
+  return a.metadata.name === b.metadata.name && sameObject(refOf(a), refOf(b));
+}
+
 export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
   return metadata.ownerReferences?.find((owner) => owner.controller);
 }

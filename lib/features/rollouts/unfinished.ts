@@ -2,7 +2,7 @@
 import { counterOf } from '@/lib/capi/api';
 import { isTopology } from '@/lib/capi/group';
 import {
-  awaitsController,
+  awaitsTopology,
   groupProgressOf,
   isUnobserved,
   type GroupActivity,
@@ -19,20 +19,27 @@ export interface Unfinished {
   stalled: boolean;
 }
 
-export function unfinishedOf(
-  scope: Scope,
-  cluster: Required<MachinesAndNodes>,
-  now: number,
-): Unfinished | undefined {
+/** By its own object and its machines. Without `nodes`, Cluster API's view of them stands in. */
+export function unreadyOf(scope: Scope, cluster: MachinesAndNodes, now: number): Unfinished | undefined {
   const { group } = scope;
   const { members, hosted, activity, stalledForMs } = groupProgressOf(scope, cluster, now);
   const desired = desiredOf(group) ?? members.length;
   const ready = hosted
     ? ((group.object && counterOf(group.object, 'readyReplicas')) ?? desired)
-    : members.filter(({ node }) => node?.ready).length;
-  const unobserved = awaitsController(group) || (isTopology(group) && isUnobserved(group.cluster));
+    : members.filter(({ node, machine }) => (cluster.nodes ? node : machine)?.ready).length;
+  const unobserved = !group.object || isUnobserved(group.object);
   const cause = activity ?? (unobserved ? 'unobserved' : ready < desired && 'not-ready');
   return cause
     ? { group: group.name, cause, ready, desired, stalled: stalledForMs !== undefined }
     : undefined;
+}
+
+/** Also counts what its topology has yet to hand to it. */
+export function unfinishedOf(scope: Scope, cluster: MachinesAndNodes, now: number): Unfinished | undefined {
+  const { group } = scope;
+  const unready = unreadyOf(scope, cluster, now);
+  if (unready || !(awaitsTopology(group) || (isTopology(group) && isUnobserved(group.cluster))))
+    return unready;
+  const desired = desiredOf(group) ?? 0;
+  return { group: group.name, cause: 'unobserved', ready: desired, desired, stalled: false };
 }

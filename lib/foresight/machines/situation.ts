@@ -5,7 +5,7 @@ import { toMachine, type Machine } from '@/lib/capi/machine';
 import type { NodeLookup } from '@/lib/capi/members';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { withTopologies } from '@/lib/capi/topology/reconcile';
-import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
+import { isSameObject, type KubeObject } from '@/lib/kube/object';
 import { targetOf, type Write } from '@/lib/plan/write';
 import type { WorkloadView } from '@/lib/foresight/workload-view';
 
@@ -28,9 +28,8 @@ export interface Situation extends Observations, Pick<ClusterSnapshot, 'objects'
 /** The objects as they will be once the writes have landed. */
 export function writtenObjects(objects: KubeObject[], writes: Write[]): KubeObject[] {
   const own = writes.filter(({ on }) => on === 'management');
-  const untouched = objects.filter(
-    (object) => !own.some((write) => sameObject(refOf(targetOf(write)), refOf(object))),
-  );
+  const targets = own.map(targetOf);
+  const untouched = objects.filter((object) => !targets.some((target) => isSameObject(target, object)));
   return [...untouched, ...own.flatMap(({ after }) => after ?? [])];
 }
 
