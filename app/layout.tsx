@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { Frame } from '@/components/shell/Frame';
 import { Providers } from '@/components/shell/Providers';
 import { BASE_PATH } from '@/lib/api/urls';
-import { apply, preview } from './actions';
+import * as actions from './actions';
 
 export const metadata: Metadata = {
   title: { default: 'Nodedeck', template: '%s · Nodedeck' },
@@ -19,7 +19,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
     <html lang="en" suppressHydrationWarning>
       <body>
         <InitColorSchemeScript attribute="class" nonce={nonce} />
-        <Providers nonce={nonce} actions={{ preview, apply }}>
+        <Providers nonce={nonce} actions={{ ...actions }}>
           <Frame>{children}</Frame>
         </Providers>
       </body>

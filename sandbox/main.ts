@@ -37,10 +37,8 @@ function plane(name: ClusterName): ControlPlane {
 const commands: Commands = {
   async start({ setup, crds }) {
     planes = await startSandbox(workspace, setup, crds, (line) => report({ type: 'progress', line }));
-    return {
-      management: plane('management').kubeconfigPath,
-      production: setup.clusters === 'both' ? plane('production').kubeconfigPath : undefined,
-    };
+    const paths = Object.fromEntries(planes.map(({ name, kubeconfigPath }) => [name, kubeconfigPath]));
+    return { ...paths, management: plane('management').kubeconfigPath };
   },
   stopApiServer: ({ cluster }) => plane(cluster).stopApiServer(),
   startApiServer: ({ cluster }) => plane(cluster).startApiServer(),

@@ -3,12 +3,11 @@ import type { Crd } from '@/sandbox/crds/define';
 import type { KeyPair } from '@/sandbox/host/certificates';
 import type { Setup } from '@/sandbox/scenarios';
 
-export type ClusterName = 'management' | 'production';
+export const FLEET = ['staging', 'edge-east', 'edge-west', 'analytics'] as const;
 
-export interface Kubeconfigs {
-  management: string;
-  production?: string;
-}
+export type ClusterName = 'management' | 'production' | (typeof FLEET)[number];
+
+export type Kubeconfigs = { management: string } & Partial<Record<ClusterName, string>>;
 
 export interface Commands {
   /** `crds` take the place of the sandbox's own of the same name. */

@@ -12,7 +12,8 @@ export interface Setup {
   stateful: boolean;
   /** Whether the Machine Config Operator runs, in every cluster. */
   openshift: boolean;
-  clusters: 'both' | 'management';
+  /** `fleet` has four small clusters besides `management` and `production`. */
+  clusters: 'both' | 'management' | 'fleet';
 }
 
 interface Scenario {
@@ -33,6 +34,10 @@ export const SCENARIOS: Record<string, Scenario> = {
   },
   incidents: { description: 'a group for each way of being stuck', setup: { incidents: true } },
   stateful: { description: 'Postgres on local volumes, and Kafka on zonal ones', setup: { stateful: true } },
+  fleet: {
+    description: 'six clusters with labels and two images, one of them from a ClusterClass',
+    setup: { clusters: 'fleet' },
+  },
   openshift: {
     description: "OpenShift's Machine Config Operator, with one degraded node",
     setup: { openshift: true },

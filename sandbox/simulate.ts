@@ -31,7 +31,8 @@ export async function simulate(
     store,
     plane,
     workload: new Store(plane.client),
-    withClass: setup.clusterClass && plane === planes.at(-1),
+    withClass: SHAPES[plane.name].withClass ?? (setup.clusterClass && plane === planes.at(-1)),
+    labels: setup.clusters === 'fleet' ? SHAPES[plane.name].labels : undefined,
   }));
 
   for (const { plane, workload } of clusters) {

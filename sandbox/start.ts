@@ -6,11 +6,19 @@ import { installCrds } from '@/sandbox/crds/install';
 import { type ControlPlane, startControlPlane } from '@/sandbox/host/control-plane';
 import type { Workspace } from '@/sandbox/host/workspace';
 import { openshiftCrds } from '@/sandbox/openshift/crds';
+import { FLEET, type ClusterName } from '@/sandbox/protocol';
 import { findBubblewrap } from '@/sandbox/real/confine';
 import { FOLDER_VARIABLE, type ManagerRelease, readFolder } from '@/sandbox/real/folder';
 import { prepareManagers } from '@/sandbox/real/managers';
 import type { Setup } from '@/sandbox/scenarios';
 import { simulate } from '@/sandbox/simulate';
+
+/** The last is the main cluster, which gets what a scenario adds. */
+const WORKLOAD_CLUSTERS: Record<Setup['clusters'], ClusterName[]> = {
+  management: [],
+  both: ['production'],
+  fleet: [...FLEET, 'production'],
+};
 
 /** Cluster API's own programs, if the user has brought them. */
 function realClusterApi({ apiVersion }: Setup): ManagerRelease[] | undefined {
@@ -37,7 +45,7 @@ export async function startSandbox(
   onProgress('Starting Kubernetes');
   const planes = await Promise.all([
     startControlPlane('management', workspace, binaries),
-    ...(setup.clusters === 'both' ? [startControlPlane('production', workspace, binaries)] : []),
+    ...WORKLOAD_CLUSTERS[setup.clusters].map((name) => startControlPlane(name, workspace, binaries)),
   ]);
   const [management] = planes;
 

@@ -10,4 +10,12 @@ const changes = new Counter({
 });
 for (const outcome of ['applied', 'refused', 'failed']) changes.inc({ outcome }, 0);
 
-export const metrics = { registry, changes };
+const steps = new Counter({
+  name: 'nodedeck_operation_steps_total',
+  help: 'Steps of operations that this replica has finished, skipped or halted.',
+  labelNames: ['outcome'],
+  registers: [registry],
+});
+for (const outcome of ['done', 'skipped', 'halted']) steps.inc({ outcome }, 0);
+
+export const metrics = { registry, changes, steps };

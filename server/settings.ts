@@ -23,6 +23,11 @@ export const settingsSchema = z.object({
   namespace: z.string().optional(),
   /** Context names by `NS/NAME` of the cluster that each reaches. */
   workloadContexts: z.record(z.string(), z.string()).default({}),
+  /** Where operations are kept. By default `namespace`, else that of the context. */
+  stateNamespace: z.string().optional(),
+  /** Holds the key that signs operations, where there is no session secret. */
+  stateFolder: z.string().optional(),
+  approvalTerm: z.number().default(7 * 86_400),
   port: z.number(),
   token: z.string().min(1),
   /** With this, people sign in, and the token opens nothing. */

@@ -67,7 +67,8 @@ export interface TestSandbox {
 export async function startTestSandbox(options: TestSandboxOptions = {}): Promise<TestSandbox> {
   const { flavour = setupOf(options.scenario).apiVersion as Flavour } = options;
   const apiVersion = flavour === 'v1beta1' || flavour === 'upstream-v1.10' ? 'v1beta1' : 'v1beta2';
-  const clusters = options.clusters ?? (flavour === 'v1beta2' ? 'both' : 'management');
+  const clusters =
+    options.clusters ?? (flavour === 'v1beta2' ? setupOf(options.scenario).clusters : 'management');
   const folders = flavour.startsWith('upstream')
     ? [flavour.replace('upstream', 'cluster-api'), 'providers/vsphere']
     : [];

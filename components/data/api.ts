@@ -55,6 +55,10 @@ const UNCACHED = { staleTime: Infinity, gcTime: 0 };
 export const useLive: UseRoute = (url) =>
   useRoute([LIVE], url, { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData });
 
+/** An operation's record sends no signal to someone who has signed in, since they may not watch it themselves. */
+export const useFrequent: UseRoute = (url) =>
+  useRoute([LIVE], url, { refetchInterval: POLL_MS / 2, placeholderData: keepPreviousData });
+
 /** An answer that no signal announces, and that many components share. */
 export const useSlow: UseRoute = (url) =>
   useRoute([SLOW], url, { refetchInterval: REFRESH_MS, staleTime: REFRESH_MS / 2 });

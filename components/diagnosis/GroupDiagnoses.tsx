@@ -1,5 +1,6 @@
 import Button from '@mui/material/Button';
 import { useState, type ReactNode } from 'react';
+import { DialogLink } from '@/components/ui/DialogLink';
 import { Status } from '@/components/ui/Status';
 import type { NoticeView } from '@/lib/features/groups/group-row';
 import { DiagnosisLine } from './DiagnosisLine';
@@ -35,9 +36,14 @@ export function GroupDiagnoses({
       {expanded && omitted > 0 && (
         <Status tone="info">{omitted} more are on the pages of their nodes.</Status>
       )}
-      {untold.map(({ severity, message }) => (
+      {untold.map(({ kind: cause, severity, message }) => (
         <Status key={message} tone={severity}>
-          {message}
+          {message}{' '}
+          {cause === 'BehindControlPlane' && (
+            <DialogLink query={{ start: 'upgrade' }} underline="always">
+              Upgrade cluster
+            </DialogLink>
+          )}
         </Status>
       ))}
       {error && <Status tone="unknown">Cannot tell whether it is stuck. {error.message}</Status>}

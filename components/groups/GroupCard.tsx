@@ -17,10 +17,11 @@ import { useReview } from '@/components/review/ReviewProvider';
 import { RolloutLine } from '@/components/rollouts/RolloutLine';
 import { useRollout } from '@/components/rollouts/useRollout';
 import { ActionMenu, type MenuAction } from '@/components/ui/ActionMenu';
-import { groupNeed } from '@/lib/capi/rights';
+import { groupNeed, need } from '@/lib/capi/rights';
 import type { WellKnownGroup } from '@/lib/capi/group';
 import { groupAnchor } from '@/lib/api/urls';
 import type { GroupRow } from '@/lib/features/groups/group-row';
+import type { GroupActionKind } from '@/lib/features/nodes/kinds';
 import type { Segment } from '@/lib/capi/segment';
 import { GROUP_DIALOG_PARAMS } from './dialog-params';
 import { FamilyLine } from './family/FamilyLine';
@@ -54,11 +55,27 @@ function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
   const obstacle = (verb: 'create' | 'delete'): MenuAction['obstacle'] =>
     obstacleTo(groupNeed(verb, group, cluster.name)) ??
     (notAWorker || (activity === 'Deleting' && 'It is being deleted.'));
+  const nodeObstacle =
+    useWriteObstacle('workload')(need('patch', { group: '', kind: 'Node' })) ??
+    (group.nodes === 0 && 'It has no nodes.');
+  const onNodes = (label: string, type: GroupActionKind): MenuAction => ({
+    label,
+    obstacle: nodeObstacle,
+    onSelect: () => review({ cluster, change: { type, group: { name, kind } } }),
+  });
   return (
     <ActionMenu
       label={`Actions for ${name}`}
       actions={[
         ...rolloutActions,
+        onNodes('Cordon group', 'cordon-group'),
+        onNodes('Uncordon group', 'uncordon-group'),
+        onNodes('Drain group', 'drain-group'),
+        {
+          label: 'Move to a new group',
+          obstacle: obstacle('create') || obstacle('delete'),
+          onSelect: () => void setDialog({ dialog: 'move', group: name }, NEW_HISTORY_ENTRY),
+        },
         {
           label: 'Clone group',
           obstacle: obstacle('create'),

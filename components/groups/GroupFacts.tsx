@@ -4,6 +4,7 @@ import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
 import { StalledBadge } from '@/components/diagnosis/StalledBadge';
 import { GroupCapacity } from '@/components/nodes/GroupCapacity';
+import { GroupOperation } from '@/components/operations/OperationBanner';
 import { Status } from '@/components/ui/Status';
 import { describeOwner } from '@/lib/kube/gitops';
 import { count } from '@/lib/base/text';
@@ -41,6 +42,7 @@ export function GroupBadges({ group }: Props): ReactNode {
         <Status tone="busy">{activity === 'Updating' ? `Updating ${upToDate}/${desired}` : activity}</Status>
       )}
       {paused && <Status tone="paused">{PAUSES[paused]}</Status>}
+      <GroupOperation group={group.name} />
       {topology && (
         <Chip variant="outlined" label="ClusterClass" title="Edits go to the Cluster's topology." />
       )}

@@ -26,6 +26,8 @@ import { GroupsMenu } from './GroupsMenu';
 const ConfigureDialog = lazy(() => import('./dialog/ConfigureDialog'));
 const AddDialog = lazy(() => import('./dialog/AddDialog'));
 
+const MoveDialog = lazy(() => import('@/components/operations/start/MoveDialog'));
+
 /** A row keeps its identity until it changes, so one node's trouble redraws one card. */
 const Card = memo(GroupCard);
 
@@ -129,6 +131,7 @@ export function GroupsPage(): ReactNode {
         {params.dialog === 'add' && (
           <AddDialog name={params.name ?? undefined} source={params.group ?? undefined} onClose={close} />
         )}
+        {params.dialog === 'move' && params.group && <MoveDialog group={params.group} onClose={close} />}
       </Suspense>
     </NodeManagement>
   );

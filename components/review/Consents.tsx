@@ -21,7 +21,7 @@ interface ConsentState {
   obstacle?: string;
 }
 
-export function useConsents(review: Review | undefined): ConsentState {
+export function useConsents(review: Pick<Review, 'consents' | 'confirmName'> | undefined): ConsentState {
   const { consents: required = [], confirmName } = review ?? {};
   const [typedName, setTypedName] = useState('');
   // These are the very objects of one review, so a new review starts without a tick.
@@ -56,9 +56,13 @@ export function Consents({
   typedName,
   setTypedName,
 }: ConsentState): ReactNode {
-  if (required.length === 0) return null;
+  if (required.length === 0 && !confirmName) return null;
   return (
-    <Box role="group" aria-label="Consents" sx={{ display: 'grid', px: 3, pt: 1.5 }}>
+    <Box
+      role="group"
+      aria-label="Consents"
+      sx={{ display: 'grid', flex: 'none', px: 3, pt: 1.5, maxHeight: '35vh', overflow: 'auto' }}
+    >
       {required.filter(takesTick).map((consent, index) => (
         <FormControlLabel
           key={index}

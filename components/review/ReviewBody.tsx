@@ -25,7 +25,7 @@ export function ReviewBody({
   onOverride,
 }: {
   review: Review;
-  onOverride: (change: Change) => void;
+  onOverride?: (change: Change) => void;
 }): ReactNode {
   const { conflicts, override, blockers, fields, dryRun, writeCount, foresight } = review;
   if (override) {
@@ -34,7 +34,7 @@ export function ReviewBody({
         <Alert
           severity="warning"
           action={
-            <Button color="inherit" onClick={() => onOverride(override)}>
+            <Button color="inherit" onClick={() => onOverride?.(override)}>
               Keep my values
             </Button>
           }

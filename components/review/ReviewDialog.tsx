@@ -7,24 +7,23 @@ import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
 import FormControlLabel from '@mui/material/FormControlLabel';
 import Skeleton from '@mui/material/Skeleton';
-import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { useActions } from '@/components/data/actions';
 import { SLOW } from '@/components/data/api';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { QueryError } from '@/components/ui/StateNotice';
 import type { Change } from '@/lib/api/changes';
 import { applyObstacle, type Review } from '@/lib/api/review';
-import { LONGEST_REASON } from '@/lib/features/activity/change-event';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { Consents, useConsents } from './Consents';
+import { ReasonField } from './ReasonField';
 import { ReviewBody } from './ReviewBody';
-import type { ChangeActions, ReviewRequest } from './request';
+import type { ReviewRequest } from './request';
 
 interface Props {
   request: ReviewRequest;
-  actions: ChangeActions;
   onApplied: (result: { message: string; warnings: string[] }) => void;
   onClose: () => void;
 }
@@ -32,8 +31,9 @@ interface Props {
 const NO_ANSWER =
   'Nodedeck did not answer, so the change may or may not have been made. Applying it again is safe.';
 
-export default function ReviewDialog({ request, actions, onApplied, onClose }: Props): ReactNode {
+export default function ReviewDialog({ request, onApplied, onClose }: Props): ReactNode {
   const { cluster } = request;
+  const actions = useActions();
   const client = useQueryClient();
   const [change, setChange] = useState<Change>(request.change);
   const [reason, setReason] = useState('');
@@ -118,14 +118,7 @@ export default function ReviewDialog({ request, actions, onApplied, onClose }: P
       </DialogContent>
       <Consents {...consents} />
       <DialogActions>
-        <TextField
-          label="Reason for the audit trail (optional)"
-          value={reason}
-          onChange={({ target }) => setReason(target.value)}
-          autoComplete="off"
-          slotProps={{ htmlInput: { maxLength: LONGEST_REASON } }}
-          sx={{ flex: 1, mr: 2 }}
-        />
+        <ReasonField value={reason} onChange={setReason} />
         <Button autoFocus disabled={apply.isPending} onClick={onClose}>
           Back
         </Button>

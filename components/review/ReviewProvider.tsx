@@ -3,23 +3,17 @@ import Snackbar from '@mui/material/Snackbar';
 import { useIsMutating } from '@tanstack/react-query';
 import { createContext, lazy, Suspense, use, useState, type ReactNode } from 'react';
 import { useBackGuard } from '@/components/ui/back-guard';
-import type { ChangeActions, ReviewRequest } from './request';
+import type { ReviewRequest } from './request';
 
 const ReviewContext = createContext<(request: ReviewRequest) => void>(() => undefined);
 const ReviewDialog = lazy(() => import('./ReviewDialog'));
 
-/** Opens "Review changes" for a change. It is the only way in which the console writes. */
+/** Opens "Review changes" for a change. Only an operation writes in another way. */
 export function useReview(): (request: ReviewRequest) => void {
   return use(ReviewContext);
 }
 
-export function ReviewProvider({
-  actions,
-  children,
-}: {
-  actions: ChangeActions;
-  children: ReactNode;
-}): ReactNode {
+export function ReviewProvider({ children }: { children: ReactNode }): ReactNode {
   const [request, setRequest] = useState<ReviewRequest>();
   const isApplying = useIsMutating() > 0;
   const [outcome, setOutcome] = useState<{ message: string; warnings: string[] }>();
@@ -34,7 +28,6 @@ export function ReviewProvider({
         <Suspense>
           <ReviewDialog
             request={request}
-            actions={actions}
             onClose={() => setRequest(undefined)}
             onApplied={(result) => {
               setRequest(undefined);

@@ -1,12 +1,6 @@
-import type { ApplyRequest, PreviewRequest } from '@/lib/api/changes';
-import type { ApplyResult, PreviewResult, Worded } from '@/lib/api/review';
+import type { PreviewRequest } from '@/lib/api/changes';
+import type { Worded } from '@/lib/api/review';
 import type { Finding } from '@/lib/plan/finding';
-
-/** The server actions, handed down by the layout, since components do not import from app/. */
-export interface ChangeActions {
-  preview(request: PreviewRequest): Promise<PreviewResult>;
-  apply(request: ApplyRequest): Promise<ApplyResult>;
-}
 
 export interface ReviewRequest extends PreviewRequest {
   onApplied?: () => void;

@@ -4,6 +4,8 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { useConsole } from '@/components/data/console';
+import { OperationBanner } from '@/components/operations/OperationBanner';
+import { StartSlot } from '@/components/operations/StartSlot';
 import { RankingSlot } from '@/components/ranking/RankingSlot';
 import { FreezeBanner } from '@/components/rollouts/Freeze';
 import { Navigation } from './Navigation';
@@ -29,9 +31,11 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           }}
         >
           <FreezeBanner />
+          <OperationBanner />
           {limitNotice && <Alert severity="warning">{limitNotice}</Alert>}
           {children}
           <RankingSlot />
+          <StartSlot />
         </Box>
       </Box>
     </Box>

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useOptionalCluster } from '@/components/data/cluster';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { pageUrl, type ClusterPage } from '@/lib/api/urls';
-import { PAGE_TITLES } from './pages';
+import { FLEET_PAGES, PAGE_TITLES } from './pages';
 
 interface Entry {
   label: string;
@@ -59,7 +59,9 @@ export function Navigation(): ReactNode {
         borderRight: { md: '1px solid var(--mui-palette-divider)' },
       }}
     >
-      <Item label="Clusters" href={pageUrl.clusters()} current={!cluster} />
+      {FLEET_PAGES.map((entry) => (
+        <Item key={entry.label} {...entry} current={!cluster && pathname.startsWith(entry.href)} />
+      ))}
       {cluster && (
         <Typography
           variant="overline"

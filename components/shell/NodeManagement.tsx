@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/cluster';
 import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot';
+import { StartButton } from '@/components/operations/StartSlot';
 import { PodsTabLabel } from '@/components/pods/PodsTabLabel';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { clusterUrl } from '@/lib/api/route-url';
@@ -33,7 +34,15 @@ export function NodeManagement({ page, actions, children }: Props): ReactNode {
   const tabs = TABS.filter((tab) => tab === page || isOffered(tab));
   return (
     <>
-      <PageHeader title="Node Management" actions={actions} />
+      <PageHeader
+        title="Node Management"
+        actions={
+          <>
+            {!isLocal(cluster) && <StartButton type="upgrade">Upgrade cluster</StartButton>}
+            {actions}
+          </>
+        }
+      />
       <Tabs
         value={page}
         aria-label="Node Management"

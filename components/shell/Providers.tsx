@@ -6,15 +6,16 @@ import { ThemeProvider } from '@mui/material/styles';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useEffect, useState, type ReactNode } from 'react';
+import { ActionsContext } from '@/components/data/actions';
 import { followChanges } from '@/components/data/change-stream';
-import type { ChangeActions } from '@/components/review/request';
 import { ReviewProvider } from '@/components/review/ReviewProvider';
 import { NonceContext } from '@/components/ui/nonce';
+import type { Actions } from '@/lib/api/actions';
 import { theme } from './theme';
 
 interface Props {
   nonce?: string;
-  actions: ChangeActions;
+  actions: Actions;
   children: ReactNode;
 }
 
@@ -34,7 +35,9 @@ export function Providers({ nonce, actions, children }: Props): ReactNode {
           <CssBaseline enableColorScheme />
           <QueryClientProvider client={client}>
             <NuqsAdapter>
-              <ReviewProvider actions={actions}>{children}</ReviewProvider>
+              <ActionsContext value={actions}>
+                <ReviewProvider>{children}</ReviewProvider>
+              </ActionsContext>
             </NuqsAdapter>
           </QueryClientProvider>
         </ThemeProvider>

@@ -1,5 +1,12 @@
 import { isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
-import type { ClusterPage } from '@/lib/api/urls';
+import { pageUrl, type ClusterPage } from '@/lib/api/urls';
+
+/** The pages that are about all clusters. */
+export const FLEET_PAGES = [
+  { label: 'Clusters', href: pageUrl.clusters() },
+  { label: 'Fleet', href: pageUrl.fleet() },
+  { label: 'Operations', href: pageUrl.operations() },
+];
 
 export const PAGE_TITLES: Record<ClusterPage, string> = {
   groups: 'Node Groups',

@@ -5,10 +5,10 @@ import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/kube/
 import { cleanInput } from '@/lib/base/text';
 import { pageUrl } from '@/lib/api/urls';
 import type { Place } from '@/lib/features/clusters/place';
-import { PAGE_TITLES, pagesOf } from './pages';
+import { FLEET_PAGES, PAGE_TITLES, pagesOf } from './pages';
 
 export interface Destination {
-  kind: 'Page' | 'Cluster' | 'Group' | 'Node';
+  kind: 'Page' | 'Action' | 'Cluster' | 'Group' | 'Node';
   name: string;
   href: string;
   /** Its cluster, unless that is the open one. */
@@ -20,6 +20,19 @@ const MOST_OF_A_KIND = 6;
 function toDestination({ kind, name, cluster }: Place): Destination {
   const href = kind === 'Group' ? pageUrl.group(cluster, name) : pageUrl.node(cluster, name);
   return { kind, name, href, where: clusterKey(cluster) };
+}
+
+function actionsFor(cluster: ClusterRef | undefined): Destination[] {
+  const own = cluster && !isLocal(cluster) ? cluster : undefined;
+  const actions = {
+    ...(own && {
+      'Upgrade cluster': pageUrl.cluster(own, 'groups', { start: 'upgrade' }),
+      'Add Worker Node Group': pageUrl.cluster(own, 'groups', { dialog: 'add' }),
+    }),
+    'Upgrade several clusters': pageUrl.operations({ start: 'upgrade' }),
+    'Replace image': pageUrl.operations({ start: 'replace-image' }),
+  };
+  return Object.entries(actions).map(([name, href]) => ({ kind: 'Action', name, href }));
 }
 
 /** What matches the text. The server searches, since a cluster may have thousands of nodes. */
@@ -49,7 +62,8 @@ export function useDestinations(text: string): { destinations: Destination[]; se
       ...within(cluster && pagesOf(cluster), (ref, page) =>
         named('Page', PAGE_TITLES[page], pageUrl.cluster(ref, page)),
       ),
-      named('Page', 'Clusters', pageUrl.clusters()),
+      ...FLEET_PAGES.map(({ label, href }) => named('Page', label, href)),
+      ...actionsFor(cluster),
     ].filter(matches),
     ...within(groups.data?.items, (ref, { name }) => named('Group', name, pageUrl.group(ref, name))),
     ...(clusters.data?.items ?? []).map(home),

@@ -14,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A question about a draft. Whatever touches a cluster goes through the review instead. */
+/** A question about a draft or an operation's course. Whatever changes a cluster goes through a review instead. */
 export function ConfirmDialog({
   title,
   confirmLabel,

@@ -5,12 +5,14 @@ import { GROUP_CHANGES } from '@/lib/features/groups/schemas';
 import { HISTORY_CHANGES } from '@/lib/features/history/schemas';
 import { NODE_CONFIG_CHANGES } from '@/lib/features/node-config/schemas';
 import { NODE_CHANGES } from '@/lib/features/nodes/schemas';
+import { OPERATION_CHANGES } from '@/lib/features/operations/schemas';
 import { PLACEMENT_CHANGES } from '@/lib/features/placement/changes/schemas';
 import { REMEDY_CHANGES } from '@/lib/features/remedies/schemas';
 import { RESOURCE_CHANGES } from '@/lib/features/resources/schemas';
 import { ROLLOUT_CHANGES } from '@/lib/features/rollouts/schemas';
 import { RANKING_CHANGES } from '@/lib/features/ranking/schemas';
 import { TEMPLATE_CHANGES } from '@/lib/features/templates/schemas';
+import { clusterRefSchema } from '@/lib/kube/cluster-ref-schema';
 
 export const changeSchema = z.discriminatedUnion('type', [
   ...GROUP_CHANGES,
@@ -23,12 +25,13 @@ export const changeSchema = z.discriminatedUnion('type', [
   ...ROLLOUT_CHANGES,
   ...REMEDY_CHANGES,
   ...PLACEMENT_CHANGES,
+  ...OPERATION_CHANGES,
 ]);
 
 export type Change = z.infer<typeof changeSchema>;
 
 export const previewRequestSchema = z.object({
-  cluster: z.object({ namespace: z.string().min(1), name: z.string().min(1) }),
+  cluster: clusterRefSchema,
   change: changeSchema,
 });
 

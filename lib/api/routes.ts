@@ -6,11 +6,12 @@ import { activityQuerySchema, eventQuerySchema } from '@/lib/features/activity/q
 import type { ClusterRow } from '@/lib/features/clusters/cluster-row';
 import type { ConsoleInfo } from '@/lib/features/clusters/console';
 import type { Place } from '@/lib/features/clusters/place';
-import { placeQuerySchema, rightsQuerySchema } from '@/lib/features/clusters/queries';
+import { clusterQuerySchema, placeQuerySchema, rightsQuerySchema } from '@/lib/features/clusters/queries';
 import type { DiagnosisListing, DiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
 import type { GroupForm, ImageList, NewGroupForm } from '@/lib/features/groups/form-view';
 import type { GroupListing } from '@/lib/features/groups/group-row';
-import { groupFormQuerySchema } from '@/lib/features/groups/queries';
+import type { FleetGroupRow } from '@/lib/features/groups/fleet-row';
+import { fleetGroupQuerySchema, groupFormQuerySchema } from '@/lib/features/groups/queries';
 import { groupOriginSchema } from '@/lib/features/groups/schemas';
 import type { HistoryListing } from '@/lib/features/history/history-view';
 import { historyQuerySchema } from '@/lib/features/history/queries';
@@ -31,6 +32,8 @@ import {
   oneNodeSchema,
 } from '@/lib/features/nodes/queries';
 import type { VolumeRow } from '@/lib/features/nodes/volume-row';
+import { oneOperationSchema, operationQuerySchema } from '@/lib/features/operations/queries';
+import type { OperationDetail, OperationView } from '@/lib/features/operations/view';
 import type { Pin } from '@/lib/features/placement/pin';
 import {
   nodeLabelsQuerySchema,
@@ -59,8 +62,11 @@ import { noParameters, route, routeTable } from './route';
 
 /** Below `/api/`. */
 export const ROOT_ROUTES = routeTable({
-  clusters: route(listQuerySchema).answers<Listing<ClusterRow>>(),
+  clusters: route(clusterQuerySchema).answers<Listing<ClusterRow>>(),
   console: route(noParameters).answers<ConsoleInfo>(),
+  groups: route(fleetGroupQuerySchema).answers<Listing<FleetGroupRow>>(),
+  operations: route(operationQuerySchema).answers<Listing<OperationView>>(),
+  'operations/:id': route(oneOperationSchema).answers<OperationDetail>(),
   places: route(placeQuerySchema).answers<Listing<Place>>(),
 });
 

@@ -27,6 +27,9 @@ export const groupAnchor = (group: string): string => `group-${group}`;
 
 export const pageUrl = {
   clusters: (): string => buildUrl(['clusters']),
+  fleet: (): string => buildUrl(['fleet']),
+  operations: (query?: Query): string => buildUrl(['operations'], query),
+  operation: (id: string): string => buildUrl(['operations', id]),
   /** Where a cluster opens. Without a Cluster object it has no groups. */
   home: (cluster: ClusterRef): string => pageUrl.cluster(cluster, isLocal(cluster) ? 'nodes' : 'groups'),
   cluster: (cluster: ClusterRef, page: ClusterPage, query?: Query): string =>

@@ -4,6 +4,7 @@ import { CLUSTER_WORDING } from '@/lib/features/clusters/wording';
 import { HISTORY_WORDING } from '@/lib/features/history/wording';
 import { NODE_CONFIG_WORDING } from '@/lib/features/node-config/wording';
 import { NODE_WORDING } from '@/lib/features/nodes/wording';
+import { OPERATION_WORDING } from '@/lib/features/operations/wording';
 import { PLACEMENT_WORDING } from '@/lib/features/placement/wording';
 import { RANKING_WORDING } from '@/lib/features/ranking/wording';
 import { REMEDY_WORDING } from '@/lib/features/remedies/wording';
@@ -24,6 +25,7 @@ export const WORDINGS: { [Feature in keyof KindsByFeature]: Wording<KindsByFeatu
   history: HISTORY_WORDING,
   nodeConfig: NODE_CONFIG_WORDING,
   nodes: NODE_WORDING,
+  operations: OPERATION_WORDING,
   placement: PLACEMENT_WORDING,
   ranking: RANKING_WORDING,
   remedies: REMEDY_WORDING,

@@ -12,6 +12,7 @@ import { SETTINGS } from './settings';
 import { desiredOf } from './settings/scaling';
 import type { Scope } from './settings/setting';
 import { DEFAULTS } from './settings/values';
+import { objectVersionOf } from './upgrade-holds';
 
 /** `outdated` is for the strategy OnDelete, with which old machines wait to be deleted by hand. */
 export type GroupActivity = 'deleting' | 'updating' | 'outdated' | 'scaling-up' | 'scaling-down';
@@ -108,11 +109,9 @@ export function awaitsController(group: Group): boolean {
 export function awaitsTopology(group: Group): boolean {
   const { cluster, object } = group;
   if (!isTopology(group)) return false;
-  const version =
-    stringAt(object, ['spec', 'template', 'spec', 'version']) ?? stringAt(object, ['spec', 'version']);
   return (
     findCondition(conditionsOf(cluster), 'TopologyReconciled')?.status === 'False' ||
-    version !== stringAt(cluster, ['spec', 'topology', 'version']) ||
+    objectVersionOf(group) !== stringAt(cluster, ['spec', 'topology', 'version']) ||
     (numberAt(object, ['spec', 'replicas']) ?? 0) !== desiredOf(group)
   );
 }

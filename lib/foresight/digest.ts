@@ -56,7 +56,7 @@ function risksOf({ kind, subjects, params }: Prediction): Risk[] {
 }
 
 /** What will happen also may, so that a review that said "will" covers one that says "may", and not the reverse. */
-function riskItems(prediction: Prediction): unknown[] {
+export function riskItems(prediction: Prediction): unknown[] {
   return risksOf(prediction).flatMap(({ subject, certain }) =>
     (certain ? ['may', 'will'] : ['may']).map((likelihood) => [
       prediction.kind === 'unchecked' ? prediction.params.what.kind : publicKind(prediction.kind),

@@ -148,6 +148,8 @@ export interface PredictionKinds {
   /** `by` is the workload whose pod takes the victim's place. */
   preempted: PodRange & LostPods<PlacedPod & { by: Subject }>;
   outage: { workloads: { workload: Subject; replicas: number }[]; certain: boolean };
+  /** Earlier changes move their pods, perhaps all to one node. */
+  'outage/after-moves': NoParams;
   'cannot-return': { workloads: UnschedulableWorkload[] };
   moves: {
     pods: number;
@@ -158,6 +160,7 @@ export interface PredictionKinds {
   };
 
   // These have no subjects.
+  'moves/destinations': { groups: { name: string; pods: number }[] };
   'moves/empty-nodes': NoParams;
   'moves/none-affected': NoParams;
   'moves/pods-stay': NoParams;

@@ -62,6 +62,7 @@ export interface Transition {
   /** The planner knows that machines may move in ways that the writes do not show. */
   uncounted: boolean;
   otherClusters: Subject[];
+  namesDestinations?: boolean;
   now: number;
 }
 
@@ -151,6 +152,7 @@ export function transitionOf(
     edits: writes.some(({ before, after }) => before && after),
     uncounted: !!impact.uncounted,
     otherClusters: impact.otherClusters ?? [],
+    namesDestinations: impact.namesDestinations,
     now,
   };
 }

@@ -63,6 +63,8 @@ export interface WorkloadView {
   namespaces?: Namespace[];
   /** `undefined` is "could not find out". */
   autoscalerRuns?: boolean;
+  /** The keys of the workloads whose pods will be on other nodes by then than they are here. */
+  movedEarlier?: ReadonlySet<string>;
   /** For each kind that is not fully known, why. */
   gaps: { pods?: DataGap; budgets?: DataGap; daemonSets?: DataGap; drainRules?: DataGap; volumes?: DataGap };
 }

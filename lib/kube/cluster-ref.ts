@@ -14,3 +14,8 @@ export function clusterKey({ namespace, name }: ClusterRef): string {
 export function isLocal(cluster: ClusterRef): boolean {
   return clusterKey(cluster) === clusterKey(LOCAL_CLUSTER);
 }
+
+export function parseClusterKey(key: string): ClusterRef {
+  const [namespace = '', name = ''] = key.split('/');
+  return { namespace, name };
+}

@@ -33,7 +33,7 @@ function writeItem(write: Write): unknown {
 }
 
 /** One item for the kind and one for each subject, so that losing a subject is covered and gaining one is not. */
-function statementItems(table: string, { kind, subjects, context }: Digested): unknown[] {
+export function statementItems(table: string, { kind, subjects, context }: Digested): unknown[] {
   const item = [table, kind, context];
   return [item, ...subjects.map((subject) => [...item, subject.kind, subject.namespace, subject.name])];
 }
@@ -49,7 +49,16 @@ export function digestOf(plan: Plan, { reboots }: NodeImpact, predicted: unknown
     ...reboots.flatMap(({ pool, atOnce }) => range(atOnce).map((place) => ['at once', pool, place])),
     ...predicted.map((item) => ['foresight', item]),
   ];
+  return digestOfItems(items);
+}
+
+export function digestOfItems(items: unknown[]): string {
   return uniq(items.map(hash)).join(SEPARATOR);
+}
+
+/** Covers all that any of them covers. */
+export function unionOfDigests(digests: string[]): string {
+  return uniq(digests.filter(Boolean).flatMap((digest) => digest.split(SEPARATOR))).join(SEPARATOR);
 }
 
 export function isCoveredBy(fresh: string, reviewed: string): boolean {

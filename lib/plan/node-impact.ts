@@ -32,6 +32,8 @@ export interface NodeImpact {
   uncounted?: boolean;
   /** The clusters whose groups change too, through a ClusterClass that they share. */
   otherClusters?: Subject[];
+  /** The review is to say which groups take the pods. */
+  namesDestinations?: boolean;
   /** By a group's name, the size of its new machines as the operator has stated it. */
   statedSizes?: Map<string, Capacity>;
 }

@@ -5,6 +5,7 @@ import type { PlanKinds, Wording } from './kinds';
 import { objectSubject, type Subject } from './subject';
 import { targetOf, verbOf } from './write';
 
+export const AFTER_EARLIER_STEPS = 'It builds on an earlier step, so it is tried when its turn comes.';
 export const READ_ONLY = 'Nodedeck runs with --read-only, so it writes nothing.';
 
 /** "MachineDeployment default". */

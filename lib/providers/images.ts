@@ -1,5 +1,6 @@
 /** What the name of an image tells: `ubuntu-2404-kube-v1.34.3` is Ubuntu 24.04 for Kubernetes 1.34.3. */
 import { uniq } from 'es-toolkit';
+import { compareNames } from '@/lib/base/text';
 import { normaliseVersion } from '@/lib/kube/version';
 import type { TemplateWarning } from './warnings';
 
@@ -20,11 +21,16 @@ const KUBERNETES_VERSION = /(?<![\d.])v?1([._-])([1-9]\d)(?:\1(\d{1,2}))?(?!\d)/
 const OPERATING_SYSTEM =
   /(?<![a-z])(ubuntu|debian|centos|rhel|rocky|alma|oracle|flatcar|photon|talos|bottlerocket|fedora|sles|opensuse|windows|astra|red-?os|alt)(?:[-_ ]?linux)?(?![a-z])/;
 
+/** How a rebuild of the same image is numbered: `-r2`, `-build7`, `-20260105`. */
+const REVISION = /([-_.](r|rev|b|build|v)?\d+)+$/i;
+
 interface NamedVersion {
   minor: string;
   patch?: string;
-  /** The name without the version. */
+  /** The name without the version, and without the revision at its end. */
   family: string;
+  /** The name with another version in the place of this one, spelled alike. */
+  renamed(version: NamedVersion): string;
 }
 
 function versionIn(name: string): NamedVersion | undefined {
@@ -33,8 +39,17 @@ function versionIn(name: string): NamedVersion | undefined {
   // Without a marker only dots count, as dashes also join dates and the parts of an ID.
   const match = marked ?? matches.findLast(([, separator]) => separator === '.');
   if (!match) return undefined;
-  const family = name.slice(0, match.index) + name.slice(match.index + match[0].length);
-  return { minor: `1.${match[2]}`, patch: match[3], family };
+  const [spelled, separator = '.', minor, patch] = match;
+  const [head, tail] = [name.slice(0, match.index), name.slice(match.index + spelled.length)];
+  return {
+    minor: `1.${minor}`,
+    patch,
+    family: head + tail.replace(REVISION, ''),
+    renamed(other) {
+      const parts = [...other.minor.split('.'), ...(patch && other.patch ? [other.patch] : [])];
+      return `${head}${spelled.startsWith('v') ? 'v' : ''}${parts.join(separator)}${tail}`;
+    },
+  };
 }
 
 function agrees(image: NamedVersion, wanted: NamedVersion): boolean {
@@ -73,7 +88,22 @@ export function proposeImage(current: string, version: string, images: ImageOpti
   if (!from || !wanted || agrees(from, wanted)) return undefined;
   const fitting = images.flatMap(({ value, label = value }) => {
     const named = versionIn(label);
-    return named?.family === from.family && agrees(named, wanted) ? [{ value, patch: named.patch }] : [];
+    return named?.family === from.family && agrees(named, wanted)
+      ? [{ value, label, patch: named.patch }]
+      : [];
   });
-  return (fitting.find(({ patch }) => patch) ?? fitting[0])?.value;
+  const newestFirst = fitting.sort((a, b) => compareNames(b.label, a.label));
+  return (newestFirst.find(({ patch }) => patch) ?? newestFirst[0])?.value;
+}
+
+/** What the image for `version` would be called. Nothing if `current` names no version, or that one. */
+export function guessImage(current: string, version: string): string | undefined {
+  const [from, wanted] = [versionIn(current), versionIn(version)];
+  return from && wanted && !agrees(from, wanted) ? from.renamed(wanted) : undefined;
+}
+
+/** The full Kubernetes version that an image was prepared for, as far as it tells. */
+export function versionOfImage({ value, label = value, version }: ImageOption): string | undefined {
+  const named = versionIn(label);
+  return normaliseVersion(version ?? (named?.patch ? `${named.minor}.${named.patch}` : ''));
 }

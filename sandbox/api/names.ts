@@ -25,3 +25,5 @@ export const MACHINE_FINALIZER = 'machine.cluster.x-k8s.io';
 
 export const UNINITIALIZED_TAINT = 'node.cluster.x-k8s.io/uninitialized';
 export const OUTDATED_TAINT = 'node.cluster.x-k8s.io/outdated-revision';
+export const DEFER_UPGRADE = 'topology.cluster.x-k8s.io/defer-upgrade';
+export const HOLD_UPGRADE_SEQUENCE = 'topology.cluster.x-k8s.io/hold-upgrade-sequence';

@@ -2,7 +2,7 @@ import type { Cluster, ClusterClass, PatchDefinition, Variable } from '@/sandbox
 import type { VersionedReference } from '@/sandbox/api/types';
 import type { JsonObject } from '@/sandbox/kube/json';
 import type { Store } from '@/sandbox/kube/store';
-import { type ClusterShape, roleLabel, SMALL } from '@/sandbox/seed/shapes';
+import { annotationsOf, type ClusterShape, roleLabel, SMALL } from '@/sandbox/seed/shapes';
 import * as t from '@/sandbox/seed/templates';
 
 const CLASS = 'vsphere-standard';
@@ -88,11 +88,13 @@ async function seedClass(store: Store, namespace: string): Promise<void> {
   });
 }
 
+const DEFAULTS = { ...SMALL, image: t.IMAGE };
+
 /** The values in which a size differs from the class's defaults. */
 function variablesFor(wanted: t.Size): { overrides: Variable[] } | undefined {
   const overrides = Object.entries(wanted)
     .map(([name, value]: [string, unknown]) => ({ name, value }))
-    .filter(({ name, value }) => value !== SMALL[name as keyof t.Size]);
+    .filter(({ name, value }) => value !== DEFAULTS[name as keyof t.Size]);
   return overrides.length > 0 ? { overrides } : undefined;
 }
 
@@ -108,7 +110,7 @@ export async function seedClassCluster(
     name: group.name,
     class: WORKER_CLASS,
     replicas: group.replicas,
-    metadata: { labels: { [roleLabel(group.role)]: '' } },
+    metadata: { labels: { [roleLabel(group.role)]: '' }, annotations: annotationsOf(group) },
     variables: variablesFor(group.size),
     healthCheck: group.healthCheck ? undefined : { enabled: false },
   }));

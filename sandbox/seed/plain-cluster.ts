@@ -10,7 +10,7 @@ import { referenceTo } from '@/sandbox/capi/machine-factory';
 import { type JsonObject, mergeInto } from '@/sandbox/kube/json';
 import type { Metadata } from '@/sandbox/kube/object';
 import type { Draft, Store } from '@/sandbox/kube/store';
-import { type ClusterShape, roleLabel, type WorkerShape } from '@/sandbox/seed/shapes';
+import { annotationsOf, type ClusterShape, roleLabel, type WorkerShape } from '@/sandbox/seed/shapes';
 import * as t from '@/sandbox/seed/templates';
 
 function named({ name: clusterName, namespace }: ClusterShape, name: string): Metadata {
@@ -35,15 +35,16 @@ function machineTemplate(store: Store, shape: ClusterShape, group: string, size:
 export async function seedWorkers(
   store: Store,
   shape: ClusterShape,
-  { name, replicas, size, role, healthCheck }: WorkerShape,
+  workers: WorkerShape,
   patch: object = {},
 ): Promise<void> {
+  const { name, replicas, size, role, healthCheck } = workers;
   const clusterName = shape.name;
   const infrastructureRef = await machineTemplate(store, shape, name, size);
   const configRef = await createTemplate(store, shape, 'KubeadmConfigTemplate', name, t.WORKER_BOOTSTRAP);
   const deployment: Draft<MachineDeployment> = {
     kind: 'MachineDeployment',
-    metadata: named(shape, name),
+    metadata: { ...named(shape, name), annotations: annotationsOf(workers) },
     spec: {
       clusterName,
       replicas,

@@ -8,7 +8,7 @@ import { isFalse, isTrue } from '@/sandbox/kube/conditions';
 import type { Node, Pod } from '@/sandbox/kube/core';
 import { valueAt } from '@/sandbox/kube/json';
 import { base64 } from '@/sandbox/kube/kubeconfig';
-import { labelOf } from '@/sandbox/kube/object';
+import { labelOf, type Labels } from '@/sandbox/kube/object';
 import type { Store } from '@/sandbox/kube/store';
 import { registerNode } from '@/sandbox/kubelet/register';
 import { seedClassCluster } from '@/sandbox/seed/class-cluster';
@@ -24,10 +24,11 @@ interface SeedOptions {
   plane: ControlPlane;
   workload: Store;
   withClass: boolean;
+  labels?: Labels;
 }
 
 /** Fills one cluster, and resolves when its machines and pods have settled. */
-export async function seedCluster({ store, plane, workload, withClass }: SeedOptions): Promise<void> {
+export async function seedCluster({ store, plane, workload, withClass, labels }: SeedOptions): Promise<void> {
   const shape = SHAPES[plane.name];
   const { name, namespace } = shape;
   await store.client.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
@@ -42,6 +43,15 @@ export async function seedCluster({ store, plane, workload, withClass }: SeedOpt
     controlPlaneEndpoint: { host: LOOPBACK, port: plane.port },
     clusterNetwork: { pods: { cidrBlocks: ['10.128.0.0/9'] } },
   });
+  if (labels) {
+    const path = await store.client.pathOf({
+      apiVersion: store.apiVersionOf('Cluster') ?? '',
+      kind: 'Cluster',
+      namespace,
+      name,
+    });
+    await store.client.request('PATCH', path, { metadata: { labels } });
+  }
   for (const manifest of STORAGE_MANIFESTS) await workload.client.create(manifest);
   await seedHosts(store, namespace);
   if (name === 'production') await seedUnidentifiedNode(workload);

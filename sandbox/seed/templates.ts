@@ -14,10 +14,11 @@ export interface Size {
   numCPUs: number;
   memoryMiB: number;
   diskGiB: number;
+  image?: string;
 }
 
-export const vsphereMachine = (size: Size): JsonObject => ({
-  template: IMAGE,
+export const vsphereMachine = ({ image = IMAGE, ...size }: Size): JsonObject => ({
+  template: image,
   cloneMode: 'fullClone',
   server: VCENTER,
   datacenter: 'dc-1',

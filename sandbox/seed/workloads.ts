@@ -41,7 +41,12 @@ connecting to feature-store.shop:6379
 error: dial tcp: lookup feature-store.shop: no such host
 fatal: cannot start without the feature store`;
 
-const APPS: Record<ClusterName, App[]> = {
+const SMALL_CLUSTER: App[] = [
+  ...SYSTEM,
+  { id: 'web/frontend', replicas: 2, requests: ['250m', '256Mi'], budget: ONE_AT_A_TIME },
+];
+
+const APPS: Partial<Record<ClusterName, App[]>> = {
   management: [
     ...SYSTEM,
     { id: 'capi-system/capi-controller-manager', requests: ['100m', '256Mi'] },
@@ -90,6 +95,8 @@ const APPS: Record<ClusterName, App[]> = {
   ],
 };
 
+const appsOf = (cluster: ClusterName): App[] => APPS[cluster] ?? SMALL_CLUSTER;
+
 function podTemplate(app: App, name: string): object {
   const { image = `registry.corp.example/${app.id}:1.4.2`, home = 'worker' } = app;
   const requests = app.requests && { cpu: app.requests[0], memory: app.requests[1] };
@@ -134,11 +141,11 @@ export function manifestsOf(app: App): Manifest[] {
 }
 
 /** Namespaces repeat, each before the first object that needs it. */
-export const workloadsOf = (cluster: ClusterName): Manifest[] => APPS[cluster].flatMap(manifestsOf);
+export const workloadsOf = (cluster: ClusterName): Manifest[] => appsOf(cluster).flatMap(manifestsOf);
 
 /** How many pods each app has, by its `app` label. A DaemonSet has one on every node. */
 export const podCountsOf = (cluster: ClusterName, nodes: number): [string, number][] =>
-  APPS[cluster].map(({ id, kind, replicas = 1 }) => [
+  appsOf(cluster).map(({ id, kind, replicas = 1 }) => [
     id.replace(/.*\//, ''),
     kind === 'DaemonSet' ? nodes : replicas,
   ]);

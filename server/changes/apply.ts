@@ -98,7 +98,7 @@ async function carryOut(session: Session, request: ApplyRequest, attempt: Attemp
       if (isHeld && (await writeAll(writes, context, journal, lock)) === 'tried') {
         const whole = journal.failures.size === 0;
         attempt.outcome = whole ? 'applied' : 'failed';
-        if (whole) onApplied?.();
+        if (whole) await onApplied?.();
         const landed = writes.filter((write) => journal.isDone(write));
         const unrecorded = snapshot ? await revisions.record(snapshot, landed) : [];
         const isGuarded = effects.length > 0 || writes.some(({ after }) => !after);

@@ -1,23 +1,25 @@
 /** From a change to its plan, what that plan will do, and its digest. Preview and apply both start here. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '@/lib/base/collections';
 import { runInSlices } from '@/lib/base/steps';
 import type { Change } from '@/lib/api/changes';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import { hasLimits, limitWarnings, usageOf, type Usage } from '@/lib/features/clusters/limits';
 import { claimsHosts, hostWarnings } from '@/lib/features/groups/hosts';
 import { bootstrapFindings } from '@/lib/features/node-config/bootstrap/review';
+import { groupKeyOf, isTouched, occupiedGroups } from '@/lib/features/operations/occupied';
 import { lossConsents } from '@/lib/foresight/consents';
 import { foresightDigestItems } from '@/lib/foresight/digest';
 import { foresee, needsWorkloadView } from '@/lib/foresight/foresee';
-import type { GroupChange } from '@/lib/foresight/group-changes';
+import { subjectOfGroup, type GroupChange } from '@/lib/foresight/group-changes';
 import { objectsAfter, type GroupEffect } from '@/lib/foresight/machines/machines';
 import type { Foresight } from '@/lib/foresight/prediction';
-import { transitionOf } from '@/lib/foresight/transition';
+import { transitionOf, type Transition } from '@/lib/foresight/transition';
 import { viewAfter } from '@/lib/foresight/workloads-after';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import type { KubeObject } from '@/lib/kube/object';
 import { digestOf } from '@/lib/plan/digest';
-import { blocker, type Finding } from '@/lib/plan/finding';
+import { blocker, warning, type Finding } from '@/lib/plan/finding';
 import { ownerWarnings } from '@/lib/plan/owners';
 import type { Plan } from '@/lib/plan/plan';
 import type { Proposal } from '@/lib/plan/proposal';
@@ -26,6 +28,7 @@ import type { Filter } from '@/lib/scheduling/filters/filter';
 import type { Session } from '@/server/fleet/session';
 import { listHosts } from '@/server/readers/catalogs';
 import { readManagement } from '@/server/readers/management';
+import { readOperations } from '@/server/readers/operations';
 import { readWorkloadView } from '@/server/readers/workload-view';
 import { readMachineOutcome } from './effects';
 import type { PlanContext, Planned } from './planner';
@@ -34,6 +37,7 @@ import { planChange } from './planners';
 /** Its plan has the planner's findings and consents, and those that any change can have. */
 export interface Assessment extends Proposal<Change>, Omit<Planned, 'proposal'> {
   effects: GroupEffect[];
+  transition: Transition;
   foresight: Foresight;
   digest: string;
 }
@@ -57,6 +61,25 @@ async function hostFindings({ session, cluster }: PlanContext, changes: GroupCha
   return hostWarnings(
     changes,
     changes.some(claimsHosts) ? await listHosts(client, cluster.namespace) : undefined,
+  );
+}
+
+async function operationWarnings(
+  { session, cluster }: PlanContext,
+  changes: GroupChange[],
+  writes: Write[],
+): Promise<Finding[]> {
+  const touched =
+    session.operation || writes.length === 0 ? [] : changes.filter((change) => isTouched(change, writes));
+  if (touched.length === 0) return [];
+  const occupied = occupiedGroups(
+    (await readOperations(session)).records.flatMap(({ operation }) => operation ?? []),
+  );
+  return [...groupBy(touched, (change) => occupied.get(groupKeyOf(cluster, change)))].flatMap(
+    ([operation, own]) =>
+      operation
+        ? warning('in-operation/edit', own.map(subjectOfGroup), { id: operation.id, goal: operation.goal })
+        : [],
   );
 }
 
@@ -84,6 +107,7 @@ export async function assess(
     ...ownerWarnings(writes),
     ...proposal.plan.findings,
     ...(await hostFindings(context, transition.groupChanges)),
+    ...(await operationWarnings(context, transition.groupChanges, writes)),
     ...bootstrapFindings({ writes, snapshot, effects, changeId: context.changeId }),
     ...(snapshot ? await fleetLimitWarnings(session, snapshot, writes) : []),
   ];
@@ -101,5 +125,5 @@ export async function assess(
     consents: [...consents, ...lossConsents(foresight, consents)],
   };
   const digest = digestOf(plan, impact, foresightDigestItems(foresight, effects));
-  return { ...planned, ...proposal, plan, effects, foresight, digest };
+  return { ...planned, ...proposal, plan, effects, transition, foresight, digest };
 }

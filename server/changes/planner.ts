@@ -10,7 +10,7 @@ export interface Planned {
   /** What the plan's effect on machines is worked out against. */
   snapshot?: ClusterSnapshot;
   /** Runs once the writes have landed, for work that goes on after the request. */
-  onApplied?: () => void;
+  onApplied?: () => Promise<void>;
   /** It holds only writes that were reviewed, and that an interrupted apply left undone. */
   remainder?: boolean;
   /** It has less to do than was reviewed, and not because that is done. So it takes a new review. */

@@ -10,6 +10,7 @@ import { RESOURCE_PLANNERS } from './resources/planners';
 import { ROLLOUT_PLANNERS } from './rollouts/planners';
 import { RANKING_PLANNERS } from './ranking/planners';
 import { TEMPLATE_PLANNERS } from './templates/planners';
+import { UPGRADE_PLANNERS } from './upgrades/planners';
 
 const PLANNERS: Planners<Change> = {
   ...GROUP_PLANNERS,
@@ -22,6 +23,7 @@ const PLANNERS: Planners<Change> = {
   ...ROLLOUT_PLANNERS,
   ...REMEDY_PLANNERS,
   ...PLACEMENT_PLANNERS,
+  ...UPGRADE_PLANNERS,
 };
 
 export function planChange<Type extends Change['type']>(

@@ -1,28 +1,46 @@
 import { randomBytes } from 'node:crypto';
 import { noop } from 'es-toolkit';
-import { previewRequestSchema, type PreviewRequest } from '@/lib/api/changes';
+import { previewRequestSchema, type Change, type PreviewRequest } from '@/lib/api/changes';
 import type { DryRun, PreviewResult, Review, ReviewData } from '@/lib/api/review';
 import { describeReview } from '@/lib/api/review-wording';
+import { restsOnAssumptions } from '@/lib/foresight/assumptions';
 import { nameToType } from '@/lib/plan/consent';
 import { isBlocked } from '@/lib/plan/plan';
 import { renderCommands, renderDiff, renderGitPatch } from '@/lib/plan/render';
+import { AFTER_EARLIER_STEPS } from '@/lib/plan/wording';
+import type { Write } from '@/lib/plan/write';
 import { explain } from '@/server/fleet/failure';
 import type { Session } from '@/server/fleet/session';
-import { assess } from './assess';
+import { assess, type Assessment } from './assess';
 import { dryRun } from './dry-run';
+import type { PlanContext } from './planner';
 
-export async function reviewData(session: Session, { cluster, change }: PreviewRequest): Promise<ReviewData> {
-  const context = { session, cluster, changeId: randomBytes(6).toString('hex') };
+export const newChangeId = (): string => randomBytes(6).toString('hex');
+
+function tryWrites(writes: Write[], context: PlanContext): Promise<DryRun> {
+  const { assumed } = context.session;
+  return assumed && writes.some((write) => restsOnAssumptions(write, assumed))
+    ? Promise.resolve({ verdict: 'unchecked', failure: AFTER_EARLIER_STEPS, findings: [] })
+    : dryRun(writes, context);
+}
+
+/** The review, and the assessment that it was made from. */
+export async function reviewIn(
+  context: PlanContext,
+  change: Change,
+): Promise<{ data: ReviewData; assessment: Assessment }> {
+  const { cluster } = context;
   let tried: Promise<DryRun> = Promise.resolve({ verdict: 'not-tried', findings: [] });
-  const { plan, summary, alternatives, effects, foresight, digest } = await assess(change, context, {
+  const assessment = await assess(change, context, {
     onPlanned(planned) {
-      if (planned.writes.length > 0 && !isBlocked(planned)) tried = dryRun(planned.writes, context);
+      if (planned.writes.length > 0 && !isBlocked(planned)) tried = tryWrites(planned.writes, context);
       // It is awaited only below, and may fail sooner.
       tried.catch(noop);
     },
   });
+  const { plan, summary, alternatives, effects, foresight, digest } = assessment;
   const { writes, findings, consents, conflicts } = plan;
-  return {
+  const data = {
     id: context.changeId,
     digest,
     ...summary,
@@ -39,6 +57,11 @@ export async function reviewData(session: Session, { cluster, change }: PreviewR
     commands: renderCommands(writes),
     gitPatch: renderGitPatch(writes),
   };
+  return { data, assessment };
+}
+
+export async function reviewData(session: Session, { cluster, change }: PreviewRequest): Promise<ReviewData> {
+  return (await reviewIn({ session, cluster, changeId: newChangeId() }, change)).data;
 }
 
 export async function review(session: Session, request: PreviewRequest): Promise<Review> {

@@ -2,6 +2,7 @@
 import type { RequestListener } from 'node:http';
 import { BASE_PATH } from '@/lib/api/urls';
 import { stopDrains } from '@/server/changes/nodes/drain/runs';
+import { OperationRunner } from '@/server/changes/operations/runner';
 import { createFleet } from '@/server/fleet/fleet';
 import { provideActions } from '@/server/http/action-bridge';
 import { createActions } from '@/server/http/actions';
@@ -17,14 +18,16 @@ export interface Backend {
 }
 
 export function startBackend(settings: Settings, pages: RequestListener): Backend {
-  const runtime = { settings, fleet: createFleet(settings) };
+  const base = { settings, fleet: createFleet(settings) };
+  const runner = settings.readOnly ? undefined : new OperationRunner(base);
+  const runtime = { ...base, runner };
   const streams = new EventStreams();
   provideActions(createActions(runtime));
   return {
     answer: timed(createRouter({ runtime, streams, pages, basePath: BASE_PATH })),
-    answerMetrics: metricsHandler(runtime.fleet),
+    answerMetrics: metricsHandler(runtime),
     async close() {
-      await stopDrains();
+      await Promise.all([runner?.stop(), stopDrains()]);
       streams.closeAll();
       runtime.fleet.close();
     },

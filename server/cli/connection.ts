@@ -9,7 +9,7 @@ import { checkKubeconfig } from '@/server/kube/kubeconfig';
 import { settingsSchema } from '@/server/settings';
 import type { Environment } from './flag';
 import type { ConnectionFlags } from './flags';
-import { chooseSource } from './source';
+import { chooseSource, stateFolderOf } from './source';
 
 /** Other flags that are named like a setting, such as `readOnly`, reach it too. */
 export function openSession(flags: ConnectionFlags, env: Environment): Session {
@@ -18,6 +18,7 @@ export function openSession(flags: ConnectionFlags, env: Environment): Session {
   const settings = settingsSchema.parse({
     ...flags,
     kubeconfigFiles: source.files,
+    stateFolder: stateFolderOf(env),
     port: 0,
     token: 'unused',
   });

@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import { parseDuration } from '@/lib/kube/duration';
 import { BASE_PATH } from '@/lib/api/urls';
 import { SCENARIOS } from '@/sandbox/scenarios';
 import { isLoopback, parseHost } from '@/server/http/auth/hosts';
@@ -15,13 +16,18 @@ function word<Value>(expected: string, read: (text: string) => Value | undefined
   });
 }
 
-const text = z.string().optional();
+export const text = z.string().optional();
 
 const port = word('a number from 0 to 65535', (digits) =>
   /^\d+$/.test(digits) && Number(digits) <= 65535 ? Number(digits) : undefined,
 );
 
-const limit = word('a whole number', (digits) => (/^\d+$/.test(digits) ? Number(digits) : undefined));
+export const limit = word('a whole number', (digits) => (/^\d+$/.test(digits) ? Number(digits) : undefined));
+
+export const duration = word(
+  'a length of time, such as 90s, 20m or 2d',
+  (text) => parseDuration(text) || undefined,
+);
 
 const hostname = word('a host name or an IP address, such as nodedeck.example.com', (name) => {
   const parsed = parseHost(isIPv6(name) ? `[${name}]` : name)?.hostname;
@@ -38,7 +44,7 @@ const workloadContext = word('NAMESPACE/NAME=CONTEXT', (mapping) => {
   return cluster && context ? ([cluster.toLowerCase(), context] as const) : undefined;
 });
 
-const cluster = word('NAMESPACE/NAME, such as fleet/production', (key): ClusterRef | undefined => {
+export const cluster = word('NAMESPACE/NAME, such as fleet/production', (key): ClusterRef | undefined => {
   const [, namespace, name] = /^([\w-]+)\/([\w.-]+)$/.exec(key.toLowerCase()) ?? [];
   return namespace && name ? { namespace, name } : undefined;
 });
@@ -149,6 +155,16 @@ export const FLAGS = {
     '--oidc-groups-prefix <text>',
     'put before each group; - for none (default: oidc:)',
     z.string().default('oidc:'),
+  ),
+  stateNamespace: single(
+    '--state-namespace <name>',
+    "where operations are kept (default: that of --namespace, else the context's)",
+    namespace.optional(),
+  ),
+  approvalTerm: single(
+    '--approval-term <duration>',
+    'how long the approval of an operation lasts (default: 7d)',
+    duration.optional(),
   ),
   metricsPort: single('--metrics-port <number>', 'serve Prometheus metrics on this port', port.optional()),
   providerCatalogs: toggle(

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { errorMessage } from '@/server/kube/error';
 import type { Environment } from './flag';
+import { OPERATION_COMMANDS } from './operation';
 import { PLACEMENT_COMMANDS } from './placement';
 import { PREVIEW_COMMAND } from './preview';
 import { createProgram } from './program';
@@ -8,9 +9,16 @@ import { printable } from './review-text';
 import { serve, type ServeOptions } from './serve';
 import { SECRET_VARIABLES } from './sign-in';
 import { processTerminal, type Terminal } from './terminal';
+import { UPGRADE_COMMAND } from './upgrade';
 import { WAIT_COMMAND } from './wait';
 
-const SUBCOMMANDS = [PREVIEW_COMMAND, ...PLACEMENT_COMMANDS, WAIT_COMMAND];
+const SUBCOMMANDS = [
+  PREVIEW_COMMAND,
+  ...PLACEMENT_COMMANDS,
+  UPGRADE_COMMAND,
+  ...OPERATION_COMMANDS,
+  WAIT_COMMAND,
+];
 
 function inOneLine(error: unknown): string {
   const line = errorMessage(error)

@@ -2,8 +2,12 @@
 import type { RequestListener } from 'node:http';
 import { collectDefaultMetrics, Gauge, Histogram } from 'prom-client';
 import { BASE_PATH } from '@/lib/api/urls';
+import { phaseOf } from '@/lib/features/operations/schedule';
 import type { Fleet } from '@/server/fleet/fleet';
+import type { Runtime } from '@/server/fleet/session';
 import { metrics } from '@/server/metrics';
+import { isTrusted } from '@/server/readers/operation-record';
+import { readOperations } from '@/server/readers/operations';
 
 const { registry } = metrics;
 
@@ -48,7 +52,26 @@ function watchGauge(fleet: Fleet, name: string, help: string, figure: 'objects' 
   });
 }
 
-export function metricsHandler(fleet: Fleet): RequestListener {
+function operationGauge(runtime: Runtime): Gauge {
+  return new Gauge({
+    name: 'nodedeck_operations',
+    help: 'The operations that are kept, by phase. One that does not verify counts as unverified.',
+    labelNames: ['phase'],
+    registers: [registry],
+    async collect() {
+      const { records } = await readOperations(runtime);
+      const phases = records.map((record) =>
+        isTrusted(record) ? phaseOf(record.operation, Date.now()) : 'unverified',
+      );
+      for (const phase of ['waiting', 'running', 'halted', 'succeeded', 'cancelled', 'unverified'])
+        this.set({ phase }, phases.filter((each) => each === phase).length);
+    },
+  });
+}
+
+export function metricsHandler(runtime: Runtime): RequestListener {
+  const { fleet } = runtime;
+  operationGauge(runtime);
   collectDefaultMetrics({ register: registry });
   watchGauge(fleet, 'nodedeck_cache_objects', 'Objects in the watch cache.', 'objects');
   watchGauge(

@@ -11,7 +11,7 @@ import type { Flags } from './flags';
 import { listen } from './listener';
 import { startSandbox } from './sandbox';
 import { oidcSettingsFrom } from './sign-in';
-import { chooseSource } from './source';
+import { chooseSource, stateFolderOf } from './source';
 import { startWeb } from './web';
 
 /** What the scripts of a clone add to the installed command. */
@@ -86,6 +86,7 @@ function settingsFrom(flags: Flags, kubeconfigFiles: string[]): Settings {
   return settingsSchema.parse({
     ...flags,
     kubeconfigFiles,
+    stateFolder: stateFolderOf(process.env),
     oidc: oidcSettingsFrom(flags),
     token: flags.token ?? randomBytes(24).toString('hex'),
     // The printed link has this name, so it must work.

@@ -14,6 +14,11 @@ function absolute(file: string, home: string): string {
   return path.resolve(file.startsWith('~/') ? path.join(home, file.slice(2)) : file);
 }
 
+/** The console and the command line share it, by the XDG convention. */
+export function stateFolderOf(env: Partial<NodeJS.ProcessEnv>): string {
+  return path.join(env.XDG_STATE_HOME || path.join(env.HOME ?? homedir(), '.local', 'state'), 'nodedeck');
+}
+
 function hasContent(file: string): boolean {
   return existsSync(file) && statSync(file).size > 0;
 }

@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { diagnosisQuerySchema } from '@/lib/diagnosis/queries';
 import { unfinishedOf, type Unfinished } from '@/lib/features/rollouts/unfinished';
 import { describeUnfinished } from '@/lib/features/rollouts/wording';
 import { clusterKey, isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
 import { worstState } from '@/lib/kube/data-state';
 import { formatDuration, parseDuration } from '@/lib/kube/duration';
 import type { Session } from '@/server/fleet/session';
-import { listDiagnoses } from '@/server/queries/diagnosis/diagnoses';
-import { readDiagnosisInput } from '@/server/readers/diagnosis-input';
 import { readCluster } from '@/server/readers/management';
 import { readNodes } from '@/server/readers/workload';
+import { diagnosisLines } from './diagnosis-text';
 import { single } from './flag';
 import { printable } from './review-text';
 import { subcommand } from './subcommand';
@@ -47,20 +45,9 @@ async function look(session: Session, cluster: ClusterRef): Promise<Look> {
   return { unfinished };
 }
 
-async function diagnosisLines(
-  session: Session,
-  cluster: ClusterRef,
-  unfinished: Unfinished[],
-): Promise<string[]> {
-  // The list does not wait for pods, which a drain's diagnosis needs.
-  await readDiagnosisInput(session, cluster, { waitForPods: true });
-  const { items } = await listDiagnoses(session, cluster, diagnosisQuerySchema.parse({}));
-  return unfinished.flatMap((each) => [
-    describeUnfinished(each),
-    ...items
-      .filter(({ group }) => group?.name === each.group)
-      .flatMap(({ summary, nextStep }) => [`  ${summary}.`, `  ${nextStep}`]),
-  ]);
+async function explained(session: Session, cluster: ClusterRef, unfinished: Unfinished[]): Promise<string[]> {
+  const linesOf = await diagnosisLines(session, cluster);
+  return unfinished.flatMap((each) => [describeUnfinished(each), ...linesOf(each.group)]);
 }
 
 export const WAIT_COMMAND = subcommand({
@@ -87,7 +74,7 @@ export const WAIT_COMMAND = subcommand({
       const hasStalled = unfinished.some(({ stalled }) => stalled);
       if (!hasStalled && (lines.length === 0 || now < deadline)) continue;
       const verdict = hasStalled ? 'has stalled' : `is not ready after ${formatDuration(flags.timeout)}`;
-      const details = unknown ? [unknown] : await diagnosisLines(session(), cluster, unfinished);
+      const details = unknown ? [unknown] : await explained(session(), cluster, unfinished);
       await terminal.warn(printable(`${[`${clusterKey(cluster)} ${verdict}.`, ...details].join('\n')}\n`));
       return 1;
     }

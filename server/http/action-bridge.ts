@@ -2,13 +2,14 @@
  * The only part of the server that Next.js bundles. Its server actions call across to the command's bundle, so that
  * every other module exists once. Nothing but `globalThis` is common to both bundles.
  */
-import type { ApplyRequest, PreviewRequest } from '@/lib/api/changes';
-import type { ApplyResult, PreviewResult } from '@/lib/api/review';
+import type { Actions } from '@/lib/api/actions';
 
-export interface ServerActions {
-  preview(headers: Headers, request: PreviewRequest): Promise<PreviewResult>;
-  apply(headers: Headers, request: ApplyRequest): Promise<ApplyResult>;
-}
+export type ServerActions = {
+  [Name in keyof Actions]: (
+    headers: Headers,
+    ...request: Parameters<Actions[Name]>
+  ) => ReturnType<Actions[Name]>;
+};
 
 const shared = globalThis as { nodedeckActions?: ServerActions };
 

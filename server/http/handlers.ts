@@ -12,6 +12,7 @@ import { readRights } from '@/server/queries/clusters/rights';
 import { listDiagnoses } from '@/server/queries/diagnosis/diagnoses';
 import { listPodDiagnoses } from '@/server/queries/diagnosis/pod';
 import { readGroupForm, readNewGroupForm } from '@/server/queries/groups/form';
+import { listFleetGroups } from '@/server/queries/groups/fleet';
 import { listGroups } from '@/server/queries/groups/groups';
 import { listHistory } from '@/server/queries/history/history';
 import {
@@ -27,6 +28,7 @@ import { readMachineConditions, readNode, readNodeUsage, readNodeYaml } from '@/
 import { listNodes } from '@/server/queries/nodes/nodes';
 import { listUnidentified } from '@/server/queries/nodes/unidentified';
 import { listNodeVolumes } from '@/server/queries/nodes/volumes';
+import { listOperations, showOperation } from '@/server/queries/operations/operations';
 import { listNodeLabels, listPins, readTerms } from '@/server/queries/placement/editor';
 import { listNamespaces, listWorkloads } from '@/server/queries/placement/placement';
 import { showPodCause } from '@/server/queries/pods/cause';
@@ -34,8 +36,8 @@ import { listPodChoices, listPods, summarisePods } from '@/server/queries/pods/p
 import { rankForPod, rankForSpec, rankForWorkload } from '@/server/queries/ranking/ranking';
 import { listKinds, listResources, showResource } from '@/server/queries/resources/resources';
 import { listRollouts, readFreeze } from '@/server/queries/rollouts/rollouts';
-import { listImages } from '@/server/queries/templates/images';
 import { listTemplates, showTemplate } from '@/server/queries/templates/templates';
+import { listImages } from '@/server/readers/images';
 import { prepareForReview } from '@/server/readers/review-preparation';
 
 type RootHandlers = {
@@ -56,6 +58,9 @@ type ClusterHandlers = {
 export const ROOT_HANDLERS: RootHandlers = {
   clusters: listClusters,
   console: describeConsole,
+  groups: listFleetGroups,
+  operations: listOperations,
+  'operations/:id': showOperation,
   places: listPlaces,
 };
 

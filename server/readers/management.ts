@@ -1,4 +1,5 @@
 /** What the management cluster's store knows, arranged by cluster. It reaches no workload cluster. */
+import { compact, uniqBy } from 'es-toolkit';
 import {
   CLUSTER,
   CLUSTER_CLASS,
@@ -16,6 +17,7 @@ import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import { RequestError } from '@/lib/kube/listing';
 import type { Session } from '@/server/fleet/session';
+import { KubeError } from '@/server/kube/error';
 import type { Collection } from '@/server/store/store';
 import { MACHINES, wholeObjects } from './watches';
 
@@ -102,6 +104,30 @@ export async function readManagement({ fleet, caller }: Session, only?: ClusterR
     known: hasData(clusterList.state) && hasData(deployments.state),
     state: worstState(clusterList.state, deployments.state, machines.state, ...served),
   };
+}
+
+/** For a plan, which must not be made from half a list. */
+export async function awaitManagement(session: Session): Promise<ClusterView[]> {
+  const patience = { patienceMs: 60_000 };
+  const { store } = session.fleet.management;
+  const awaitKinds = (kinds: (GroupKind | undefined)[]): Promise<unknown> =>
+    Promise.all(
+      uniqBy(compact(kinds), ({ group, kind }) => `${group}/${kind}`).map((kind) =>
+        store.read(session.caller, wholeObjects(kind), patience),
+      ),
+    );
+  await Promise.all([
+    awaitKinds([CLUSTER, MACHINE_DEPLOYMENT, ...DETAILS]),
+    store.read(session.caller, MACHINES, patience),
+  ]);
+  // Each read tells which kinds the next one needs.
+  await awaitKinds((await readManagement(session)).clusters.map(({ cluster }) => controlPlaneRefOf(cluster)));
+  await awaitKinds(
+    (await readManagement(session)).clusters.flatMap(({ groups }) => groups.map(infrastructureRefOf)),
+  );
+  const { clusters, known, state } = await readManagement(session);
+  if (known && state.status !== 'stale' && state.status !== 'loading') return clusters;
+  throw new KubeError('reason' in state ? state.reason : 'The clusters are still being listed. Try again.');
 }
 
 const NO_CLUSTER_OBJECT: DataState = {

@@ -16,6 +16,7 @@ import {
   type GroupId,
 } from '@/lib/capi/group';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
+import { assumedSnapshot } from '@/lib/foresight/assumptions';
 import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
 import { remembered } from '@/lib/base/collections';
 import { refOf, sameObject, type GroupKind, type KubeObject, type ObjectRef } from '@/lib/kube/object';
@@ -120,7 +121,8 @@ export async function readSnapshot(
     infrastructureRefOf(group),
     bootstrapRefOf(group),
   ]);
-  return withObjects(session, owners, templates);
+  const snapshot = await withObjects(session, owners, templates);
+  return session.assumed ? assumedSnapshot(snapshot, session.assumed) : snapshot;
 }
 
 /** A snapshot for one group, which must exist. */

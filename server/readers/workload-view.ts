@@ -1,6 +1,7 @@
 /** What the review needs to know of a workload cluster. It comes from the store, and never waits long. */
 import { autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
+import { assumedView } from '@/lib/foresight/assumptions';
 import type { Transition } from '@/lib/foresight/transition';
 import type { DataGap, ListedResource, UnknownWorkloads, WorkloadView } from '@/lib/foresight/workload-view';
 import { hasData, type DataState } from '@/lib/kube/data-state';
@@ -14,6 +15,11 @@ import { autoscalerRuns } from './cluster-traits';
 
 /** For a first list only, counted from when it began. */
 const PATIENCE = { patienceMs: 5_000 };
+
+/** For work that nobody watches, and that can wait until the pods of a large cluster are listed. */
+export async function awaitWorkloads({ fleet, caller }: Session, cluster: ClusterRef): Promise<void> {
+  await fleet.workload(cluster).store.read(caller, PODS, { patienceMs: 180_000 });
+}
 
 function gapIn(state: DataState, resource: ListedResource): DataGap | undefined {
   if (state.status === 'live') return undefined;
@@ -46,7 +52,7 @@ export async function readWorkloadView(
   // What was known before an outage says little about what a drain will meet.
   const isCurrent = (state: DataState): boolean => hasData(state) && state.status !== 'stale';
   if (podGap && !(isCurrent(nodes.state) && isCurrent(pods.state))) return { gap: podGap };
-  return {
+  const view: WorkloadView = {
     nodes: nodes.all(),
     podsOn: (node) => pods.by('node', node),
     podsIn: (namespace) => pods.by('namespace', namespace),
@@ -66,4 +72,5 @@ export async function readWorkloadView(
       volumes: gapIn(stored.volumesState, 'volumes'),
     },
   };
+  return session.assumed ? assumedView(view, session.assumed) : view;
 }

@@ -8,6 +8,7 @@ import type { WatchedCluster } from './watched-cluster';
 /** How far the changes of one namespace, or of the whole cluster, have been applied. */
 export interface Cursor {
   namespace?: string;
+  labelSelector?: string;
   resourceVersion: string;
   /** When the API server last showed that nothing was missing. */
   heardAt: number;
@@ -40,7 +41,11 @@ export async function follow(
   for (;;) {
     const startedAt = Date.now();
     const endedAtOnce = (): boolean => Date.now() - startedAt < SHORTEST_WATCH_MS;
-    const query = { ...options, resourceVersion: cursor.resourceVersion };
+    const query = {
+      ...options,
+      labelSelector: cursor.labelSelector,
+      resourceVersion: cursor.resourceVersion,
+    };
     const { text } = await transport.stream({ method: 'GET', path, query, signal }, silenceMs);
     cursor.heardAt = Date.now();
     follower.onOpen();

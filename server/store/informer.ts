@@ -40,7 +40,7 @@ export class Informer<Item, Index extends string> {
       if (hasData(this.state)) onChange(namespace);
       else if (this.state.status === 'loading' && this.table.size % cluster.tuning.pageSize === 0) onChange();
     });
-    this.mirror = new Mirror(cluster, watch.kind, this.table, signal);
+    this.mirror = new Mirror(cluster, watch, this.table, signal);
     void this.run();
   }
 

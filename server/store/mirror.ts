@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ApiResource, GroupKind } from '@/lib/kube/object';
+import type { ApiResource } from '@/lib/kube/object';
 import { isKubeError, KubeError } from '@/server/kube/error';
 import { listPages } from '@/server/kube/pages';
 import { resourceName } from '@/server/kube/paths';
 import { linkedAbort, pause } from '@/server/kube/waiting';
 import { follow, type Cursor, type Follower } from './follow';
 import { inBatches, NamespaceFinder, pinnedNamespace } from './scopes';
+import type { Watch } from './store';
 import type { WatchedCluster } from './watched-cluster';
 import { keyOf, type Table } from './table';
 
@@ -25,7 +26,7 @@ export class Mirror {
 
   constructor(
     private readonly cluster: WatchedCluster,
-    private readonly kind: GroupKind,
+    private readonly watch: Pick<Watch<unknown>, 'kind' | 'only'>,
     private readonly rows: Rows,
     private readonly signal: AbortSignal,
   ) {
@@ -34,7 +35,7 @@ export class Mirror {
 
   /** Updates the rows in place, so that listing again needs no second copy. `undefined` if the kind is not served. */
   async list(): Promise<Listing | undefined> {
-    const resource = await this.cluster.discovery.resolve(this.kind);
+    const resource = await this.cluster.discovery.resolve(this.watch.kind);
     if (!resource) return undefined;
     const seen = new Set<string>();
     const listing = await this.listWidest(resource, seen);
@@ -62,7 +63,7 @@ export class Mirror {
   }
 
   private async listWidest(resource: ApiResource, seen: Set<string>): Promise<Listing> {
-    const pinned = pinnedNamespace(this.cluster, resource);
+    const pinned = this.watch.only?.namespace ?? pinnedNamespace(this.cluster, resource);
     try {
       return { resource, cursors: [await this.listScope(resource, pinned, seen)] };
     } catch (error) {
@@ -94,8 +95,9 @@ export class Mirror {
     seen: Set<string>,
   ): Promise<Cursor> {
     const { transport, tuning } = this.cluster;
-    const cursor = { namespace, resourceVersion: '', heardAt: Date.now() };
-    const options = { namespace, pageSize: tuning.pageSize, signal: this.signal };
+    const scope = { namespace, labelSelector: this.watch.only?.labelSelector };
+    const cursor = { ...scope, resourceVersion: '', heardAt: Date.now() };
+    const options = { ...scope, pageSize: tuning.pageSize, signal: this.signal };
     for await (const { objects, resourceVersion } of listPages(transport, resource, options)) {
       cursor.resourceVersion = resourceVersion;
       for (const object of objects) {
@@ -114,7 +116,7 @@ export class Mirror {
   }
 
   private async isOutdated({ resource, onlyIn }: Listing): Promise<boolean> {
-    if ((await this.cluster.discovery.resolve(this.kind))?.version !== resource.version) return true;
+    if ((await this.cluster.discovery.resolve(this.watch.kind))?.version !== resource.version) return true;
     if (!onlyIn) return false;
     return (
       (await this.namespaces.mayList(resource)) ||

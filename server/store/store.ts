@@ -8,6 +8,8 @@ export interface Watch<Item, Index extends string = never> {
   /** Watches with the same ID share one list and one connection. */
   id: string;
   kind: GroupKind;
+  /** Narrows it to the objects of one namespace that have some labels. */
+  only?: { namespace: string; labelSelector: string };
   project: (object: KubeObject) => Item;
   indexes?: Record<Index, (item: Item) => string | undefined>;
 }

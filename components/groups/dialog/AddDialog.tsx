@@ -12,6 +12,7 @@ import { ImportNotes } from '@/components/groups/import/ImportNotes';
 import { ConfirmDialog } from '@/components/ui/ConfirmDialog';
 import { FieldSection, TextControl } from '@/components/ui/fields';
 import { QueryDialog } from '@/components/ui/QueryDialog';
+import type { Change } from '@/lib/api/changes';
 import { clusterUrl } from '@/lib/api/route-url';
 import { AWS_TEMPLATE_KIND, importedValues, type Imported } from '@/lib/features/groups/import/import';
 import { wellKnownName } from '@/lib/capi/group';
@@ -154,15 +155,17 @@ function OriginFields({
   );
 }
 
-const TITLE = 'Add Worker Node Group';
-
 export default function AddDialog({
   name = '',
   source,
+  title = 'Add Worker Node Group',
+  onNext,
   onClose,
 }: {
   name?: string;
   source?: string;
+  title?: string;
+  onNext?: (change: Change) => void;
   onClose: () => void;
 }): ReactNode {
   // Each start is a new form, also when it has the same origin.
@@ -173,12 +176,13 @@ export default function AddDialog({
   const [dismissed, setDismissed] = useState<Imported>();
   const query = useOnce(clusterUrl(useCluster(), 'new-group', origin));
   const form = query.data;
-  if (!form) return <QueryDialog title={TITLE} queries={[query]} onClose={onClose} />;
+  if (!form) return <QueryDialog title={title} queries={[query]} onClose={onClose} />;
 
   return (
     <GroupEditor
       key={starts}
-      title={TITLE}
+      title={title}
+      onNext={onNext}
       form={form}
       carried={imported ? importedValues(imported, form) : carried}
       lead={

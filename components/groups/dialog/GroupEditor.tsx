@@ -37,6 +37,8 @@ interface Props {
   /** Fields above the tabs. */
   lead?: ReactNode;
   toChange: (reading: FormReading, values: FormValues) => Change;
+  /** Takes the change further, in place of the review. */
+  onNext?: (change: Change) => void;
   onClose: () => void;
 }
 
@@ -70,7 +72,16 @@ function NodeConfigLink({ group }: { group: string }): ReactNode {
 }
 
 /** The form behind Group Configuration and Add Worker Node Group. One Save covers all its tabs. */
-export function GroupEditor({ title, form, live, carried, lead, toChange, onClose }: Props): ReactNode {
+export function GroupEditor({
+  title,
+  form,
+  live,
+  carried,
+  lead,
+  toChange,
+  onNext,
+  onClose,
+}: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const { methods, values, reading, refusals, showRefusals } = useGroupForm(form, carried);
@@ -98,7 +109,11 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
     useWriteObstacle('management')(groupNeed(isNew ? 'create' : 'patch', form, cluster.name)) ??
     (!dirty && !isNew && UNCHANGED);
   const submit = methods.handleSubmit(
-    () => review({ cluster, change: toChange(reading, values), onApplied: onClose, onBlocked: showRefusals }),
+    () => {
+      const change = toChange(reading, values);
+      if (onNext) onNext(change);
+      else review({ cluster, change, onApplied: onClose, onBlocked: showRefusals });
+    },
     (errors) => tabs.reveal(onTabs(errors)),
   );
 
@@ -118,6 +133,7 @@ export function GroupEditor({ title, form, live, carried, lead, toChange, onClos
           tall
           title={title}
           header={header}
+          submitLabel={onNext && 'Next'}
           dirty={dirty}
           obstacle={obstacle}
           onSubmit={() => void submit()}

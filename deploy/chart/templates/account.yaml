@@ -4,7 +4,7 @@ kind: ServiceAccount
 metadata:
   {{- include "nodedeck.metadata" . | nindent 2 }}
 ---
-# It writes nothing but Events and the list of sign-outs in its own name. All other writes are made in a user's.
+# In its own name it writes only Events, and its records in its own namespace. All other writes are made in a user's.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -40,14 +40,13 @@ kind: Role
 metadata:
   {{- include "nodedeck.metadata" . | nindent 2 }}
 rules:
+  # The sign-outs, and the records of operations, whose names are not known beforehand.
   - apiGroups: ['']
     resources: [configmaps]
-    resourceNames: [nodedeck-sign-outs]
-    verbs: [get, patch]
-  # Kubernetes cannot limit this verb to a name.
-  - apiGroups: ['']
-    resources: [configmaps]
-    verbs: [create]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -43,6 +43,7 @@ spec:
           env:
             - { name: NODEDECK_HOST, value: 0.0.0.0 }
             - { name: NODEDECK_METRICS_PORT, value: '9090' }
+            - { name: NODEDECK_STATE_NAMESPACE, value: {{ quote .Release.Namespace }} }
             - { name: NODEDECK_PUBLIC_URL, value: {{ include "nodedeck.url" . | quote }} }
             - { name: NODEDECK_OIDC_ISSUER, value: {{ required "Set oidc.issuer." $oidc.issuer | quote }} }
             - { name: NODEDECK_OIDC_CLIENT_ID, value: {{ required "Set oidc.clientId." $oidc.clientId | quote }} }

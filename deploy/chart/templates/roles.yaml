@@ -31,6 +31,9 @@ rules:
   - apiGroups: ['']
     resources: [pods/log]
     verbs: [get]
+  # Before an upgrade, the API server's metrics tell which removed APIs are still in use.
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
   # Placement.
   - apiGroups: ['']
     resources: [namespaces]

@@ -3,6 +3,7 @@ import { dequal as equal } from 'dequal';
 import { uniqBy } from 'es-toolkit';
 import { classRefOf, findObject } from '@/lib/capi/api';
 import { isTopology, type Group } from '@/lib/capi/group';
+import { isUpgradeHeld, objectVersionOf } from '@/lib/capi/upgrade-holds';
 import type { KubeObject } from '@/lib/kube/object';
 import { fieldsAt, listAt, stringAt, valueAt, type Fields, type Path } from '@/lib/base/path';
 import type { Schema } from '@/lib/kube/schema';
@@ -145,11 +146,8 @@ export const variables: Setting<Fields> = {
 
 export const version: Setting<string | null> = {
   read({ group, objects }) {
-    if (isTopology(group)) return stringAt(group.cluster, VERSION) ?? null;
-    const elsewhere =
-      stringAt(group.object, ['spec', 'template', 'spec', 'version']) ??
-      stringAt(group.object, ['spec', 'version']);
-    return plainVersion.read({ group, objects }) ?? elsewhere ?? null;
+    if (!isTopology(group)) return plainVersion.read({ group, objects }) ?? objectVersionOf(group) ?? null;
+    return (isUpgradeHeld(group) ? objectVersionOf(group) : stringAt(group.cluster, VERSION)) ?? null;
   },
   unsupported(scope, snapshot) {
     if (!isTopology(scope.group)) return plainVersion.unsupported(scope, snapshot);

@@ -10,6 +10,7 @@ import { SETTINGS } from '@/lib/capi/settings';
 import { homeValue } from '@/lib/capi/settings/home';
 import { DEFAULT_REPLICAS, autoscalingOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
+import { isUpgradeHeld } from '@/lib/capi/upgrade-holds';
 import type { TemplateRole } from './class-templates';
 import { desiredTopology, topologyInputs, type DesiredGroup } from './desired';
 import { generatedOf, newDeployment, withChanges } from './generated';
@@ -75,9 +76,9 @@ function outcomeOf(
   { failure, wasStuck }: { failure?: PatchFailure; wasStuck: boolean },
 ): GroupOutcome {
   const { group } = after;
-  const catchesUp = wasStuck || (isHeld(before.group) && !isHeld(group));
+  const catchesUp = wasStuck || isUpgradeHeld(before.group) || (isHeld(before.group) && !isHeld(group));
   const changeOf = (role: TemplateRole): TemplateChange =>
-    failure
+    failure || isUpgradeHeld(group)
       ? NO_CHANGE
       : templateChange(previous.templates[role], next.templates[role], generatedOf(after, role), catchesUp);
   const changes = leftToProvider(group, {

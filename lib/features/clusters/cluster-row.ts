@@ -1,10 +1,11 @@
 import { partition, sumBy } from 'es-toolkit';
 import { classRefOf, referenceAt } from '@/lib/capi/api';
-import { machinesOf, type Group } from '@/lib/capi/group';
+import type { Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
-import type { KubeObject } from '@/lib/kube/object';
+import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { providerName } from '@/lib/providers';
-import { toGroupRow, type GroupRow } from '@/lib/features/groups/group-row';
+import { toManagedGroupRow } from '@/lib/features/groups/fleet-row';
+import type { GroupRow } from '@/lib/features/groups/group-row';
 import { statusesOf, type ClusterStatus } from './status';
 import { describeClusterStatus } from './wording';
 
@@ -17,6 +18,7 @@ export interface ReadyCount {
 export interface ClusterRow {
   namespace: string;
   name: string;
+  labels: StringMap;
   provider: string | null;
   clusterClass: string | null;
   version: string | null;
@@ -40,12 +42,7 @@ export function toClusterRow(
   machines: Machine[] | undefined,
   now: number,
 ): ClusterRow {
-  const rows = groups.map((group) => {
-    const row = toGroupRow({ group, objects }, { machines }, now);
-    const own = machines && machinesOf(group, machines).filter(({ ready, deletedAt }) => ready && !deletedAt);
-    const withoutMachines = row.machines === null || (row.machines === 0 && row.reportedReady !== null);
-    return { ...row, ready: withoutMachines ? row.reportedReady : (own?.length ?? null) };
-  });
+  const rows = groups.map((group) => toManagedGroupRow({ group, objects }, machines, now));
   const total = (part: GroupRow[]): ReadyCount => ({
     ready: sum(part.map(({ ready }) => ready)),
     desired: sum(part.map(({ desired }) => desired)),
@@ -60,6 +57,7 @@ export function toClusterRow(
   return {
     namespace: cluster.metadata.namespace ?? '',
     name: cluster.metadata.name,
+    labels: cluster.metadata.labels ?? {},
     provider: infrastructure ? providerName(infrastructure.kind) : null,
     clusterClass: classRefOf(cluster)?.name ?? null,
     version: controlPlane?.version ?? null,

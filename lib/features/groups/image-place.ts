@@ -1,4 +1,5 @@
 import type { Path } from '@/lib/base/path';
+import type { Variable } from '@/lib/capi/settings/topology';
 import { schemaAt } from '@/lib/kube/schema';
 import { imagePath } from '@/lib/providers';
 import type { GroupForm } from './form-view';
@@ -17,9 +18,13 @@ export function imagePlace({ topology, template, values, variables }: GroupForm)
     return (
       path && { setting: 'template', path, isNumber: schemaAt(template.schema, path)?.type === 'integer' }
     );
-  const variable = variables.find(
+  const variable = imageVariableOf(variables);
+  return variable ? { setting: 'clusterVariables', path: [variable] } : undefined;
+}
+
+export function imageVariableOf(variables: Variable[]): string | undefined {
+  return variables.find(
     ({ name, schema }) =>
       schema.type === 'string' && /(^|vm|machine|node|os)(image|template)(name|id)?$/i.test(name),
-  );
-  return variable && { setting: 'clusterVariables', path: [variable.name] };
+  )?.name;
 }

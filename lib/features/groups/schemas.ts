@@ -37,7 +37,7 @@ export const groupOriginSchema = z.object({
   workerClass: z.string().optional(),
 });
 
-const createGroupSchema = z.object({
+export const createGroupSchema = z.object({
   type: z.literal('create-group'),
   name: z.string(),
   origin: groupOriginSchema,
@@ -45,7 +45,7 @@ const createGroupSchema = z.object({
   ...answers,
 });
 
-const deleteGroupSchema = z.object({ type: z.literal('delete-group'), group: groupIdSchema });
+export const deleteGroupSchema = z.object({ type: z.literal('delete-group'), group: groupIdSchema });
 
 const syncGroupSchema = z.object({ type: z.literal('sync-group'), group: groupIdSchema });
 

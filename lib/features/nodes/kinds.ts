@@ -108,11 +108,14 @@ export interface NodeKinds {
     'put-back': { field: MetadataField; id: string };
     'one-node': NoParams;
   };
-  actions: Record<NodeActionKind, NoParams>;
+  actions: Record<NodeActionKind | GroupActionKind, NoParams>;
   options: {
     'accept-eviction-risk': { risk: EvictionRisk };
   };
 }
+
+/** The subject is the group. */
+export type GroupActionKind = 'cordon-group' | 'uncordon-group' | 'drain-group';
 
 export type NodeActionKind =
   | 'cordon-nodes'

@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
+import { groupIdSchema } from '@/lib/capi/group';
 import { reasonSchema } from '@/lib/kube/maintenance';
 import { drainPermissionsSchema } from '@/lib/kube/drain-record';
 import { taintSchema } from '@/lib/kube/taints';
@@ -40,6 +41,23 @@ const editNodeSchema = z.object({
   to: nodeMetadataSchema,
 });
 
+export const cordonGroupSchema = z.object({ type: z.literal('cordon-group'), group: groupIdSchema });
+
+export const uncordonGroupSchema = z.object({
+  type: z.literal('uncordon-group'),
+  group: groupIdSchema,
+  /** The nodes that stay cordoned. */
+  except: z.array(z.string()).optional(),
+});
+
+export const drainGroupSchema = z.object({
+  type: z.literal('drain-group'),
+  group: groupIdSchema,
+  consent: drainPermissionsSchema.optional(),
+  /** Takes only this many of the nodes that are not drained yet. */
+  batch: z.number().int().min(1).optional(),
+});
+
 export const NODE_CHANGES = [
   onNodes('cordon-nodes'),
   onNodes('uncordon-nodes'),
@@ -51,9 +69,13 @@ export const NODE_CHANGES = [
   onNodes('remove-and-shrink'),
   onNodes('delete-unidentified-nodes'),
   editNodeSchema,
+  cordonGroupSchema,
+  uncordonGroupSchema,
+  drainGroupSchema,
 ] as const;
 
 export type DrainNodes = z.infer<typeof drainSchema>;
+export type DrainGroup = z.infer<typeof drainGroupSchema>;
 export type StartMaintenance = z.infer<typeof startMaintenanceSchema>;
 export type EditNode = z.infer<typeof editNodeSchema>;
 export type NodeMetadata = z.infer<typeof nodeMetadataSchema>;

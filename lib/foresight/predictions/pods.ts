@@ -24,12 +24,18 @@ import { simulate } from '@/lib/foresight/simulation/simulate';
 import type { SimulationResult } from '@/lib/foresight/simulation/simulation';
 import { exitsOf, type Transition } from '@/lib/foresight/transition';
 import type { UnknownWorkloads, WorkloadView } from '@/lib/foresight/workload-view';
+import { destinationsPrediction } from './destinations';
 import { deletedPrediction, localDataPrediction, notRecreatedPrediction } from './losses';
 import { preemptedPrediction, victimsOf } from './preemption';
 import { stallPredictions } from './stalls';
 import { uncheckedForFit } from './unchecked';
 import { autoscalerPrediction, cannotReturnPrediction, strandedPrediction } from './unschedulable';
-import { affectedWorkloads, outagePrediction, type AffectedWorkload } from './workloads';
+import {
+  affectedWorkloads,
+  outageAfterMovesPrediction,
+  outagePrediction,
+  type AffectedWorkload,
+} from './workloads';
 
 function takesPodsAway(transition: Transition): boolean {
   const taints = [...transition.nodeChanges.values()].flatMap(addedTaints);
@@ -105,10 +111,12 @@ function* foreseeAffectedPods(
       ...(hidden?.predictions ?? []),
       // Where pods are hidden, so may be the replicas that stay.
       !hidden && outagePrediction(workloads),
+      !hidden && outageAfterMovesPrediction(workloads, view),
       cannotReturn,
       autoscalerPrediction(results),
       rescheduled.length > 0 &&
         movesPrediction(workloads, rescheduled, fitOf(results, unchecked, view), view),
+      destinationsPrediction(transition, results),
       leaving.length === 0 && !cannotReturn && !hidden && noPodMoves(transition, affected),
     ]),
     unchecked: [

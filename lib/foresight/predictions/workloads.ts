@@ -40,20 +40,34 @@ export function* affectedWorkloads(leaving: AffectedPod[], view: WorkloadView): 
 /** A job only starts again, and a pod without a controller and a DaemonSet have their own warnings. */
 const NOT_SERVING = ['Pod', 'Job', 'CronJob', 'DaemonSet'];
 
-function losesEveryReplica({ workload, leaving, replicas }: AffectedWorkload): boolean {
-  if (
-    NOT_SERVING.includes(workload.kind) ||
-    leaving.length < replicas ||
-    !leaving.some(({ pod }) => pod.ready)
-  )
-    return false;
-  const protectedByBudget = leaving.some(
-    ({ fate, budgets }) => fate.kind === 'evicted' && budgets.some(({ required }) => required > 0),
+/** Whether every replica leaves, with no budget to keep one running. */
+function isUnprotected({ workload, leaving, replicas }: AffectedWorkload): boolean {
+  return (
+    !NOT_SERVING.includes(workload.kind) &&
+    leaving.length >= replicas &&
+    leaving.some(({ pod }) => pod.ready) &&
+    !leaving.some(
+      ({ fate, budgets }) => fate.kind === 'evicted' && budgets.some(({ required }) => required > 0),
+    )
   );
-  const batches = uniq(
-    leaving.map(({ exit, certain }) => (certain ? (exit?.batch ?? IMMEDIATE_BATCH) : exit?.node)),
+}
+
+function losesEveryReplica(affected: AffectedWorkload): boolean {
+  const batches = affected.leaving.map(({ exit, certain }) =>
+    certain ? (exit?.batch ?? IMMEDIATE_BATCH) : exit?.node,
   );
-  return !protectedByBudget && batches.length === 1;
+  return isUnprotected(affected) && uniq(batches).length === 1;
+}
+
+export function outageAfterMovesPrediction(
+  affected: AffectedWorkload[],
+  { movedEarlier }: WorkloadView,
+): Prediction | undefined {
+  const subjects = affected
+    .filter((each) => movedEarlier?.has(subjectKey(each.workload)))
+    .filter((each) => isUnprotected({ ...each, replicas: 0 }) && !losesEveryReplica(each))
+    .map(({ workload }) => workload);
+  return subjects.length > 0 ? predict('outage/after-moves', 'warning', subjects, {}) : undefined;
 }
 
 export function outagePrediction(affected: AffectedWorkload[]): Prediction | undefined {

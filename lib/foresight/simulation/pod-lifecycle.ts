@@ -30,6 +30,8 @@ export class PodLifecycle {
   readonly finder: NodeFinder;
   /** By UID, each victim as it was when it was first preempted. */
   readonly preempted = new Map<string, { victim: Pod; by: Pod }>();
+  /** By UID, the node that each pod was given last. */
+  readonly destinations = new Map<string, string>();
   /** How many pods have been given a node so far. */
   placements = 0;
   private readonly statefulSets: StatefulSets;
@@ -152,6 +154,7 @@ export class PodLifecycle {
   private bind(pod: Pod, node: string): void {
     const placed = { ...pod, node };
     this.placements++;
+    this.destinations.set(pod.uid, node);
     this.state.looks += POD_STEP;
     this.unschedulable.delete(pod);
     this.state.addPod(placed, node);

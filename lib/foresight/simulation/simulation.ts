@@ -33,6 +33,8 @@ export interface SimulationResult {
   /** Pods that were still on a node when its drain's time was up. */
   timedOut: { pod: Pod; exit: NodeExit }[];
   preempted: { victim: Pod; by: Pod }[];
+  /** For each pod that has moved, its new node. */
+  destinations: string[];
   /** How many pods wait for a machine to come, but not for ever. */
   delayed: number;
   /** Nodes that the autoscaler adds, by group. */
@@ -89,6 +91,9 @@ export class Simulation {
       held: [...this.held, ...this.sequences.flatMap(({ keepingVolumes }) => keepingVolumes)],
       timedOut: this.timedOut,
       preempted: [...this.pods.preempted.values()].filter(({ victim }) => !this.wasPending.has(victim.uid)),
+      destinations: [...this.pods.destinations].flatMap(([uid, node]) =>
+        this.wasPending.has(uid) ? [] : node,
+      ),
       delayed: this.delayed.size,
       addedByAutoscaler: this.addedByAutoscaler,
       cannotReturn: yield* this.restartExcluded(),

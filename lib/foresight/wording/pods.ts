@@ -1,6 +1,6 @@
 /** Predictions about pods and their workloads. */
 import { upperFirst } from 'es-toolkit';
-import { count, plural } from '@/lib/base/text';
+import { count, nameList, plural } from '@/lib/base/text';
 import { DRAIN_LABEL } from '@/lib/capi/drain';
 import { formatAge } from '@/lib/kube/duration';
 import { formatTaint } from '@/lib/kube/taints';
@@ -125,6 +125,12 @@ export const POD_PREDICTIONS = {
       ),
     };
   },
+  'outage/after-moves': (_, subjects) => ({
+    message: `Earlier steps move the pods of ${fewSubjects(subjects)}, which no budget protects. If all replicas of a workload end up on one node, this step takes them down at the same time.`,
+  }),
+  'moves/destinations': ({ groups }) => ({
+    message: `The scheduler is likely to put ${nameList(groups.map(({ name, pods }) => `${count(pods, 'pod')} on ${name}`))}.`,
+  }),
   moves({ pods, bound, fit, workloads }) {
     const leads = {
       exact: `${podsThat(pods, 'moves', 'move')}.`,

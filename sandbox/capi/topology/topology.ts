@@ -1,6 +1,6 @@
 import { classOf, workerClassOf, type Cluster } from '@/sandbox/api/cluster';
-import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
-import type { MachineDeployment, MachineSet } from '@/sandbox/api/types';
+import { DEFER_UPGRADE, DEPLOYMENT_NAME, HOLD_UPGRADE_SEQUENCE, TOPOLOGY_ENTRY } from '@/sandbox/api/names';
+import type { Machine, MachineDeployment, MachineSet } from '@/sandbox/api/types';
 import { defaultVariables } from '@/sandbox/api/variables';
 import { templateContentOf, referenceTo } from '@/sandbox/capi/machine-factory';
 import { v1beta1Condition, type Reconciler, setConditions } from '@/sandbox/capi/reconciler';
@@ -23,6 +23,7 @@ export const topologyReconciler: Reconciler<Cluster> = {
     'KubeadmControlPlane',
     'MachineDeployment',
     'MachineSet',
+    'Machine',
     'MachineHealthCheck',
   ],
   async reconcile(cluster, scope) {
@@ -66,6 +67,16 @@ function tryPatches(builder: Builder): void {
   }
 }
 
+function isUpgrading({ scope }: Builder, { metadata, spec }: MachineDeployment): boolean {
+  return scope.store
+    .list<Machine>('Machine', metadata.namespace)
+    .some(
+      (machine) =>
+        labelOf(machine, DEPLOYMENT_NAME) === metadata.name &&
+        machine.spec.version !== spec.template.spec.version,
+    );
+}
+
 async function build(builder: Builder): Promise<Condition> {
   const { scope, topology, clusterClass } = builder;
   const { store, cluster } = scope;
@@ -88,17 +99,27 @@ async function build(builder: Builder): Promise<Condition> {
     (each) => !isDeleting(each),
   );
   const upgrading = plane.status?.version !== topology.version;
+  const waiting: string[] = [];
+  let isHeld = false;
+  let isTaken = deployments.some((each) => isUpgrading(builder, each));
   for (const entry of topology.workers?.machineDeployments ?? []) {
     const existing = deployments.find((deployment) => labelOf(deployment, TOPOLOGY_ENTRY) === entry.name);
-    // Workers follow the control plane, and until then no edit of their entry is carried out.
-    if (existing && upgrading && existing.spec.template.spec.version !== topology.version) {
+    const annotations = entry.metadata?.annotations ?? {};
+    const isBehind = !!existing && existing.spec.template.spec.version !== topology.version;
+    isHeld ||= HOLD_UPGRADE_SEQUENCE in annotations;
+    // Workers follow the control plane one at a time, and until then no edit of their entry is carried out.
+    if (isBehind && (upgrading || isTaken || isHeld || DEFER_UPGRADE in annotations)) {
+      waiting.push(entry.name);
       builder.keep(existing);
       builder.keep(store.get('MachineHealthCheck', existing.metadata.namespace, existing.metadata.name));
-    } else await buildWorkers(builder, entry, existing);
+    } else {
+      isTaken ||= isBehind;
+      await buildWorkers(builder, entry, existing);
+    }
   }
   await prune(builder);
 
-  return upgrading && plane.status?.version
+  return (upgrading && plane.status?.version) || waiting.length > 0
     ? condition(TYPE, false, 'ClusterUpgrading', `Cluster is upgrading to ${topology.version}`)
     : condition(TYPE, true, 'ReconcileSucceeded');
 }

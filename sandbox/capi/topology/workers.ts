@@ -1,5 +1,6 @@
+import { omit } from 'es-toolkit';
 import { workerClassOf, type WorkerEntry } from '@/sandbox/api/cluster';
-import { TOPOLOGY_ENTRY } from '@/sandbox/api/names';
+import { DEFER_UPGRADE, HOLD_UPGRADE_SEQUENCE, TOPOLOGY_ENTRY } from '@/sandbox/api/names';
 import type { MachineDeployment } from '@/sandbox/api/types';
 import { inPlaceSettings } from '@/sandbox/capi/machine-factory';
 import { randomName } from '@/sandbox/capi/names';
@@ -26,7 +27,9 @@ export async function buildWorkers(
   const identity = { [TOPOLOGY_ENTRY]: entry.name };
   const matchLabels = { ...builder.ownLabels, ...identity };
   const labels = { ...settings.metadata?.labels, ...matchLabels };
-  const annotations = withoutEmpty(settings.metadata?.annotations);
+  const annotations = withoutEmpty(
+    omit(settings.metadata?.annotations ?? {}, [DEFER_UPGRADE, HOLD_UPGRADE_SEQUENCE]),
+  );
 
   const deployment = await builder.apply<MachineDeployment>({
     kind: 'MachineDeployment',

@@ -14,13 +14,21 @@ import type { NODE_CHANGES } from '@/lib/features/nodes/schemas';
 import { leavesReviewedCount, planRemoveAndShrink } from '@/lib/features/nodes/planners/shrink';
 import type { SelectedNode } from '@/lib/features/nodes/planners/selection';
 import { planDeleteUnidentified } from '@/lib/features/nodes/planners/unidentified';
+import { nodesToUncordon, onGroup, planDrainGroup } from '@/lib/features/nodes/planners/whole-group';
 import type { Proposal } from '@/lib/plan/proposal';
 import { withMachineSets } from '@/server/readers/machine-sets';
-import { startDrain } from './drain/runner';
+import { drainNodes } from './drain/runner';
+import { runInBackground } from './drain/runs';
 import type { KubeClient } from '@/server/kube/api';
 import { callerName } from '@/server/readers/caller-name';
 import { listOfCluster } from '@/server/readers/cluster-list';
-import { readSelectedMachines, readSelectedNodes, readPodsOnNodes, readNodesWithMachines } from './reads';
+import {
+  readGroupNodes,
+  readSelectedMachines,
+  readSelectedNodes,
+  readPodsOnNodes,
+  readNodesWithMachines,
+} from './reads';
 import type { PlanContext, Planned, PlannersFor } from '@/server/changes/planner';
 import { clientFor } from '@/server/changes/send';
 import { readSnapshot } from '@/server/readers/snapshot';
@@ -28,6 +36,15 @@ import { managesItself } from '@/server/readers/cluster-traits';
 
 async function stampOf({ session, changeId }: PlanContext): Promise<ChangeStamp> {
   return { changeId, by: await callerName(session), now: Date.now() };
+}
+
+/** The runner of operations evicts, so that another replica can go on. Without it, this process does. */
+async function beginEvictions(context: PlanContext, { impact }: Proposal<DrainingChange>): Promise<void> {
+  const { session, cluster, changeId } = context;
+  const queue = impact.disruptions.map(({ node }) => node);
+  if (session.operation || (await session.runner?.adoptDrain(session, cluster, changeId, queue))) return;
+  const workload = (): KubeClient => clientFor(context, { on: 'workload' });
+  runInBackground((stopped) => drainNodes(workload, { id: changeId, queue }, stopped));
 }
 
 async function planWithDrain(
@@ -38,9 +55,7 @@ async function planWithDrain(
   const [stamp, podsOnNodes] = await Promise.all([stampOf(context), readPodsOnNodes(context, names)]);
   const { selection, snapshot } = await readNodesWithMachines(context, names);
   const proposal = planner(selection, { ...stamp, podsOnNodes });
-  const workload = (): KubeClient => clientFor(context, { on: 'workload' });
-  const queue = proposal.impact.disruptions.map(({ node }) => node);
-  return { proposal, snapshot, onApplied: () => startDrain(workload, context.changeId, queue) };
+  return { proposal, snapshot, onApplied: () => beginEvictions(context, proposal) };
 }
 
 export const NODE_PLANNERS: PlannersFor<typeof NODE_CHANGES> = {
@@ -54,6 +69,25 @@ export const NODE_PLANNERS: PlannersFor<typeof NODE_CHANGES> = {
 
   'drain-nodes': (change, context) =>
     planWithDrain(context, change.nodes, (selection, input) => planDrain(change, selection, input)),
+
+  async 'cordon-group'(change, context) {
+    const { group, selection, snapshot } = await readGroupNodes(context, change.group);
+    return { snapshot, proposal: onGroup(change.type, group, planCordon(selection)) };
+  },
+
+  async 'uncordon-group'(change, context) {
+    const { group, selection, snapshot } = await readGroupNodes(context, change.group);
+    const proposal = planUncordon(nodesToUncordon(selection, change.except), Date.now());
+    return { snapshot, proposal: onGroup(change.type, group, proposal) };
+  },
+
+  async 'drain-group'(change, context) {
+    const { group, selection, snapshot } = await readGroupNodes(context, change.group);
+    const names = selection.map(({ name }) => name);
+    const [stamp, podsOnNodes] = await Promise.all([stampOf(context), readPodsOnNodes(context, names)]);
+    const proposal = planDrainGroup(change, group, selection, { ...stamp, podsOnNodes });
+    return { proposal, snapshot, onApplied: () => beginEvictions(context, proposal) };
+  },
 
   async 'cancel-drain'({ nodes }, context) {
     const stamp = await stampOf(context);

@@ -1,6 +1,9 @@
 /** The fresh reads of the planners of nodes. Only the named nodes are read, since a cluster may have 5,000. */
 import { MACHINE } from '@/lib/capi/api';
+import { compareNames } from '@/lib/base/text';
+import type { Group, GroupId } from '@/lib/capi/group';
 import { toMachine } from '@/lib/capi/machine';
+import { membersOf } from '@/lib/capi/members';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { PodsOnNodes, SelectedNode } from '@/lib/features/nodes/planners/selection';
 import { isLocal } from '@/lib/kube/cluster-ref';
@@ -12,7 +15,7 @@ import { readCluster } from '@/server/readers/management';
 import { readNodes } from '@/server/readers/workload';
 import type { PlanContext } from '@/server/changes/planner';
 import { clientFor } from '@/server/changes/send';
-import { readSnapshot } from '@/server/readers/snapshot';
+import { readGroup, readSnapshot } from '@/server/readers/snapshot';
 
 export async function readSelectedNodes(context: PlanContext, names: string[]): Promise<SelectedNode[]> {
   // Rejects a cluster that the console does not show.
@@ -24,6 +27,22 @@ export async function readSelectedNodes(context: PlanContext, names: string[]): 
       return { name, node: object && { ...toNode(object), object } };
     }),
   );
+}
+
+/** The group's nodes, in the order of their names. */
+export async function readGroupNodes(
+  context: PlanContext,
+  id: GroupId,
+): Promise<{ group: Group; selection: SelectedNode[]; snapshot: ClusterSnapshot }> {
+  const { session, cluster } = context;
+  const [{ group, snapshot }, { nodes }] = await Promise.all([
+    readGroup(session, cluster, id),
+    readNodes(session, cluster),
+  ]);
+  const names = membersOf(group, snapshot.machines, nodes)
+    .flatMap(({ machine, node }) => machine?.nodeName ?? node?.name ?? [])
+    .sort(compareNames);
+  return { group, snapshot, selection: await readSelectedNodes(context, names) };
 }
 
 async function withMachines(

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Change } from '@/lib/api/changes';
 import { withValue } from '@/lib/base/path';
-import { listImages } from '@/server/queries/templates/images';
+import { listImages } from '@/server/readers/images';
 import { listTemplates } from '@/server/queries/templates/templates';
 import { EVERYTHING, messages, openConsole, scratchGroup } from '@/testing/console';
 import {

@@ -15,10 +15,11 @@ import {
 import { formatYaml } from '@/lib/base/yaml';
 import type { templateIdSchema, templateQuerySchema } from '@/lib/features/templates/queries';
 import type { Session } from '@/server/fleet/session';
-import { groupTemplateKinds, machineTemplateKinds } from '@/server/readers/template-kinds';
+import { groupTemplateKinds } from '@/server/readers/template-kinds';
 import { referringKinds } from '@/server/readers/template-use';
 import { readCluster } from '@/server/readers/management';
-import { referrers, wholeObjects } from '@/server/readers/watches';
+import { readTemplates } from '@/server/readers/templates';
+import { referrers } from '@/server/readers/watches';
 
 const SHAPE: ListShape<TemplateRow> = {
   search: ({ name, kind, image, usedBy }) => [name, kind, image, ...usedBy],
@@ -32,27 +33,6 @@ const SHAPE: ListShape<TemplateRow> = {
     deletable: ({ deletable }) => deletable,
   },
 };
-
-/** The templates in a namespace: by default the machine templates of every installed provider. */
-export async function readTemplates(
-  session: Session,
-  namespace: string,
-  kindsOf = machineTemplateKinds,
-): Promise<{ templates?: KubeObject[]; state: DataState }> {
-  const { store } = session.fleet.management;
-  const collections = await Promise.all(
-    (await kindsOf(session)).map((kind) => store.read(session.caller, wholeObjects(kind))),
-  );
-  const state = worstState(...collections.map((collection) => collection.state));
-  if (collections.length > 0 && !collections.some((collection) => hasData(collection.state)))
-    return { state };
-  return {
-    templates: collections
-      .flatMap((collection) => collection.all())
-      .filter(({ metadata }) => metadata.namespace === namespace),
-    state: state.status === 'forbidden' ? { ...state, status: 'partial' } : state,
-  };
-}
 
 /** Why a list of referrers in this state may lack some. */
 function blindSpotOf(state: DataState): string | undefined {

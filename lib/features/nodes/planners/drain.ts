@@ -15,7 +15,7 @@ import { qualifiedName, type Subject } from '@/lib/plan/subject';
 import type { Write } from '@/lib/plan/write';
 import { schedulingRow } from '@/lib/features/nodes/describe';
 import { drainOf, isDraining } from '@/lib/features/nodes/drain-progress';
-import type { DrainNodes, StartMaintenance } from '@/lib/features/nodes/schemas';
+import type { DrainGroup, DrainNodes, StartMaintenance } from '@/lib/features/nodes/schemas';
 import {
   existingNodes,
   nodeSubjects,
@@ -37,7 +37,7 @@ export interface DrainInput extends ChangeStamp {
   podsOnNodes: PodsOnNodes;
 }
 
-export type DrainingChange = DrainNodes | StartMaintenance;
+export type DrainingChange = DrainNodes | DrainGroup | StartMaintenance;
 
 /** Warns of the pods that the drain would leave behind, and offers a box that lets it evict them. */
 function addPodFindings(
@@ -126,7 +126,7 @@ export function enqueueWrites(
 }
 
 export function planDrain(
-  change: DrainNodes,
+  change: DrainNodes | DrainGroup,
   selection: SelectedNode[],
   input: DrainInput,
 ): Proposal<DrainingChange> {

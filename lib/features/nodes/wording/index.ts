@@ -30,6 +30,9 @@ export const NODE_WORDING: Wording<NodeKinds> = {
     'remove-and-shrink': onNodes('Remove', 'Removing'),
     'delete-unidentified-nodes': onNodes('Delete', 'Deleted'),
     'edit-node': onNodes('Change', 'Changed'),
+    'cordon-group': onNodes('Cordon the nodes of', 'Cordoned the nodes of'),
+    'uncordon-group': onNodes('Uncordon the nodes of', 'Uncordoned the nodes of'),
+    'drain-group': onNodes('Drain the nodes of', 'Draining the nodes of'),
   },
   options: {
     'accept-eviction-risk': ({ risk }) => RISK_LABELS[risk],

@@ -8,12 +8,22 @@ import { isTransient } from './pods';
 
 export const HEARTBEAT_MS = LEASE_MS / 3;
 
+const RESUMED: Partial<DrainRecord> = { phase: 'queued', message: undefined };
 const UNCORDONED: Partial<DrainRecord> = { phase: 'cancelled', message: 'The node was uncordoned.' };
+
+export interface DrainClaim {
+  id: string;
+  /** For the holder of the drain's operation, which goes on wherever an earlier runner has stopped. */
+  takesOver?: boolean;
+}
 
 /** One process's hold on one node of a drain. All that it knows, it reads from the Node and writes back there. */
 export class Lease {
   /** Whether another runner of the same drain has claimed the node. */
   isTaken = false;
+  /** How many pods had left the node when this runner claimed it. */
+  goneBefore = 0;
+  private hasClaimed = false;
   private readonly runner = randomUUID();
   private confirmedAt = Date.now();
   private lost = false;
@@ -22,7 +32,7 @@ export class Lease {
 
   constructor(
     private readonly client: () => KubeClient,
-    private readonly drainId: string,
+    private readonly claim: DrainClaim,
     readonly node: string,
   ) {}
 
@@ -55,12 +65,22 @@ export class Lease {
     const object = await this.client().get(ref);
     const { drain, cordoned } = object ? toNode(object) : { drain: undefined, cordoned: false };
     const now = Date.now();
-    this.isTaken = drain?.id === this.drainId && (drain.runner ?? this.runner) !== this.runner;
-    if (drain?.id !== this.drainId || this.isTaken || !isUnderWay(drainStatus(drain, now))) {
+    const { id, takesOver } = this.claim;
+    const inherits = !!takesOver && !this.hasClaimed;
+    this.isTaken = drain?.id === id && !inherits && (drain.runner ?? this.runner) !== this.runner;
+    const status = drain && drainStatus(drain, now);
+    const resumes = inherits && status === 'interrupted';
+    if (drain?.id !== id || this.isTaken || !(isUnderWay(status) || resumes)) {
       this.lost = true;
       return undefined;
     }
-    const record = { ...drain, ...(cordoned ? changes : UNCORDONED), runner: this.runner };
+    if (!this.hasClaimed) this.goneBefore = drain.gone;
+    const record = {
+      ...drain,
+      ...(resumes && RESUMED),
+      ...(cordoned ? changes : UNCORDONED),
+      runner: this.runner,
+    };
     const beatIsDue = now - Date.parse(drain.heartbeatAt) > HEARTBEAT_MS / 2;
     if (beatIsDue || JSON.stringify(record) !== JSON.stringify(drain)) {
       const annotations = {
@@ -70,6 +90,7 @@ export class Lease {
       await this.client().patch(ref, { type: 'merge', body: { metadata } });
       this.confirmedAt = now;
     }
+    this.hasClaimed = true;
     this.lost = !isUnderWay(record.phase);
     return this.lost ? undefined : record;
   }

@@ -8,14 +8,14 @@ import type { KubeClient } from '@/server/kube/api';
 import { isKubeError } from '@/server/kube/error';
 import { pause } from '@/server/kube/waiting';
 import { log } from '@/server/log';
-import { HEARTBEAT_MS, Lease } from './lease';
+import { HEARTBEAT_MS, Lease, type DrainClaim } from './lease';
 import { evict, isTransient, listPodsOn, type EvictionResult } from './pods';
-import { runInBackground } from './runs';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3_000;
 
 const STOPPED: Partial<DrainRecord> = { phase: 'interrupted', message: 'Nodedeck was stopped.' };
+const CANCELLED: Partial<DrainRecord> = { phase: 'cancelled', message: 'Its operation has ended.' };
 
 /** By UID, every pod that the drain has met on a node, and how its last try went. */
 type EvictionResults = Map<string, EvictionResult>;
@@ -35,7 +35,7 @@ function tryPod(
 /** Lists the node's pods afresh, since only that shows them gone, and tries each that remains. */
 async function sweep(
   client: KubeClient,
-  node: string,
+  { node, goneBefore }: Lease,
   consent: DrainPermissions,
   results: EvictionResults,
 ): Promise<Partial<DrainRecord>> {
@@ -48,7 +48,12 @@ async function sweep(
         return { namespace: pod.namespace, name: pod.name, ...result };
       }),
     );
-    return { phase: phaseWith(pods), pods, gone: results.size - pods.length, message: undefined };
+    return {
+      phase: phaseWith(pods),
+      pods,
+      gone: goneBefore + results.size - pods.length,
+      message: undefined,
+    };
   } catch (error) {
     if (!isKubeError(error)) throw error;
     return { phase: isTransient(error) ? 'draining' : 'failed', message: error.message };
@@ -60,30 +65,35 @@ async function drainNode(client: () => KubeClient, lease: Lease, stopped: AbortS
   for (let ms = FIRST_PAUSE_MS; !stopped.aborted; ms = Math.min(ms * 1.5, LONGEST_PAUSE_MS)) {
     // Each round starts with a look at the Node, so nothing is evicted once a cancellation is there.
     const record = await lease.renew({ phase: 'draining' });
-    if (record && !stopped.aborted)
-      await lease.renew(await sweep(client(), lease.node, record.consent, results));
+    if (record && !stopped.aborted) await lease.renew(await sweep(client(), lease, record.consent, results));
     if (!lease.held) return;
     await pause(ms, stopped);
   }
 }
 
-/** `client` is asked each time, because the fleet lets go of a connection that nobody asks for. */
-export function startDrain(client: () => KubeClient, drainId: string, queue: string[]): void {
-  runInBackground(async (stopped) => {
-    const leases = queue.map((node) => new Lease(client, drainId, node));
-    const renewAll = (changes?: Partial<DrainRecord>): Promise<unknown> =>
-      Promise.allSettled(leases.map((lease) => lease.renew(changes)));
-    const heartbeat = setInterval(() => void renewAll(), HEARTBEAT_MS);
-    try {
-      // Whoever claims the first open node runs the drain, so a change that is applied twice runs once.
-      for (const lease of leases) {
-        await drainNode(client, lease, stopped);
-        if (lease.isTaken) return;
-      }
-      if (stopped.aborted) await renewAll(STOPPED);
-    } finally {
-      clearInterval(heartbeat);
-      log.info({ id: drainId, nodes: queue, stopped: stopped.aborted }, 'drain ended');
+/**
+ * `client` is asked each time, because the fleet lets go of a connection that nobody asks for. A signal whose reason is
+ * `cancelled` ends the drain for good. Any other leaves it for a successor.
+ */
+export async function drainNodes(
+  client: () => KubeClient,
+  drain: DrainClaim & { queue: string[] },
+  stopped: AbortSignal,
+): Promise<void> {
+  const leases = drain.queue.map((node) => new Lease(client, drain, node));
+  const renewAll = (changes?: Partial<DrainRecord>): Promise<unknown> =>
+    Promise.allSettled(leases.map((lease) => lease.renew(changes)));
+  const heartbeat = setInterval(() => void renewAll(), HEARTBEAT_MS);
+  try {
+    if (drain.takesOver) await renewAll();
+    // Whoever claims the first open node runs the drain, so a change that is applied twice runs once.
+    for (const lease of leases) {
+      await drainNode(client, lease, stopped);
+      if (lease.isTaken) return;
     }
-  });
+    if (stopped.aborted) await renewAll(stopped.reason === 'cancelled' ? CANCELLED : STOPPED);
+  } finally {
+    clearInterval(heartbeat);
+    log.info({ id: drain.id, nodes: drain.queue, stopped: stopped.aborted }, 'drain ended');
+  }
 }

@@ -6,8 +6,8 @@ import { compareNames } from '@/lib/base/text';
 import type { ImageList } from '@/lib/features/groups/form-view';
 import type { imageQuerySchema } from '@/lib/features/templates/queries';
 import type { Session } from '@/server/fleet/session';
-import { listCatalogImages, listPreparedImages } from '@/server/readers/catalogs';
-import { readCluster } from '@/server/readers/management';
+import { listCatalogImages, listPreparedImages } from './catalogs';
+import { readCluster } from './management';
 import { readTemplates } from './templates';
 
 const CATALOG_NOTE =

@@ -1,0 +1,3 @@
+export { FleetPage as default } from '@/components/fleet/FleetPage';
+
+export const metadata = { title: 'Fleet' };

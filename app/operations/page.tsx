@@ -1,0 +1,3 @@
+export { OperationsPage as default } from '@/components/operations/OperationsPage';
+
+export const metadata = { title: 'Operations' };
