@@ -157,6 +157,27 @@ export const SAMPLES: Record<Exclude<Change['type'], 'preview-manifests'>, Sampl
       ...UNMANAGED,
     }),
   },
+  'cordon-group': {
+    change: async (bench) => ({ type: 'cordon-group', group: await group(bench, { replicas: 1 }) }),
+  },
+  'uncordon-group': {
+    async change(bench) {
+      const made = await group(bench, { replicas: 1 });
+      await bench.sandbox.workload.patch('v1', 'Node', made.machines[0], { spec: { unschedulable: true } });
+      await expect.poll(() => bench.app.refusal({ type: 'uncordon-group', group: made })).toBe('');
+      return { type: 'uncordon-group', group: made };
+    },
+  },
+  'drain-group': {
+    async change(bench) {
+      const made = await group(bench, { replicas: 1 });
+      bench.named(await bench.app.addPod(made.machines[0]));
+      return { type: 'drain-group', group: made, ...UNMANAGED };
+    },
+  },
+  'upgrade-group': {
+    change: async (bench) => ({ type: 'upgrade-group', group: await group(bench), image: 'another-image' }),
+  },
   'cancel-drain': {
     async change(bench) {
       const { name, pod } = await nodeWithPod(bench, SLOW_TO_STOP);

@@ -46,7 +46,7 @@ async function setStatus(client: KubeClient, object: KubeObject, status: object)
   return client.request('PUT', `${path}/status?fieldManager=controller`, { ...object, status });
 }
 
-function clusterShape(cluster: typeof CLUSTER, groups: string[], replicas: number): ClusterShape {
+export function clusterShape(cluster: typeof CLUSTER, groups: string[], replicas: number): ClusterShape {
   const workers = groups.map((name) => ({ name, role: 'worker', replicas, size: SIZE }));
   return { ...cluster, controlPlane: { replicas: 0, size: SMALL }, workers } as ClusterShape;
 }

@@ -12,11 +12,22 @@ import { endurance } from './measures/endurance';
 import { fleet } from './measures/fleet';
 import { liveness } from './measures/liveness';
 import { pages } from './measures/pages';
+import { planning } from './measures/planning';
 import { review } from './measures/review';
 import type { Benchmark } from './benchmark';
 import { GROUPS, PODS_PER_NODE, USUAL_NODES } from './shape';
 
-const MEASURES = { answers, 'cold-start': coldStart, review, pages, crowd, fleet, liveness, endurance };
+const MEASURES = {
+  answers,
+  'cold-start': coldStart,
+  review,
+  pages,
+  crowd,
+  fleet,
+  planning,
+  liveness,
+  endurance,
+};
 const names = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
 
 const program = new Command('bench')

@@ -1,7 +1,13 @@
 import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
+
+/** Holds the key that signs operations, in place of the developer's own state folder. */
+const XDG_STATE_HOME = mkdtempSync(path.join(tmpdir(), 'nodedeck-state-'));
+process.on('exit', () => rmSync(XDG_STATE_HOME, { recursive: true, force: true }));
 
 interface ConsoleOptions {
   kubeconfig?: string;
@@ -40,7 +46,14 @@ export function spawnConsole({ kubeconfig, flags = [], env, command }: ConsoleOp
   const child = spawn(program, [...args, ...(kubeconfig ? ['--kubeconfig', kubeconfig] : []), ...flags], {
     cwd: ROOT,
     // A test must never reach the developer's own cluster, nor that of a pod in which it runs.
-    env: { ...process.env, KUBECONFIG: '/dev/null', KUBERNETES_SERVICE_HOST: '', NODEDECK_PORT: '0', ...env },
+    env: {
+      ...process.env,
+      KUBECONFIG: '/dev/null',
+      KUBERNETES_SERVICE_HOST: '',
+      NODEDECK_PORT: '0',
+      XDG_STATE_HOME,
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   if (child.pid === undefined) throw new Error(`Could not start ${program}.`);

@@ -59,11 +59,20 @@ function settledObject({ after, effect }: GroupChange): KubeObject[] {
   return [withValue(withValue(object, ['spec', 'version'], version), ['status', 'version'], version)];
 }
 
-function comingNodesOf(change: GroupChange, view: WorkloadView): ComingNode[] {
+/** A copy of a group gets nodes like those of a rollout of its source. */
+function comingNodesOf(
+  change: GroupChange,
+  source: GroupChange | undefined,
+  view: WorkloadView,
+): ComingNode[] {
   const { before, after, effect } = change;
   const object = after?.group.object;
   if (before || !object || !effect) return [];
-  const template = groupTemplate(change, view, new Map(view.nodes.map((node) => [node.name, node])));
+  const template = groupTemplate(
+    source ? { ...change, before: source.before, machines: source.machines } : change,
+    view,
+    new Map(view.nodes.map((node) => [node.name, node])),
+  );
   if (!template) return [];
   return Array.from({ length: effect.added }, (_, index) => {
     const { host, pods } = template.newNode(index);
@@ -92,12 +101,14 @@ interface Outcome {
   foresight: Foresight;
   /** Missing when the pods cannot be seen. */
   view?: WorkloadView;
+  /** The group that a new one is copied from. */
+  source?: string;
 }
 
 /** `earlier`, and that one more change has run to its end. */
 export function assumeDone(
   earlier: Assumptions,
-  { writes, transition, foresight, view }: Outcome,
+  { writes, transition, foresight, view, source }: Outcome,
 ): Assumptions {
   const { groupChanges } = transition;
   const written = writes.flatMap(({ after }) => after ?? []);
@@ -109,7 +120,15 @@ export function assumeDone(
     objects: [changed, groupChanges.flatMap(settledObject)].reduce(overlaid, earlier.objects),
     comingNodes: [
       ...earlier.comingNodes,
-      ...groupChanges.flatMap((each) => (view ? comingNodesOf(each, view) : [])),
+      ...groupChanges.flatMap((each) =>
+        view
+          ? comingNodesOf(
+              each,
+              groupChanges.find(({ name }) => name === source),
+              view,
+            )
+          : [],
+      ),
     ],
     editedNodes: [...earlier.editedNodes, ...written.filter((object) => isKind(object, NODE)).map(toNode)],
     drainedNodes: [

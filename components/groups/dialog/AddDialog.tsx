@@ -158,12 +158,15 @@ function OriginFields({
 export default function AddDialog({
   name = '',
   source,
+  edits,
   title = 'Add Worker Node Group',
   onNext,
   onClose,
 }: {
   name?: string;
   source?: string;
+  /** To start with. */
+  edits?: Partial<FormValues>;
   title?: string;
   onNext?: (change: Change) => void;
   onClose: () => void;
@@ -171,7 +174,7 @@ export default function AddDialog({
   // Each start is a new form, also when it has the same origin.
   const [{ origin, carried, imported, starts }, restart] = useReducer(
     ({ starts: earlier }, next: Start) => ({ ...next, starts: earlier + 1 }),
-    { origin: { source }, carried: { name }, starts: 0 } as Start & { starts: number },
+    { origin: { source }, carried: { ...edits, name }, starts: 0 } as Start & { starts: number },
   );
   const [dismissed, setDismissed] = useState<Imported>();
   const query = useOnce(clusterUrl(useCluster(), 'new-group', origin));

@@ -2,7 +2,7 @@ import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react
 import { chunk } from 'es-toolkit';
 import { useEffect, useMemo } from 'react';
 import { useActions, valueOf } from '@/components/data/actions';
-import type { Outcome } from '@/lib/api/actions';
+import type { Outcome } from '@/lib/api/operations';
 import { REVIEWS_AT_ONCE, stepsByCluster, type PlanOutline, type StepReview } from '@/lib/api/operations';
 import type { OperationRequest } from '@/lib/features/operations/schemas';
 import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';

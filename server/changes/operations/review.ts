@@ -31,11 +31,13 @@ async function assume(
   cluster: ClusterRef,
   earlier: Assumptions,
   { plan, transition, foresight }: Assessment,
+  change: StepChange,
 ): Promise<Assumptions> {
   const creates = transition.groupChanges.some(({ before }) => !before);
   const view = creates ? await readWorkloadView(session, cluster, transition) : undefined;
   return assumeDone(earlier, {
     writes: plan.writes,
+    source: change.type === 'create-group' ? change.origin.source : undefined,
     transition,
     foresight,
     view: view && 'nodes' in view ? view : undefined,
@@ -64,7 +66,7 @@ export async function reviewSteps(
       widened(change),
     );
     const { groupChanges } = assessment.transition;
-    assumed = await assume(session, cluster, assumed, assessment);
+    assumed = await assume(session, cluster, assumed, assessment, change);
     if (change.type === 'create-group' && assumed.comingNodes.some(({ sized }) => !sized))
       data.findings.push(
         warning('unsized-nodes', groupChanges.filter(({ before }) => !before).map(subjectOfGroup), {}),

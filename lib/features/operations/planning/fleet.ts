@@ -1,5 +1,6 @@
 /** Plans an upgrade or a new image, for one cluster or many. */
 import { sortBy, uniq } from 'es-toolkit';
+import { compareBuild } from 'semver';
 import { listAt } from '@/lib/base/path';
 import { infrastructureRefOf, standingMachines, type Group } from '@/lib/capi/group';
 import { desiredOf } from '@/lib/capi/settings/scaling';
@@ -49,7 +50,7 @@ function machineCount({ machines = [] }: ClusterFacts, group: Group): number {
 
 function isBefore(version: string | null | undefined, target: string): boolean {
   const [own, other] = [parseLooseVersion(version), parseVersion(target)];
-  return !!own && !!other && own.compareBuild(other) < 0;
+  return !!own && !!other && compareBuild(own, other) < 0;
 }
 
 function roundsFor(facts: ClusterFacts, request: Upgrade, known: KnownImages, { findings }: Notes): string[] {
