@@ -9,6 +9,12 @@ export const preview: Actions['preview'] = async (request) =>
 
 export const apply: Actions['apply'] = async (request) => serverActions().apply(await headers(), request);
 
+export const reviewInGit: Actions['reviewInGit'] = async (request) =>
+  serverActions().reviewInGit(await headers(), request);
+
+export const propose: Actions['propose'] = async (request) =>
+  serverActions().propose(await headers(), request);
+
 export const planOperation: Actions['planOperation'] = async (request) =>
   serverActions().planOperation(await headers(), request);
 

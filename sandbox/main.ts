@@ -1,8 +1,10 @@
 // The sandbox program. launch.ts starts it and talks to it over Node's IPC channel.
+import { startGitOps } from '@/sandbox/gitops/seed';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { Workspace } from '@/sandbox/host/workspace';
 import { messageOf } from '@/sandbox/log';
-import type { Call, ClusterName, Commands, Report } from '@/sandbox/protocol';
+import type { Call, ClusterName, Commands, GitAccess, Report } from '@/sandbox/protocol';
+import { SHAPES } from '@/sandbox/seed/shapes';
 import { startSandbox } from '@/sandbox/start';
 
 if (!process.send) {
@@ -12,6 +14,7 @@ if (!process.send) {
 
 const workspace = new Workspace(fail);
 let planes: ControlPlane[] = [];
+let git: GitAccess | undefined;
 
 function report(message: Report): void {
   process.send?.(message, () => undefined);
@@ -36,10 +39,19 @@ function plane(name: ClusterName): ControlPlane {
 
 const commands: Commands = {
   async start({ setup, crds }) {
-    planes = await startSandbox(workspace, setup, crds, (line) => report({ type: 'progress', line }));
+    const onProgress = (line: string): void => report({ type: 'progress', line });
+    planes = await startSandbox(workspace, setup, crds, onProgress);
+    if (setup.gitops)
+      git = await startGitOps(
+        workspace,
+        plane('management').client,
+        SHAPES[planes.at(-1)?.name ?? 'management'],
+        onProgress,
+      );
     const paths = Object.fromEntries(planes.map(({ name, kubeconfigPath }) => [name, kubeconfigPath]));
     return { ...paths, management: plane('management').kubeconfigPath };
   },
+  gitAccess: () => Promise.resolve(git),
   stopApiServer: ({ cluster }) => plane(cluster).stopApiServer(),
   startApiServer: ({ cluster }) => plane(cluster).startApiServer(),
   restartEtcd: ({ cluster }) => plane(cluster).restartEtcd(),

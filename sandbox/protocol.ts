@@ -9,9 +9,18 @@ export type ClusterName = 'management' | 'production' | (typeof FLEET)[number];
 
 export type Kubeconfigs = { management: string } & Partial<Record<ClusterName, string>>;
 
+/** The repository of the scenario `gitops`, and the account that owns it. */
+export interface GitAccess {
+  url: string;
+  user: string;
+  password: string;
+  token: string;
+}
+
 export interface Commands {
   /** `crds` take the place of the sandbox's own of the same name. */
   start(request: { setup: Setup; crds: Crd[] }): Promise<Kubeconfigs>;
+  gitAccess(request: object): Promise<GitAccess | undefined>;
   stopApiServer(request: { cluster: ClusterName }): Promise<void>;
   startApiServer(request: { cluster: ClusterName }): Promise<void>;
   restartEtcd(request: { cluster: ClusterName }): Promise<void>;

@@ -12,6 +12,8 @@ export interface Setup {
   stateful: boolean;
   /** Whether the Machine Config Operator runs, in every cluster. */
   openshift: boolean;
+  /** Whether a Gitea holds the main cluster's groups, and a stand-in for Flux applies them. */
+  gitops: boolean;
   /** `fleet` has four small clusters besides `management` and `production`. */
   clusters: 'both' | 'management' | 'fleet';
 }
@@ -38,6 +40,10 @@ export const SCENARIOS: Record<string, Scenario> = {
     description: 'six clusters with labels and two images, one of them from a ClusterClass',
     setup: { clusters: 'fleet' },
   },
+  gitops: {
+    description: 'node groups kept in Git; installs Gitea and kustomize from conda-forge',
+    setup: { gitops: true },
+  },
   openshift: {
     description: "OpenShift's Machine Config Operator, with one degraded node",
     setup: { openshift: true },
@@ -59,6 +65,7 @@ export function setupOf(scenario = 'default', overrides: Partial<Setup> = {}): S
     incidents: overrides.incidents ?? chosen?.incidents ?? false,
     stateful: overrides.stateful ?? chosen?.stateful ?? false,
     openshift: overrides.openshift ?? chosen?.openshift ?? false,
+    gitops: overrides.gitops ?? chosen?.gitops ?? false,
     clusters: overrides.clusters ?? chosen?.clusters ?? 'both',
   };
 }

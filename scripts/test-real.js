@@ -7,6 +7,7 @@ const CLUSTER_TESTS = [
   'sandbox/admission',
   'sandbox/capi',
   ...[
+    'git',
     'groups/lifecycle',
     'groups/settings',
     'groups/taints',

@@ -18,4 +18,10 @@ const steps = new Counter({
 });
 for (const outcome of ['done', 'skipped', 'halted']) steps.inc({ outcome }, 0);
 
-export const metrics = { registry, changes, steps };
+const proposals = new Counter({
+  name: 'nodedeck_proposals_total',
+  help: 'Pull requests that this replica has opened.',
+  registers: [registry],
+});
+
+export const metrics = { registry, changes, steps, proposals };

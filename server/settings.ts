@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { repositorySchema } from '@/lib/features/git/repository';
 
 const oidcSchema = z.object({
   issuer: z.string(),
@@ -28,6 +29,7 @@ export const settingsSchema = z.object({
   /** Holds the key that signs operations, where there is no session secret. */
   stateFolder: z.string().optional(),
   approvalTerm: z.number().default(7 * 86_400),
+  repositories: z.array(repositorySchema).default([]),
   port: z.number(),
   token: z.string().min(1),
   /** With this, people sign in, and the token opens nothing. */

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { ApiVersion, Crd } from '@/sandbox/crds/define';
 import { installCrds } from '@/sandbox/crds/install';
 import { type LaunchOptions, launchSandbox } from '@/sandbox/launch';
-import type { ClusterName, Kubeconfigs } from '@/sandbox/protocol';
+import type { ClusterName, GitAccess, Kubeconfigs } from '@/sandbox/protocol';
 import { FOLDER_VARIABLE } from '@/sandbox/real/folder';
 import { setupOf } from '@/sandbox/scenarios';
 import { AdminClient } from '@/testing/admin-client';
@@ -56,6 +56,7 @@ export interface TestSandbox {
   /** Kills an API server, waits for `whileDown`, and resolves when it is ready again. */
   restartApiServer(options?: { cluster?: ClusterName; whileDown?: () => Promise<unknown> }): Promise<void>;
   restartEtcd(): Promise<void>;
+  gitAccess(): Promise<GitAccess | undefined>;
   /** A new identity with the given rights, in the management cluster unless `cluster` names another. */
   createIdentity(options: IdentityOptions & { cluster?: ClusterName }): Promise<Identity>;
   /** Installs or updates CRDs in the management cluster and waits until they are served. */
@@ -106,6 +107,7 @@ export async function startTestSandbox(options: TestSandboxOptions = {}): Promis
         await call('startApiServer', { cluster });
       }
     },
+    gitAccess: () => call('gitAccess', {}),
     restartEtcd: () => call('restartEtcd', { cluster: 'management' }),
     createIdentity: ({ cluster = 'management', ...identity }) =>
       createIdentity(

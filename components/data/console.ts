@@ -14,10 +14,13 @@ export function useWriteObstacle(
   namespace?: string,
 ): (...needs: Need[]) => string | undefined {
   const cluster = useOptionalCluster();
-  const readOnly = useConsole()?.readOnly;
+  const { readOnly, proposes } = useConsole() ?? {};
   const rights = useSlow(
     cluster && !readOnly ? clusterUrl(cluster, 'rights', { on, namespace }) : undefined,
   ).data;
-  return (...needs) =>
-    readOnly ? READ_ONLY : rights && needs.map((need) => whyNotAllowed(rights, need)).find(Boolean);
+  const whyNot = (need: Need): string | undefined =>
+    !rights || (proposes && !whyNotAllowed(rights, { ...need, verb: 'propose' }))
+      ? undefined
+      : whyNotAllowed(rights, need);
+  return (...needs) => (readOnly ? READ_ONLY : needs.map(whyNot).find(Boolean));
 }

@@ -1,5 +1,6 @@
 import Box from '@mui/material/Box';
 import LinearProgress from '@mui/material/LinearProgress';
+import Link from '@mui/material/Link';
 import Paper from '@mui/material/Paper';
 import type { ReactNode } from 'react';
 import { useClockText } from '@/components/data/clock';
@@ -17,6 +18,7 @@ import { formatAge } from '@/lib/kube/duration';
 const TONES: Record<StepView['phase'], Tone> = {
   pending: 'waiting',
   applying: 'busy',
+  proposed: 'paused',
   running: 'busy',
   checking: 'busy',
   soaking: 'busy',
@@ -74,6 +76,11 @@ function StepTile({ step }: { step: StepView }): ReactNode {
           sx={{ borderRadius: 1, bgcolor: 'divider' }}
         />
         <Status tone={tone}>{describeStanding(step)}</Status>
+        {step.pullRequest && (
+          <Link href={step.pullRequest} target="_blank" rel="noreferrer">
+            Pull request
+          </Link>
+        )}
         <Times {...step} />
       </Box>
     </Box>

@@ -3,29 +3,35 @@ import AlertTitle from '@mui/material/AlertTitle';
 import Button from '@mui/material/Button';
 import { partition } from 'es-toolkit';
 import type { ReactNode } from 'react';
+import { FilesForGit } from '@/components/git/GitSection';
 import { CodeBlock } from '@/components/ui/CodeBlock';
 import { Disclosure } from '@/components/ui/Disclosure';
-import { Status } from '@/components/ui/Status';
+import { Status, type Tone } from '@/components/ui/Status';
 import type { Change } from '@/lib/api/changes';
-import { applyObstacle, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
+import { applyObstacle, describeVerdict, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
 import { leadsReview } from '@/lib/foresight/wording';
 import { isAlarming } from '@/lib/plan/finding';
 import { Headline, Predictions } from './Predictions';
 import { ValueTable } from './ValueTable';
 
-function Verdict({ verdict, message }: DryRunText): ReactNode {
-  if (verdict === 'passed') return <Status tone="good">Dry run passed on the API server.</Status>;
-  if (verdict === 'refused') return <Status tone="error">Dry run refused by the API server.</Status>;
-  return <Status tone="unknown">Dry run could not be checked. {message}</Status>;
-}
+const VERDICT_TONES: Record<DryRunText['verdict'], Tone> = {
+  passed: 'good',
+  refused: 'error',
+  unchecked: 'unknown',
+};
 
 /** The worst first, and the detail folded away. */
 export function ReviewBody({
   review,
   onOverride,
+  git,
+  opensFiles,
 }: {
   review: Review;
   onOverride?: (change: Change) => void;
+  /** What a proposal would commit. */
+  git?: ReactNode;
+  opensFiles?: boolean;
 }): ReactNode {
   const { conflicts, override, blockers, fields, dryRun, writeCount, foresight } = review;
   if (override) {
@@ -86,9 +92,10 @@ export function ReviewBody({
           {message}
         </Status>
       ))}
+      {git}
       {writeCount > 0 && (
         <>
-          <Verdict {...dryRun} />
+          <Status tone={VERDICT_TONES[dryRun.verdict]}>{describeVerdict(dryRun)}</Status>
           <div>
             <Disclosure label="YAML diff">
               <CodeBlock label="the diff" text={review.diff} diff />
@@ -96,12 +103,9 @@ export function ReviewBody({
             <Disclosure label="kubectl commands">
               <CodeBlock label="the commands" text={review.commands} />
             </Disclosure>
-            {review.gitPatch && (
-              <Disclosure
-                label="Patch for Git"
-                demandsAttention={review.warnings.some(({ kind }) => kind === 'gitops')}
-              >
-                <CodeBlock label="the patch" text={review.gitPatch} />
+            {review.gitFiles && (
+              <Disclosure label="Files for Git" demandsAttention={opensFiles}>
+                <FilesForGit {...review.gitFiles} />
               </Disclosure>
             )}
           </div>

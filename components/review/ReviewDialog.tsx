@@ -9,27 +9,33 @@ import FormControlLabel from '@mui/material/FormControlLabel';
 import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
 import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useActions } from '@/components/data/actions';
 import { SLOW } from '@/components/data/api';
+import { GitSection } from '@/components/git/GitSection';
+import { useProposal } from '@/components/git/useProposal';
 import { ActionButton } from '@/components/ui/ActionButton';
 import { QueryError } from '@/components/ui/StateNotice';
-import type { Change } from '@/lib/api/changes';
+import type { ApplyRequest, Change } from '@/lib/api/changes';
+import { asProposed } from '@/lib/api/git';
 import { applyObstacle, type Review } from '@/lib/api/review';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { Consents, useConsents } from './Consents';
 import { ReasonField } from './ReasonField';
 import { ReviewBody } from './ReviewBody';
-import type { ReviewRequest } from './request';
+import type { Delivered, ReviewRequest } from './request';
 
 interface Props {
   request: ReviewRequest;
-  onApplied: (result: { message: string; warnings: string[] }) => void;
+  onApplied: (result: Delivered) => void;
   onClose: () => void;
 }
 
 const NO_ANSWER =
   'Nodedeck did not answer, so the change may or may not have been made. Applying it again is safe.';
+
+const blockersOf = (review: Review): Review['blockers'] =>
+  (review.isInGit ? asProposed(review) : review).blockers;
 
 export default function ReviewDialog({ request, onApplied, onClose }: Props): ReactNode {
   const { cluster } = request;
@@ -50,24 +56,45 @@ export default function ReviewDialog({ request, onApplied, onClose }: Props): Re
     async queryFn() {
       const result = await actions.preview({ cluster, change });
       if (result.status === 'failed') throw new Error(result.message);
-      request.onBlocked?.(result.review.blockers);
+      request.onBlocked?.(blockersOf(result.review));
       return result.review;
     },
   });
-  const review = preview.data;
+  const [isDirect, setDirect] = useState(false);
+  const renew = (next: Review): void => {
+    client.setQueryData(queryKey, next);
+    request.onBlocked?.(blockersOf(next));
+  };
+  const proposal = useProposal(
+    { cluster, change },
+    preview.isPlaceholderData ? undefined : preview.data,
+    (result) => {
+      if (result.status === 'reviewed') renew(result.review);
+      if (result.status !== 'proposed') return;
+      void client.invalidateQueries({ queryKey: [SLOW] });
+      const { number, url, isNew, warnings } = result;
+      onApplied({
+        message: isNew ? `Opened pull request ${number}` : `Pull request ${number} has this change already`,
+        url,
+        warnings,
+      });
+    },
+  );
+  const proposes = proposal.isOffered && !isDirect;
+  const review = useMemo(
+    () => (preview.data && proposes ? asProposed(preview.data) : preview.data),
+    [preview.data, proposes],
+  );
   const consents = useConsents(review && !applyObstacle(review) ? review : undefined);
 
   const apply = useMutation({
-    mutationFn: ({ id, digest }: Review) =>
-      actions.apply({ cluster, change, id, digest, reason, ...consents.given }),
+    mutationFn: (sent: ApplyRequest) => actions.apply(sent),
     onSuccess(result) {
       if (result.status === 'applied') {
         void client.invalidateQueries({ queryKey: [SLOW] });
         onApplied(result);
       }
-      if (result.status !== 'reviewed') return;
-      client.setQueryData(queryKey, result.review);
-      request.onBlocked?.(result.review.blockers);
+      if (result.status === 'reviewed') renew(result.review);
     },
   });
 
@@ -75,20 +102,30 @@ export default function ReviewDialog({ request, onApplied, onClose }: Props): Re
     apply.reset();
     setChange(next);
   };
+  const sending = proposes ? proposal.send : apply;
+  const isReady = !!review && !preview.isPlaceholderData && (!proposes || !!proposal.files?.data);
+  const isUndone = !proposes && !!review?.warnings.some(({ kind }) => kind === 'gitops');
   return (
-    <Dialog open maxWidth="md" onClose={apply.isPending ? undefined : onClose}>
+    <Dialog open maxWidth="md" onClose={sending.isPending ? undefined : onClose}>
       <DialogTitle sx={{ pb: 0 }}>Review changes</DialogTitle>
       <Typography color="textSecondary" sx={{ px: 3, pb: 1.5 }}>
         {review ? `${review.title} in` : 'Checking'} {clusterKey(cluster)}
       </Typography>
       <DialogContent
         dividers
-        aria-busy={preview.isFetching}
+        aria-busy={preview.isFetching || !!proposal.files?.isFetching}
         sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: 'minmax(0, 1fr)' }}
       >
         <QueryError query={preview} />
         {apply.error && <Alert severity="error">{NO_ANSWER}</Alert>}
-        {apply.data?.status === 'reviewed' && (
+        {proposes && proposal.send.error && <Alert severity="error">{proposal.send.error.message}</Alert>}
+        {sending.data?.status === 'moved' && (
+          <Alert severity="warning">
+            The branch has moved since the review, so nothing was proposed. These are the files as they are
+            now.
+          </Alert>
+        )}
+        {sending.data?.status === 'reviewed' && (
           <Alert severity="warning">
             The cluster has changed since the review, so nothing was written. This is the new review.
           </Alert>
@@ -102,7 +139,14 @@ export default function ReviewDialog({ request, onApplied, onClose }: Props): Re
           </Alert>
         )}
         {preview.isPending && <Skeleton variant="rounded" height={160} />}
-        {review && <ReviewBody review={review} onOverride={override} />}
+        {review && (
+          <ReviewBody
+            review={review}
+            onOverride={override}
+            opensFiles={isUndone && !isDirect}
+            git={proposal.files && !isDirect && <GitSection query={proposal.files} />}
+          />
+        )}
         {review?.options.map(({ label, checked, toggled }, index) => (
           <FormControlLabel
             key={index}
@@ -119,21 +163,33 @@ export default function ReviewDialog({ request, onApplied, onClose }: Props): Re
       <Consents {...consents} />
       <DialogActions>
         <ReasonField value={reason} onChange={setReason} />
-        <Button autoFocus disabled={apply.isPending} onClick={onClose}>
+        <Button autoFocus disabled={sending.isPending} onClick={onClose}>
           Back
         </Button>
+        {proposal.isOffered && (
+          <Button disabled={sending.isPending} onClick={() => setDirect(!isDirect)} sx={{ flex: 'none' }}>
+            {isDirect ? 'Propose instead' : 'Apply directly…'}
+          </Button>
+        )}
         <ActionButton
           variant="contained"
           color={consents.required.length > 0 ? 'error' : 'primary'}
-          loading={apply.isPending}
-          obstacle={
-            review && !preview.isPlaceholderData
-              ? (applyObstacle(review) ?? consents.obstacle)
-              : 'The review is not ready.'
+          loading={sending.isPending}
+          sx={{ flex: 'none' }}
+          obstacle={isReady ? (applyObstacle(review) ?? consents.obstacle) : 'The review is not ready.'}
+          onClick={() =>
+            review &&
+            sending.mutate({
+              cluster,
+              change,
+              id: review.id,
+              digest: review.digest,
+              reason,
+              ...consents.given,
+            })
           }
-          onClick={() => review && apply.mutate(review)}
         >
-          Apply
+          {proposes ? 'Propose change' : 'Apply'}
         </ActionButton>
       </DialogActions>
     </Dialog>

@@ -1,9 +1,10 @@
 import Alert from '@mui/material/Alert';
+import Link from '@mui/material/Link';
 import Snackbar from '@mui/material/Snackbar';
 import { useIsMutating } from '@tanstack/react-query';
 import { createContext, lazy, Suspense, use, useState, type ReactNode } from 'react';
 import { useBackGuard } from '@/components/ui/back-guard';
-import type { ReviewRequest } from './request';
+import type { Delivered, ReviewRequest } from './request';
 
 const ReviewContext = createContext<(request: ReviewRequest) => void>(() => undefined);
 const ReviewDialog = lazy(() => import('./ReviewDialog'));
@@ -16,7 +17,7 @@ export function useReview(): (request: ReviewRequest) => void {
 export function ReviewProvider({ children }: { children: ReactNode }): ReactNode {
   const [request, setRequest] = useState<ReviewRequest>();
   const isApplying = useIsMutating() > 0;
-  const [outcome, setOutcome] = useState<{ message: string; warnings: string[] }>();
+  const [outcome, setOutcome] = useState<Delivered>();
   useBackGuard(!!request, () => {
     if (!isApplying) setRequest(undefined);
   });
@@ -40,7 +41,7 @@ export function ReviewProvider({ children }: { children: ReactNode }): ReactNode
       {outcome && (
         <Snackbar
           open
-          autoHideDuration={outcome.warnings.length > 0 ? null : 5000}
+          autoHideDuration={outcome.warnings.length > 0 || outcome.url ? null : 5000}
           onClose={(_, reason) => reason === 'timeout' && dismiss()}
         >
           <Alert
@@ -50,7 +51,12 @@ export function ReviewProvider({ children }: { children: ReactNode }): ReactNode
             onClose={dismiss}
             sx={{ py: 0.5 }}
           >
-            {[`${outcome.message}.`, ...outcome.warnings].join(' ')}
+            {[`${outcome.message}.`, ...outcome.warnings].join(' ')}{' '}
+            {outcome.url && (
+              <Link href={outcome.url} target="_blank" rel="noreferrer" color="inherit" underline="always">
+                Show it
+              </Link>
+            )}
           </Alert>
         </Snackbar>
       )}

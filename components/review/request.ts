@@ -7,3 +7,10 @@ export interface ReviewRequest extends PreviewRequest {
   /** So that a form can show each refusal at its field. */
   onBlocked?: (blockers: Worded<Finding>[]) => void;
 }
+
+/** `url` is that of a pull request. */
+export interface Delivered {
+  message: string;
+  warnings: string[];
+  url?: string;
+}

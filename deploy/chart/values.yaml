@@ -21,6 +21,12 @@ oidc:
   groupsClaim: groups
   groupsPrefix: 'oidc:'
 
+git:
+  # Where pull requests may be opened, such as https://github.com/team/clusters or gitea=https://git.example.com/team/clusters.
+  repositories: []
+  # A Secret of yours. Its key git-token has the token, or several as HOST/PATH=TOKEN with commas between them.
+  secretName: nodedeck
+
 # Any other setting, such as NODEDECK_READ_ONLY: 'true'.
 env: {}
 
@@ -41,6 +47,7 @@ ingress:
 
 # Groups that get a role in all namespaces, with their prefix: [oidc:platform].
 viewers: []
+proposers: []
 operators: []
 
 rbac:

@@ -51,3 +51,10 @@ export const applyRequestSchema = previewRequestSchema.extend({
 
 export type PreviewRequest = z.infer<typeof previewRequestSchema>;
 export type ApplyRequest = z.infer<typeof applyRequestSchema>;
+
+/** `id` is that of the review, so that new objects have the same names in both. */
+export const gitReviewRequestSchema = applyRequestSchema.pick({ cluster: true, change: true, id: true });
+export const proposeRequestSchema = applyRequestSchema.extend({ filesDigest: z.string() });
+
+export type GitReviewRequest = z.infer<typeof gitReviewRequestSchema>;
+export type ProposeRequest = z.infer<typeof proposeRequestSchema>;

@@ -6,8 +6,9 @@ import type { PlannedImage } from '@/lib/features/operations/planning/plan';
 import type { Approval, StepChange, StepReviewRequest } from '@/lib/features/operations/schemas';
 import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
 import { takesTick } from '@/lib/plan/consent';
-import { isAlarming, SEVERITIES, type Finding, type Severity } from '@/lib/plan/finding';
-import type { Review, Worded } from './review';
+import { isAlarming, type Finding } from '@/lib/plan/finding';
+import type { GitReview } from './git';
+import { severityOf, type Review, type Worded } from './review';
 
 export interface StepOutline {
   index: number;
@@ -19,6 +20,7 @@ export interface StepOutline {
   machines: number;
   /** It waits for an approval of its own, later. */
   isGated: boolean;
+  viaGit?: boolean;
 }
 
 export interface PlanOutline {
@@ -38,6 +40,8 @@ export interface PlanOutline {
 export interface StepReview extends Approval {
   /** Missing for a later batch of a drain, which the review of the first covers. */
   review?: Review;
+  /** Missing unless the step goes through Git, and its files can be told before its turn. */
+  git?: GitReview;
 }
 
 /** How many clusters are reviewed at once. */
@@ -50,16 +54,13 @@ export type Outcome<Value> = { status: 'ok'; value: Value } | { status: 'failed'
 export function stepsByCluster({ id, steps }: PlanOutline): StepReviewRequest[] {
   return [...groupBy(steps, ({ cluster }) => clusterKey(cluster)).values()].flatMap((own) =>
     own[0]
-      ? { operation: id, cluster: own[0].cluster, steps: own.map(({ index, change }) => ({ index, change })) }
+      ? {
+          operation: id,
+          cluster: own[0].cluster,
+          steps: own.map(({ index, change, viaGit }) => ({ index, change, viaGit })),
+        }
       : [],
   );
-}
-
-export function severityOf({ blockers, warnings, apiServerWarnings, consents, foresight }: Review): Severity {
-  const severities = [...blockers, ...warnings, ...apiServerWarnings, ...consents, foresight].map(
-    ({ severity }) => severity,
-  );
-  return SEVERITIES.find((severity) => severities.includes(severity)) ?? 'good';
 }
 
 /** Consents that read the same are given once. A step that is approved later asks for its typed name then. */

@@ -3,7 +3,8 @@ import type { GroupEffect } from '@/lib/foresight/machines/machines';
 import type { Foresight } from '@/lib/foresight/prediction';
 import type { ForesightText } from '@/lib/foresight/wording';
 import type { Consent } from '@/lib/plan/consent';
-import type { Finding } from '@/lib/plan/finding';
+import type { GitFiles } from '@/lib/plan/declarative';
+import { SEVERITIES, type Finding, type Severity } from '@/lib/plan/finding';
 import type { Conflict } from '@/lib/plan/plan';
 import type { Action, FieldChange, Option } from '@/lib/plan/proposal';
 import type { Change } from './changes';
@@ -31,7 +32,9 @@ interface ReviewBase {
   writeCount: number;
   diff: string;
   commands: string;
-  gitPatch: string;
+  gitFiles?: GitFiles;
+  /** Whether Flux or Argo CD has a say in what it writes. */
+  isInGit: boolean;
 }
 
 export interface ReviewData extends ReviewBase {
@@ -84,4 +87,21 @@ export function applyObstacle({ conflicts, blockers, writeCount }: Review): stri
 
 export function warningsOf({ warnings, apiServerWarnings }: Review): Worded<Finding>[] {
   return [...warnings, ...apiServerWarnings];
+}
+
+const VERDICTS: Record<DryRunText['verdict'], string> = {
+  passed: 'Dry run passed on the API server.',
+  refused: 'Dry run refused by the API server.',
+  unchecked: 'Dry run could not be checked.',
+};
+
+export function describeVerdict({ verdict, message = '' }: DryRunText): string {
+  return `${VERDICTS[verdict]} ${message}`.trim();
+}
+
+export function severityOf({ blockers, warnings, apiServerWarnings, consents, foresight }: Review): Severity {
+  const severities = [...blockers, ...warnings, ...apiServerWarnings, ...consents, foresight].map(
+    ({ severity }) => severity,
+  );
+  return SEVERITIES.find((severity) => severities.includes(severity)) ?? 'good';
 }

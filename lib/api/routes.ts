@@ -8,6 +8,7 @@ import type { ConsoleInfo } from '@/lib/features/clusters/console';
 import type { Place } from '@/lib/features/clusters/place';
 import { clusterQuerySchema, placeQuerySchema, rightsQuerySchema } from '@/lib/features/clusters/queries';
 import type { DiagnosisListing, DiagnosisView } from '@/lib/features/diagnosis/diagnosis-view';
+import type { ProposalRow } from '@/lib/features/git/view';
 import type { GroupForm, ImageList, NewGroupForm } from '@/lib/features/groups/form-view';
 import type { GroupListing } from '@/lib/features/groups/group-row';
 import type { FleetGroupRow } from '@/lib/features/groups/fleet-row';
@@ -108,6 +109,7 @@ export const CLUSTER_ROUTES = routeTable({
   'pools/:pool/diff': route(poolQuerySchema).answers<{ diff: string }>(),
   'pools/:pool/form': route(poolQuerySchema).answers<NodeConfigForm>(),
   'pools/:pool/nodes': route(poolQuerySchema).answers<Listing<PoolNode>>(),
+  proposals: route(listQuerySchema).answers<Listing<ProposalRow>>(),
   resources: route(listQuerySchema).answers<Listing<KindRow>>(),
   'resources/:kind': route(resourceQuerySchema).answers<Listing<ResourceRow>>(),
   'resources/:kind/:name': route(resourceIdSchema).answers<ResourceDocument>(),

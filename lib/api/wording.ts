@@ -1,6 +1,7 @@
 /** The wording of every feature. The compiler demands an entry for each feature, and a function for each kind. */
 import { GROUP_WORDING } from '@/lib/features/groups/wording';
 import { CLUSTER_WORDING } from '@/lib/features/clusters/wording';
+import { GIT_WORDING } from '@/lib/features/git/wording';
 import { HISTORY_WORDING } from '@/lib/features/history/wording';
 import { NODE_CONFIG_WORDING } from '@/lib/features/node-config/wording';
 import { NODE_WORDING } from '@/lib/features/nodes/wording';
@@ -21,6 +22,7 @@ export const WORDINGS: { [Feature in keyof KindsByFeature]: Wording<KindsByFeatu
   plan: PLAN_WORDING,
   foresight: FORESIGHT_WORDING,
   clusters: CLUSTER_WORDING,
+  git: GIT_WORDING,
   groups: GROUP_WORDING,
   history: HISTORY_WORDING,
   nodeConfig: NODE_CONFIG_WORDING,

@@ -3,7 +3,7 @@ import { CLUSTER, CORE_GROUP, KUBEADM_CONTROL_PLANE } from './api';
 import type { GroupKind } from '@/lib/kube/object';
 
 export interface Need {
-  verb: 'create' | 'patch' | 'delete';
+  verb: 'create' | 'patch' | 'delete' | 'propose';
   /** Missing where it is not known, and then any group will do. */
   group?: string;
   resource: string;

@@ -39,3 +39,10 @@ test.each([
 ])('sees no owner in %s', (_, metadata) => {
   expect(ownerOf(metadata)).toBeUndefined();
 });
+
+test.each(['argocd/shop', '/shop'])('Argo CD owns a cluster-scoped object whose mark ends in %s', (end) => {
+  const annotations = { 'argocd.argoproj.io/tracking-id': `apps:/Namespace:${end}` };
+  const namespace = (name) =>
+    gitOpsOwner({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, annotations } });
+  expect([namespace('shop'), namespace('copy')]).toEqual([{ tool: 'Argo CD', name: 'apps' }, undefined]);
+});

@@ -15,8 +15,11 @@ function argoApplication(object: KubeObject): string | undefined {
   const { name, namespace = '', labels = {}, annotations = {} } = object.metadata;
   const trackingId = annotations['argocd.argoproj.io/tracking-id'];
   // Controllers copy annotations to what they create, so the mark counts only on the object that it names.
-  const self = `:${splitApiVersion(object.apiVersion).group}/${object.kind}:${namespace}/${name}`;
-  if (trackingId?.endsWith(self)) return trackingId.slice(0, -self.length);
+  const [, application, type, home, own] = /^(.+):([^:]*):([^:/]*)\/(.+)$/.exec(trackingId ?? '') ?? [];
+  // For a cluster-scoped object, Argo CD writes the namespace of the Application's destination.
+  const isHere = !namespace || home === namespace;
+  if (type === `${splitApiVersion(object.apiVersion).group}/${object.kind}` && own === name && isHere)
+    return application;
   // Charts set the older default label too, so it needs Argo CD's field manager beside it.
   const instance = managedBy(object, 'argocd-controller') ? labels['app.kubernetes.io/instance'] : undefined;
   return labels['argocd.argoproj.io/instance'] ?? instance;
@@ -41,6 +44,11 @@ export function gitOpsOwner(object: KubeObject): GitOpsOwner | undefined {
   return tool && name ? { tool, name } : undefined;
 }
 
+/** Whether the tool syncs from a source that Nodedeck may be able to edit. */
+export function syncsFromGit(owner: GitOpsOwner | null | undefined): owner is GitOpsOwner {
+  return owner?.tool === 'Flux' || owner?.tool === 'Argo CD';
+}
+
 export function describeOwner({ tool, name }: GitOpsOwner): string {
   return tool === 'Helm'
     ? `Helm manages it, as release ${name}. The next upgrade will undo a change that is not made in the chart or its values.`
@@ -53,4 +61,13 @@ const OWNER_MARKS =
 /** On a copy, such a label or annotation would make the tool prune the copy as no longer in its source. */
 export function isOwnerMark(key: string): boolean {
   return OWNER_MARKS.test(key);
+}
+
+/** Whether the object stays when it leaves its source. */
+export function isNeverPruned({ metadata: { labels = {}, annotations = {} } }: KubeObject): boolean {
+  const marks = { ...labels, ...annotations };
+  const isDisabled = ['prune', 'reconcile'].some(
+    (key) => marks[`kustomize.toolkit.fluxcd.io/${key}`] === 'disabled',
+  );
+  return isDisabled || !!annotations['argocd.argoproj.io/sync-options']?.includes('Prune=false');
 }

@@ -56,7 +56,7 @@ export class RequestError extends Error {
 
   constructor(
     message: string,
-    readonly status: 400 | 403 | 404 = 400,
+    readonly status: 400 | 403 | 404 | 502 = 400,
   ) {
     super(message);
   }

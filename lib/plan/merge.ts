@@ -25,7 +25,7 @@ function identityOf(item: unknown): string | undefined {
 }
 
 /** A map's entries, or those of a list whose items can be told apart. */
-function entriesOf(value: unknown): Map<string, unknown> | undefined {
+export function entriesOf(value: unknown): Map<string, unknown> | undefined {
   if (isFields(value)) return new Map(Object.entries(value));
   if (!Array.isArray(value)) return undefined;
   const entries = new Map((value as unknown[]).map((item) => [identityOf(item), item]));

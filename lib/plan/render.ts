@@ -2,8 +2,7 @@
 import { structuredPatch } from 'diff';
 import { LAST_APPLIED } from '@/lib/kube/kubectl-apply';
 import { refOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
-import { mergePatch } from '@/lib/kube/patch';
-import { withValue, type Fields } from '@/lib/base/path';
+import { withValue } from '@/lib/base/path';
 import { formatYaml } from '@/lib/base/yaml';
 import { shellQuote } from '@/lib/base/text';
 import { observedGenerationPath, type Acknowledgement } from './acknowledgement';
@@ -76,29 +75,4 @@ export function renderCommands(writes: Write[]): string {
       command(write),
     ])
     .join('\n');
-}
-
-/** Controllers and kubelets create these, so no repository holds them. */
-const RUNTIME_KINDS = ['Node', 'Pod'];
-
-/** New objects whole, and the rest as merge patches, which Kustomize takes as they are. */
-export function renderGitPatch(writes: Write[]): string {
-  const declared = writes.filter((write) => !RUNTIME_KINDS.includes(targetOf(write).kind));
-  if (declared.length === 0) return '';
-  const documents = declared.map((write) => {
-    const { before, after } = write;
-    if (!before) return manifest(after);
-    const { apiVersion, kind, metadata } = before;
-    const { metadata: changedMetadata, ...changes } = after
-      ? mergePatch(before, after)
-      : { metadata: {}, $patch: 'delete' };
-    const identity = { name: metadata.name, namespace: metadata.namespace };
-    return formatYaml({
-      apiVersion,
-      kind,
-      metadata: { ...identity, ...(changedMetadata as Fields) },
-      ...changes,
-    });
-  });
-  return documents.join('---\n');
 }

@@ -19,21 +19,66 @@ type Installer = (prefix: string) => Promise<void>;
 
 const GO_ARCHITECTURES: Record<string, string> = { x64: 'amd64', arm64: 'arm64' };
 
+type Host = Pick<LocateOptions, 'env' | 'run' | 'onProgress'>;
+
+const pathOf = ({ env }: Host): string[] => (env.PATH ?? '').split(delimiter).filter(Boolean);
+const cacheFolder = ({ env }: Host, name: string): string =>
+  join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'nodedeck', name);
+
+function fromConda(host: Host, what: string, packages: string[]): Installer | undefined {
+  const conda = ['micromamba', 'mamba', 'conda']
+    .map((name) => findExecutable(name, pathOf(host)))
+    .find(Boolean);
+  if (!conda) return undefined;
+  return (prefix) => {
+    host.onProgress(`Installing ${what} from conda-forge with ${basename(conda)}`);
+    return host.run(conda, [
+      'create',
+      '-y',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
+  };
+}
+
+/** Each package has the name of its program. Resolves to a function that gives a program's path. */
+export async function locateTools<Name extends string>(
+  host: Host,
+  programs: Name[],
+): Promise<(program: Name) => string> {
+  const cache = cacheFolder(host, programs.join('-'));
+  const find = (program: Name): string | undefined =>
+    findExecutable(program, [join(cache, 'bin'), ...pathOf(host)]);
+  if (!programs.every(find)) {
+    const installer = fromConda(host, programs.join(', '), programs);
+    if (!installer)
+      throw new Error(
+        `This needs ${programs.join(', ')}. Put them on PATH, or install micromamba so that Nodedeck can fetch them.`,
+      );
+    await install(cache, installer, programs);
+  }
+  return (program) => find(program) ?? program;
+}
+
 /** Finds the Kubernetes programs, and installs them into the user's cache when they are nowhere. */
 export async function locateBinaries(host: LocateOptions): Promise<Binaries> {
   const chosen = host.env.NODEDECK_SANDBOX_BIN?.trim();
   if (chosen) return binariesIn([chosen]) ?? refuseFolder(chosen);
 
-  const path = (host.env.PATH ?? '').split(delimiter).filter(Boolean);
-  const cacheHome = host.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  const cache = join(cacheHome, 'nodedeck', `kubernetes-${KUBERNETES_VERSION}`);
+  const path = pathOf(host);
+  const cache = cacheFolder(host, `kubernetes-${KUBERNETES_VERSION}`);
   const present = binariesIn(path) ?? binariesIn([join(cache, 'bin')]);
   if (present) return present;
 
   const failures: string[] = [];
-  for (const installer of installers(host, path)) {
+  for (const installer of installers(host)) {
     try {
-      return await install(cache, installer);
+      await install(cache, installer, PROGRAMS);
+      return binariesIn([join(cache, 'bin')]) ?? refuseFolder(cache);
     } catch (error) {
       failures.push(messageOf(error));
     }
@@ -52,24 +97,12 @@ function refuseFolder(folder: string): never {
   );
 }
 
-function* installers(host: LocateOptions, path: string[]): Generator<Installer> {
-  const conda = ['micromamba', 'mamba', 'conda'].map((name) => findExecutable(name, path)).find(Boolean);
-  if (conda) {
-    yield (prefix) => {
-      host.onProgress(`Installing Kubernetes ${KUBERNETES_VERSION} from conda-forge with ${basename(conda)}`);
-      const packages = [`kubernetes-server=${KUBERNETES_VERSION}`, 'etcd'];
-      return host.run(conda, [
-        'create',
-        '-y',
-        '-p',
-        prefix,
-        '--override-channels',
-        '-c',
-        'conda-forge',
-        ...packages,
-      ]);
-    };
-  }
+function* installers(host: LocateOptions): Generator<Installer> {
+  const conda = fromConda(host, `Kubernetes ${KUBERNETES_VERSION}`, [
+    `kubernetes-server=${KUBERNETES_VERSION}`,
+    'etcd',
+  ]);
+  if (conda) yield conda;
   const architecture = GO_ARCHITECTURES[host.arch];
   if (host.platform === 'linux' && architecture) {
     yield (prefix) => downloadReleases(prefix, { ...host, architecture });
@@ -80,18 +113,18 @@ function* installers(host: LocateOptions, path: string[]): Generator<Installer> 
  * Installs into a folder of its own and publishes it with one atomic step, a link. Of two sandboxes
  * that start at once the first link wins, and neither ever sees half an installation.
  */
-async function install(cache: string, installer: Installer): Promise<Binaries> {
+async function install(cache: string, installer: Installer, programs: readonly string[]): Promise<void> {
+  const isWhole = (folder: string): boolean =>
+    programs.every((program) => findExecutable(program, [join(folder, 'bin')]));
   const prefix = `${cache}-${randomUUID().slice(0, 8)}`;
   await mkdir(join(cache, '..'), { recursive: true });
   try {
     await installer(prefix);
-    if (!binariesIn([join(prefix, 'bin')])) throw new Error('the installation lacks some of the programs');
+    if (!isWhole(prefix)) throw new Error('the installation lacks some of the programs');
     await symlink(basename(prefix), cache);
   } catch (error) {
     await rm(prefix, { recursive: true, force: true });
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
-  const binaries = binariesIn([join(cache, 'bin')]);
-  if (!binaries) throw new Error(`${cache} is damaged; delete it`);
-  return binaries;
+  if (!isWhole(cache)) throw new Error(`${cache} is damaged; delete it`);
 }

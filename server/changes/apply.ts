@@ -58,7 +58,7 @@ function partlyApplied(journal: Journal, writes: Write[], warnings: string[]): A
   };
 }
 
-function requireConsents(
+export function requireConsents(
   consents: Consent[],
   { cluster, typedName = '', accepted = [] }: ApplyRequest,
 ): void {

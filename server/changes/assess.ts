@@ -31,6 +31,7 @@ import { readManagement } from '@/server/readers/management';
 import { readOperations } from '@/server/readers/operations';
 import { readWorkloadView } from '@/server/readers/workload-view';
 import { readMachineOutcome } from './effects';
+import { ownerConsents } from './owners';
 import type { PlanContext, Planned } from './planner';
 import { planChange } from './planners';
 
@@ -104,7 +105,7 @@ export async function assess(
   const transition = transitionOf({ cluster, writes, impact, snapshot, effects }, now);
   const findings = [
     ...(session.settings.readOnly ? [blocker('read-only', [], {})] : []),
-    ...ownerWarnings(writes),
+    ...(context.goesToGit ? [] : ownerWarnings(writes)),
     ...proposal.plan.findings,
     ...(await hostFindings(context, transition.groupChanges)),
     ...(await operationWarnings(context, transition.groupChanges, writes)),
@@ -122,7 +123,11 @@ export async function assess(
   const plan: Plan = {
     ...proposal.plan,
     findings,
-    consents: [...consents, ...lossConsents(foresight, consents)],
+    consents: [
+      ...consents,
+      ...lossConsents(foresight, consents),
+      ...(context.goesToGit ? [] : await ownerConsents(context, writes)),
+    ],
   };
   const digest = digestOf(plan, impact, foresightDigestItems(foresight, effects));
   return { ...planned, ...proposal, plan, effects, transition, foresight, digest };

@@ -1,7 +1,8 @@
 // Two replicas run an operation, and whichever writes is killed. `npm run test:faults` kills it before and after every write.
 import { spawn } from 'node:child_process';
+import { dirname } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { countBy } from 'es-toolkit';
+import { countBy, uniq } from 'es-toolkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { deployApps, homeGroup, removeApps } from '@/testing/apps';
 import { openProxy } from '@/testing/connection';
@@ -19,7 +20,7 @@ function transitionOf({ mutates, method, path, body }) {
   const record = body?.binaryData?.['operation.json.gz'];
   if (record)
     return `record ${JSON.parse(gunzipSync(Buffer.from(record, 'base64'))).steps.map(({ phase }) => phase)}`;
-  const isNote = path.includes('/nodes/') && !JSON.stringify(body).includes('unschedulable');
+  const isNote = path.includes('/nodes/') && !JSON.stringify(body ?? '').includes('unschedulable');
   if (!mutates || isNote || /\/(leases|configmaps)\b/.test(path)) return undefined;
   return `${method} ${path} ${method === 'POST' ? body.metadata.name : ''}`.trim();
 }
@@ -92,14 +93,20 @@ async function twoReplicas(sandbox, app, killsAt) {
   return log;
 }
 
+/** A successor sends a creation again, and the API server refuses it, since the name is the same. */
+const isCreation = (transition) => transition.startsWith('POST') && !transition.includes('/eviction');
+
 function expectEachOnce({ landed, kills, takeovers }, least) {
   const repeated = Object.entries(
     countBy(
-      landed.filter((each) => !each.startsWith('record')),
+      landed.filter((each) => !each.startsWith('record') && !isCreation(each)),
       String,
     ),
   ).filter(([, times]) => times > 1);
   expect(repeated).toEqual([]);
+  const created = uniq(landed.filter(isCreation).map((each) => each.split(' ').slice(1).join('/')));
+  expect(created.filter((path) => landed.includes(`DELETE ${path}`))).toEqual([]);
+  expect(uniq(created.map(dirname))).toHaveLength(created.length);
   expect(kills).toBeGreaterThanOrEqual(least);
   if (ALL)
     console.log(`${kills} kills. The slowest takeover took ${Math.round(Math.max(...takeovers) / 1000)} s.`);

@@ -23,6 +23,8 @@ export interface PlanContext {
   changeId: string;
   /** While applying: the digest of the review. */
   reviewed?: string;
+  /** The change is to reach the cluster through Git. So nothing undoes it, and the caller needs no right to write. */
+  goesToGit?: boolean;
 }
 
 /** For each kind of change: the fresh reads that its planner needs, and the call to it. */

@@ -5,8 +5,10 @@ import type { DryRun, PreviewResult, Review, ReviewData } from '@/lib/api/review
 import { describeReview } from '@/lib/api/review-wording';
 import { restsOnAssumptions } from '@/lib/foresight/assumptions';
 import { nameToType } from '@/lib/plan/consent';
+import { placedWrites } from '@/lib/features/git/writes';
+import { gitFilesOf } from '@/lib/plan/declarative';
 import { isBlocked } from '@/lib/plan/plan';
-import { renderCommands, renderDiff, renderGitPatch } from '@/lib/plan/render';
+import { renderCommands, renderDiff } from '@/lib/plan/render';
 import { AFTER_EARLIER_STEPS } from '@/lib/plan/wording';
 import type { Write } from '@/lib/plan/write';
 import { explain } from '@/server/fleet/failure';
@@ -22,6 +24,17 @@ function tryWrites(writes: Write[], context: PlanContext): Promise<DryRun> {
   return assumed && writes.some((write) => restsOnAssumptions(write, assumed))
     ? Promise.resolve({ verdict: 'unchecked', failure: AFTER_EARLIER_STEPS, findings: [] })
     : dryRun(writes, context);
+}
+
+/** A dry run takes the right to write. Its lack is no fault of a change that goes through Git. */
+function forgivingRights(tried: DryRun): DryRun {
+  const denial = tried.findings.find((finding) => finding.kind === 'refused/missing-right');
+  if (!denial) return tried;
+  return {
+    verdict: 'unchecked',
+    failure: denial.params.message,
+    findings: tried.findings.filter((finding) => finding !== denial),
+  };
 }
 
 /** The review, and the assessment that it was made from. */
@@ -51,11 +64,12 @@ export async function reviewIn(
     confirmName: nameToType(consents, cluster),
     effects,
     foresight,
-    dryRun: await tried,
+    dryRun: context.goesToGit ? forgivingRights(await tried) : await tried,
     writeCount: writes.length,
     diff: renderDiff(writes),
     commands: renderCommands(writes),
-    gitPatch: renderGitPatch(writes),
+    gitFiles: gitFilesOf(writes),
+    isInGit: placedWrites(writes, assessment.snapshot).length > 0,
   };
   return { data, assessment };
 }

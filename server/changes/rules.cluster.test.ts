@@ -227,7 +227,7 @@ describe('3. no half change', () => {
 });
 
 describe('4. write where the owner reads', () => {
-  test('Flux is named before a scale, an edit or a delete, with the patch to commit', async () => {
+  test('Flux is named before a scale, an edit or a delete, with the document to commit', async () => {
     const { group, review, preview, row } = await setUp({
       patch: { metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'clusters' } } },
     });
@@ -241,9 +241,9 @@ describe('4. write where the owner reads', () => {
         'Flux manages it, through clusters. A change will be undone unless it is made in Git.',
       );
     }
-    expect(scaling.gitPatch).toBe(
-      `apiVersion: ${group.apiVersion}\nkind: MachineDeployment\nmetadata:\n  name: ${group.name}\n  namespace: fleet\nspec:\n  replicas: 2\n`,
-    );
+    expect(messages(scaling.consents)).toContain('Flux will undo this change');
+    expect(scaling.gitFiles?.text).toMatch(/kind: MachineDeployment\n[^]*replicas: 2\n[^]*infrastructureRef/);
+    expect(scaling.gitFiles?.text).not.toMatch(/fluxcd|status|uid|revision/);
     await expect.poll(() => row(group.name)).toMatchObject({ owner: { tool: 'Flux', name: 'clusters' } });
   });
 });

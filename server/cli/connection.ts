@@ -8,17 +8,22 @@ import { isKubeError } from '@/server/kube/error';
 import { checkKubeconfig } from '@/server/kube/kubeconfig';
 import { settingsSchema } from '@/server/settings';
 import type { Environment } from './flag';
-import type { ConnectionFlags } from './flags';
+import type { ConnectionFlags, Flags } from './flags';
+import { withTokens } from './repositories';
 import { chooseSource, stateFolderOf } from './source';
 
 /** Other flags that are named like a setting, such as `readOnly`, reach it too. */
-export function openSession(flags: ConnectionFlags, env: Environment): Session {
+export function openSession(
+  flags: ConnectionFlags & Partial<Pick<Flags, 'gitRepositories' | 'gitTokens'>>,
+  env: Environment,
+): Session {
   const source = chooseSource({ ...flags, sandbox: false, scenario: undefined }, env);
   if (source.kind === 'sandbox') throw new Error(`${source.missing}. Name one with --kubeconfig.`);
   const settings = settingsSchema.parse({
     ...flags,
     kubeconfigFiles: source.files,
     stateFolder: stateFolderOf(env),
+    repositories: withTokens(flags.gitRepositories ?? [], flags.gitTokens ?? []),
     port: 0,
     token: 'unused',
   });

@@ -6,6 +6,7 @@ import { BASE_PATH } from '@/lib/api/urls';
 import { SCENARIOS } from '@/sandbox/scenarios';
 import { isLoopback, parseHost } from '@/server/http/auth/hosts';
 import { list, single, toggle, type ValuesOf } from './flag';
+import { repositoryText, tokenText } from './repositories';
 
 /** A word that `read` makes sense of, or else an error that says what is expected. */
 function word<Value>(expected: string, read: (text: string) => Value | undefined): z.ZodType<Value, string> {
@@ -165,6 +166,16 @@ export const FLAGS = {
     '--approval-term <duration>',
     'how long the approval of an operation lasts (default: 7d)',
     duration.optional(),
+  ),
+  gitRepositories: list(
+    '--git-repository <[forge=]url>',
+    'a repository in which pull requests may be opened (repeatable)',
+    z.array(repositoryText),
+  ),
+  gitTokens: list(
+    '--git-token <[host/path=]token>',
+    'the token for those repositories (repeatable)',
+    z.array(tokenText),
   ),
   metricsPort: single('--metrics-port <number>', 'serve Prometheus metrics on this port', port.optional()),
   providerCatalogs: toggle(

@@ -44,7 +44,7 @@ async function untilAtRest(session: Session, id: string, { say }: Output): Promi
     // The watch may not have it yet. This throws if it is really gone.
     if (!view) await getOperation(session, id);
     for (const step of view?.steps.filter(({ phase, waitsFor }) => phase !== 'pending' || waitsFor) ?? []) {
-      const line = `${step.cluster}: ${step.title}: ${describeStanding(step)}`;
+      const line = `${step.cluster}: ${step.title}: ${describeStanding(step)}${step.phase === 'proposed' ? ` of ${step.pullRequest}` : ''}`;
       if (printed.get(step.index) !== line) await say(line);
       printed.set(step.index, line);
     }

@@ -3,22 +3,21 @@ import { limitAsync } from 'es-toolkit';
 import {
   hasWarnings,
   REVIEWS_AT_ONCE,
-  severityOf,
   stepsByCluster,
   type PlanOutline,
   type StepReview,
 } from '@/lib/api/operations';
-import { warningsOf } from '@/lib/api/review';
+import { severityOf, warningsOf } from '@/lib/api/review';
 import { count } from '@/lib/base/text';
 import type { OperationRequest } from '@/lib/features/operations/schemas';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { isAlarming, isBlocker, type Severity } from '@/lib/plan/finding';
-import { publicKind } from '@/lib/plan/kinds';
 import { outlineOperation, reviewOperationSteps, startOperation } from '@/server/changes/operations/commands';
 import type { Session } from '@/server/fleet/session';
 import { single, toggle, type ValuesOf } from './flag';
 import { FLAGS, text } from './flags';
 import { followOperation } from './operation-progress';
+import { published } from './preview-report';
 import { printable, reviewText } from './review-text';
 import type { Terminal } from './terminal';
 
@@ -31,6 +30,8 @@ export const START_FLAGS = {
   stateNamespace: FLAGS.stateNamespace,
   approvalTerm: FLAGS.approvalTerm,
   readOnly: FLAGS.readOnly,
+  gitRepositories: FLAGS.gitRepositories,
+  gitTokens: FLAGS.gitTokens,
 };
 
 const MARKS: Partial<Record<Severity, string>> = { blocker: 'Blocked', danger: 'Danger', warning: 'Warning' };
@@ -48,11 +49,6 @@ function asText({ title, steps, findings, window }: PlanOutline, reviews: Map<nu
   });
   return [printable(`${head.join('\n')}\n`), ...parts].join('\n');
 }
-
-const published = ({ kind, message }: { kind: string; message: string }): object => ({
-  kind: publicKind(kind),
-  message,
-});
 
 function asJson({ steps, findings }: PlanOutline, reviews: Map<number, StepReview>, id?: string): string {
   const report = {

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { cleanInput } from '@/lib/base/text';
 import { operationIdSchema } from '@/lib/features/operations/schemas';
 import { steerOperation } from '@/server/changes/operations/commands';
@@ -8,7 +9,7 @@ import { printable } from './review-text';
 import { subcommand, type Subcommand } from './subcommand';
 
 const family = { name: 'operation', description: 'go on with an operation, or end it' };
-const flags = { stateNamespace: FLAGS.stateNamespace, readOnly: FLAGS.readOnly };
+const flags = pick(FLAGS, ['stateNamespace', 'readOnly', 'gitRepositories', 'gitTokens']);
 
 function idIn([operand = '']: string[]): string {
   const { data, error } = operationIdSchema.safeParse(cleanInput(operand).toLowerCase());

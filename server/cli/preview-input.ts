@@ -1,40 +1,29 @@
 /** From the files on the command line to the objects to review, and the cluster that they are about. */
-import { difference } from 'es-toolkit';
+import { difference, partition, uniqBy } from 'es-toolkit';
 import { CLUSTER_CLASS, isKind } from '@/lib/capi/api';
 import { heldPodsIn } from '@/lib/capi/messages';
 import { claimOf, clustersOf, isClusterApi } from '@/lib/capi/ownership';
 import { nameOf } from '@/lib/features/resources/describe';
-import { firstRepeated, readManifests, type Manifest } from '@/lib/features/resources/manifests';
+import { firstRepeated } from '@/lib/features/resources/manifests';
 import { BUDGET } from '@/lib/kube/budgets';
 import { clusterKey, isLocal, LOCAL_CLUSTER, type ClusterRef } from '@/lib/kube/cluster-ref';
 import { whyNotCustom } from '@/lib/kube/custom-kinds';
-import { refOf } from '@/lib/kube/object';
+import { refOf, type KubeObject } from '@/lib/kube/object';
 import { withValue } from '@/lib/base/path';
 import { nameList } from '@/lib/base/text';
 import type { Session } from '@/server/fleet/session';
 import { readMachines } from '@/server/readers/fresh-machines';
 import { clustersAround, readCustomObject } from '@/server/readers/resources';
 import { readClassUsers } from '@/server/readers/cluster-classes';
-import { readInput } from './input';
+import { readManifestFiles, type FileManifest } from './manifest-files';
 import type { Invocation } from './subcommand';
-import type { Terminal } from './terminal';
-
-export interface FileManifest extends Manifest {
-  file: string;
-}
 
 export interface Selection {
   cluster: ClusterRef;
   manifests: FileManifest[];
+  /** From the earlier state of the files. */
+  earlier: KubeObject[];
   skipped: { object: string; reason: string }[];
-}
-
-async function readFile(file: string, terminal: Terminal): Promise<FileManifest[]> {
-  const { name, text } = await readInput(file, terminal);
-  const read = readManifests(text);
-  if ('problem' in read) throw new Error(`${name}, line ${read.problem.line}: ${read.problem.message}`);
-  if (read.manifests.length === 0) throw new Error(`There is no object in ${name}.`);
-  return read.manifests.map((manifest) => ({ ...manifest, file: name }));
 }
 
 async function inNamespace(
@@ -99,47 +88,79 @@ async function holdingBudgets(
   );
 }
 
-export async function selectManifests(files: string[], invocation: Invocation<unknown>): Promise<Selection> {
-  const { flags, terminal, session } = invocation;
+async function readObjects(
+  paths: string[],
+  invocation: Invocation<unknown>,
+): Promise<{ custom: FileManifest[]; builtIn: FileManifest[] }> {
+  const [builtIn, others] = partition(
+    await readManifestFiles(paths, invocation.terminal),
+    ({ object }) => !!whyNotCustom(refOf(object)),
+  );
   const custom: FileManifest[] = [];
-  const builtIn: FileManifest[] = [];
-  for (const file of files) {
-    for (const manifest of await readFile(file, terminal)) {
-      if (whyNotCustom(refOf(manifest.object))) builtIn.push(manifest);
-      else custom.push(await inNamespace(manifest, invocation));
-    }
-  }
+  for (const manifest of others) custom.push(await inNamespace(manifest, invocation));
   const repeated = firstRepeated(custom);
   if (repeated)
     throw new Error(
       `${repeated.file}, line ${repeated.lineOf([])}: ${nameOf(repeated.object)} is there twice. Remove one.`,
     );
+  return { custom, builtIn };
+}
 
-  const owners = custom.length > 0 ? await ownersOf(session(), custom) : [];
-  const keys = [...new Set(owners.flat().map(clusterKey))];
-  if (!flags.cluster && keys.length > 1)
-    throw new Error(`These objects are part of ${nameList(keys, 10)}. Choose one with --cluster.`);
-  const isKnown = flags.cluster && keys.includes(clusterKey(flags.cluster));
-  const cluster =
-    flags.cluster && !isKnown
-      ? await invocation.cluster()
-      : (flags.cluster ?? owners.flat()[0] ?? (await firstClassUser(session, custom)) ?? LOCAL_CLUSTER);
+/** One for each cluster that the files touch, or only that of `--cluster`. */
+export async function selectManifests(
+  paths: string[],
+  earlierPaths: string[],
+  invocation: Invocation<unknown>,
+): Promise<Selection[]> {
+  const { flags, session } = invocation;
+  const { custom, builtIn } = await readObjects(paths, invocation);
+  const { custom: earlier } = await readObjects(earlierPaths, invocation);
+  const all = [...custom, ...earlier];
+  const found = all.length > 0 ? await ownersOf(session(), all) : [];
+  const owners = new Map(all.map((manifest, index) => [manifest, (found[index] ?? []).map(clusterKey)]));
+  const touched = uniqBy(found.flat(), clusterKey);
+  const named =
+    flags.cluster &&
+    (touched.find((each) => clusterKey(each) === clusterKey(flags.cluster ?? each)) ??
+      (await invocation.cluster()));
+  const clusters = named
+    ? [named]
+    : touched.length > 0
+      ? touched
+      : [(await firstClassUser(session, custom)) ?? LOCAL_CLUSTER];
 
   const budgets = builtIn.filter(({ object }) => isKind(object, BUDGET));
-  const holding = budgets.length > 0 ? await holdingBudgets(budgets, session(), cluster) : [];
-  const skipped = difference(builtIn, holding).map(({ object }) => ({
-    object: nameOf(object),
-    reason: whyNotCustom(refOf(object)) ?? '',
+  const holding = await Promise.all(
+    clusters.map(async (cluster) => (budgets.length > 0 ? holdingBudgets(budgets, session(), cluster) : [])),
+  );
+  const isPartOf = (manifest: FileManifest, cluster: ClusterRef): boolean => {
+    const own = owners.get(manifest) ?? [];
+    // A template that no group names yet belongs with the groups of its namespace that may be about to.
+    const neighbours = clusters.filter(({ namespace }) => namespace === manifest.object.metadata.namespace);
+    return own.length > 0
+      ? own.includes(clusterKey(cluster))
+      : (neighbours.length > 0 ? neighbours : clusters.slice(0, 1)).includes(cluster);
+  };
+  const skipped = [
+    ...difference(builtIn, holding.flat()).map(({ object }) => ({
+      object: nameOf(object),
+      reason: whyNotCustom(refOf(object)) ?? '',
+    })),
+    ...custom
+      .filter((manifest) => !clusters.some((cluster) => isPartOf(manifest, cluster)))
+      .map((manifest) => ({
+        object: nameOf(manifest.object),
+        reason: `It is part of ${nameList(owners.get(manifest) ?? [])}.`,
+      })),
+  ];
+  const selections = clusters.map((cluster, index) => ({
+    cluster,
+    manifests: [...custom.filter((manifest) => isPartOf(manifest, cluster)), ...(holding[index] ?? [])],
+    earlier: earlier.filter((manifest) => isPartOf(manifest, cluster)).map(({ object }) => object),
+    skipped: index === 0 ? skipped : [],
   }));
-  const manifests = custom.filter(({ object }, index) => {
-    const own = (owners[index] ?? []).map(clusterKey);
-    const isForeign = own.length > 0 && !own.includes(clusterKey(cluster));
-    if (isForeign) skipped.push({ object: nameOf(object), reason: `It is part of ${nameList(own)}.` });
-    return !isForeign;
-  });
-  manifests.push(...holding);
-  const [first] = skipped;
-  if (manifests.length === 0)
-    throw new Error(`There is nothing to review. ${first?.object}: ${first?.reason}`);
-  return { cluster, manifests, skipped };
+  if (selections.some(({ manifests, earlier: old }) => manifests.length + old.length > 0)) return selections;
+  throw new Error(
+    `There is nothing to review. ${skipped[0] ? `${skipped[0].object}: ${skipped[0].reason}` : 'The folder has no Kubernetes object.'}`,
+  );
 }

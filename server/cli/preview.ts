@@ -1,90 +1,24 @@
 import { z } from 'zod';
-import { isAlarming, type FormPlace } from '@/lib/plan/finding';
-import { publicKind } from '@/lib/plan/kinds';
-import { fieldOf } from '@/lib/features/resources/describe';
-import { warningsOf, type Review, type ReviewData } from '@/lib/api/review';
+import { severityOf } from '@/lib/api/review';
 import { describeReview } from '@/lib/api/review-wording';
-import { clusterKey } from '@/lib/kube/cluster-ref';
-import { reviewData } from '@/server/changes/preview';
-import { list, toggle } from './flag';
+import { SEVERITIES } from '@/lib/plan/finding';
+import { newChangeId, reviewIn } from '@/server/changes/preview';
+import { list, single, toggle } from './flag';
 import { FLAGS } from './flags';
-import { selectManifests, type Selection } from './preview-input';
-import { reviewText } from './review-text';
+import { selectManifests } from './preview-input';
+import { FORMATS, type ClusterReview } from './preview-report';
 import { subcommand } from './subcommand';
 
 const EXIT_BLOCKED = 2;
 
-/** A pipeline that only reviews has no right to write, and a dry run takes that right. It is no fault of the file. */
-function forgivingRights(data: ReviewData): ReviewData {
-  const { findings } = data.dryRun;
-  const denial = findings.find((finding) => finding.kind === 'refused/missing-right');
-  if (!denial) return data;
-  const others = findings.filter((finding) => finding !== denial);
-  return { ...data, dryRun: { verdict: 'unchecked', failure: denial.params.message, findings: others } };
-}
-
-interface FilePlace {
-  file?: string;
-  line?: number;
-}
-
-function placeOf({ field, path = [] }: FormPlace, { manifests }: Selection): FilePlace {
-  const manifest = manifests.find(({ object }) => fieldOf(object) === field);
-  return { file: manifest?.file, line: manifest?.lineOf(path) };
-}
-
-function asText(shown: Review, selection: Selection): string {
-  return reviewText(shown, {
-    title: `${shown.title} in ${clusterKey(selection.cluster)}`,
-    notes: selection.skipped.map(({ object, reason }) => `${object} is not reviewed. ${reason}`),
-    prefixOf(finding) {
-      const { file, line } = placeOf(finding, selection);
-      return file ? `${file}, line ${line}: ` : '';
-    },
-  });
-}
-
-interface Message {
-  kind: string;
-  message: string;
-}
-
-function published({ kind, message }: Message): Message {
-  return { kind: publicKind(kind), message };
-}
-
-function asJson(shown: Review, selection: Selection): string {
-  const { effects, fields, foresight, dryRun, diff } = shown;
-  const total = (measure: 'added' | 'removed' | 'replaced'): number =>
-    effects.reduce((sum, effect) => sum + effect[measure], 0);
-  const place = (finding: Message & FormPlace): Message & FilePlace => ({
-    ...published(finding),
-    ...placeOf(finding, selection),
-  });
-  const report = {
-    version: 1,
-    cluster: clusterKey(selection.cluster),
-    changes: shown.writeCount,
-    machines: { added: total('added'), removed: total('removed'), replaced: total('replaced') },
-    groups: effects.map(({ group, added, removed, replaced, outdated }) => ({
-      group,
-      added,
-      removed,
-      replaced,
-      outdated,
-    })),
-    blockers: shown.blockers.map(place),
-    warnings: [...foresight.predictions.filter(isAlarming), ...warningsOf(shown)].map(place),
-    notes: shown.notes.map(place),
-    consents: shown.consents.map(published),
-    skipped: selection.skipped,
-    foresight,
-    fields,
-    dryRun,
-    diff,
-  };
-  return `${JSON.stringify(report, undefined, 2)}\n`;
-}
+const choice = <const Word extends string>(
+  words: [Word, ...Word[]],
+): z.ZodType<Word | undefined, string | undefined> =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(words, `must be one of ${words.join(', ')}`))
+    .optional() as z.ZodType<Word | undefined, string | undefined>;
 
 export const PREVIEW_COMMAND = subcommand({
   usage: 'preview',
@@ -93,23 +27,50 @@ export const PREVIEW_COMMAND = subcommand({
   flags: {
     files: list(
       '-f, --file <file>',
-      'a file of YAML or JSON, or - for standard input (repeatable)',
+      'a file of YAML or JSON, a folder, or - for standard input (repeatable)',
       z.array(z.string()).min(1, 'is needed. Give -f FILE, or -f - for standard input'),
     ),
+    earlier: list(
+      '--before <file>',
+      'the same files before the change, to review what is pruned (repeatable)',
+      z.array(z.string()),
+    ),
     json: toggle('--json', 'print the review as JSON'),
+    format: single(
+      '--format <format>',
+      'text, json or markdown (default: text)',
+      choice(['text', 'json', 'markdown']),
+    ),
+    failOn: single(
+      '--fail-on <severity>',
+      'also exit 2 on a warning, or on a danger',
+      choice(['warning', 'danger']),
+    ),
     maxWorkerNodes: FLAGS.maxWorkerNodes,
     maxWorkerVcpus: FLAGS.maxWorkerVcpus,
     limitContact: FLAGS.limitContact,
   },
   async run(invocation) {
     const { flags, session, terminal } = invocation;
-    const selection = await selectManifests(flags.files, invocation);
-    const manifests = selection.manifests.map(({ object }) => object);
-    const change = { type: 'preview-manifests', manifests } as const;
-    const shown = describeReview(
-      forgivingRights(await reviewData(session(), { cluster: selection.cluster, change })),
-    );
-    await terminal.print(flags.json ? asJson(shown, selection) : asText(shown, selection));
-    return shown.blockers.length > 0 ? EXIT_BLOCKED : 0;
+    const { format = flags.json ? 'json' : 'text', failOn = 'blocker' } = flags;
+    if (flags.json && format !== 'json') throw new Error('Give either --json or --format.');
+    const reviews: ClusterReview[] = [];
+    for (const selection of await selectManifests(flags.files, flags.earlier, invocation)) {
+      const { cluster, manifests, earlier } = selection;
+      const change = {
+        type: 'preview-manifests',
+        manifests: manifests.map(({ object }) => object),
+        earlier,
+      } as const;
+      const { data } = await reviewIn(
+        { session: session(), cluster, changeId: newChangeId(), goesToGit: true },
+        change,
+      );
+      reviews.push({ ...selection, review: describeReview(data) });
+    }
+    await terminal.print(FORMATS[format](reviews));
+    return reviews.some(({ review }) => SEVERITIES.indexOf(severityOf(review)) <= SEVERITIES.indexOf(failOn))
+      ? EXIT_BLOCKED
+      : 0;
   },
 });

@@ -1,12 +1,6 @@
-import { applyObstacle, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
+import { applyObstacle, describeVerdict, warningsOf, type Review } from '@/lib/api/review';
 import { predictionLines } from '@/lib/foresight/wording';
 import type { FormPlace } from '@/lib/plan/finding';
-
-const VERDICTS: Record<DryRunText['verdict'], string> = {
-  passed: 'Dry run passed on the API server.',
-  refused: 'Dry run refused by the API server.',
-  unchecked: 'Dry run could not be checked.',
-};
 
 function effectLines(review: Review): string[] {
   if (review.writeCount === 0) return review.blockers.length > 0 ? [] : [applyObstacle(review) ?? ''];
@@ -44,7 +38,7 @@ export function reviewText(review: Review, options: TextOptions = {}): string {
       `  ${label}: ${before ? `${before} → ` : ''}${after}`.replaceAll('\n', '\n      '),
     ),
     [...notes.map(({ message }) => message), ...(options.notes ?? [])].map((text) => `Note: ${text}`),
-    writeCount > 0 ? [`${VERDICTS[dryRun.verdict]} ${dryRun.message ?? ''}`.trim()] : [],
+    writeCount > 0 ? [describeVerdict(dryRun)] : [],
     diff && writeCount > 0 ? [review.diff] : [],
   ];
   const text = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));

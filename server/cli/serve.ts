@@ -9,6 +9,7 @@ import { startBackend } from './backend';
 import { exposureWarning, reachableHost } from './exposure';
 import type { Flags } from './flags';
 import { listen } from './listener';
+import { withTokens } from './repositories';
 import { startSandbox } from './sandbox';
 import { oidcSettingsFrom } from './sign-in';
 import { chooseSource, stateFolderOf } from './source';
@@ -59,6 +60,7 @@ async function run(flags: Flags, { build, dev }: ServeOptions, cleanups: Cleanup
   if (sandbox) {
     cleanups.push(sandbox.stop);
     settings.kubeconfigFiles = [sandbox.kubeconfig];
+    settings.repositories = sandbox.repositories;
     checkKubeconfig(settings);
   }
 
@@ -87,6 +89,7 @@ function settingsFrom(flags: Flags, kubeconfigFiles: string[]): Settings {
     ...flags,
     kubeconfigFiles,
     stateFolder: stateFolderOf(process.env),
+    repositories: withTokens(flags.gitRepositories, flags.gitTokens),
     oidc: oidcSettingsFrom(flags),
     token: flags.token ?? randomBytes(24).toString('hex'),
     // The printed link has this name, so it must work.

@@ -6,7 +6,12 @@ import { FLAGS, type Flags } from './flags';
 const NEEDED = ['oidcIssuer', 'oidcClientId', 'oidcClientSecret', 'sessionSecret', 'publicUrl'] as const;
 
 /** Programs that the console starts inherit its environment, and have no use for these. */
-export const SECRET_VARIABLES = [FLAGS.token, FLAGS.oidcClientSecret, FLAGS.sessionSecret].map(variableOf);
+export const SECRET_VARIABLES = [
+  FLAGS.token,
+  FLAGS.oidcClientSecret,
+  FLAGS.sessionSecret,
+  FLAGS.gitTokens,
+].map(variableOf);
 
 /** Half a set of flags is an error, or a slip would start a console that nobody has to sign in to. */
 export function oidcSettingsFrom(flags: Flags): OidcSettings | undefined {

@@ -7,6 +7,8 @@ import {
   startOperation,
   steerOperation,
 } from '@/server/changes/operations/commands';
+import { proposeChange } from '@/server/changes/git/propose';
+import { reviewInGit } from '@/server/changes/git/review';
 import { previewChange } from '@/server/changes/preview';
 import { explain } from '@/server/fleet/failure';
 import type { Runtime, Session } from '@/server/fleet/session';
@@ -51,6 +53,8 @@ export function createActions(runtime: Runtime): ServerActions {
   return {
     preview: authenticated(previewChange),
     apply: authenticated(applyChange),
+    reviewInGit: authenticated(asOutcome(reviewInGit)),
+    propose: authenticated(asOutcome(proposeChange)),
     planOperation: authenticated(asOutcome(outlineOperation)),
     reviewSteps: authenticated(asOutcome(reviewClusters)),
     startOperation: authenticated(asOutcome(startOperation)),

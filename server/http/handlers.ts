@@ -11,6 +11,7 @@ import { listPlaces } from '@/server/queries/clusters/places';
 import { readRights } from '@/server/queries/clusters/rights';
 import { listDiagnoses } from '@/server/queries/diagnosis/diagnoses';
 import { listPodDiagnoses } from '@/server/queries/diagnosis/pod';
+import { listClusterProposals } from '@/server/queries/git/proposals';
 import { readGroupForm, readNewGroupForm } from '@/server/queries/groups/form';
 import { listFleetGroups } from '@/server/queries/groups/fleet';
 import { listGroups } from '@/server/queries/groups/groups';
@@ -105,6 +106,7 @@ export const CLUSTER_HANDLERS: ClusterHandlers = {
   'pools/:pool/diff': diffPool,
   'pools/:pool/form': readNodeConfigForm,
   'pools/:pool/nodes': listPoolNodes,
+  proposals: listClusterProposals,
   resources: listKinds,
   'resources/:kind': listResources,
   'resources/:kind/:name': showResource,

@@ -2,7 +2,7 @@
 import { apiVersionOf, CLUSTER, CLUSTER_CLASS, CORE_GROUP, findObject, isKind } from '@/lib/capi/api';
 import { isClusterApi } from '@/lib/capi/ownership';
 import { groupsIn, type ClusterSnapshot } from '@/lib/capi/snapshot';
-import type { Write } from '@/lib/plan/write';
+import { targetOf, type Write } from '@/lib/plan/write';
 import { referencesOf } from '@/lib/features/resources/group-pairs';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { objectsAfter } from '@/lib/foresight/machines/machines';
@@ -74,7 +74,7 @@ export async function snapshotAround(
   const read: ClusterSnapshot = findObject(created, { ...CLUSTER, ...ref })
     ? { ref, objects: [], machines: [], schemas: {}, unreadable: {} }
     : await readSnapshot(session, ref);
-  const others = read.objects.filter((object) => !findObject(written, refOf(object)));
+  const others = read.objects.filter((object) => !findObject(writes.map(targetOf), refOf(object)));
   const objects = [
     ...(await inVersionOf(session, written, others)),
     ...writes.flatMap(({ before }) => before ?? []),

@@ -3,7 +3,7 @@ import Box from '@mui/material/Box';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useOnce } from '@/components/data/api';
-import { useWriteObstacle } from '@/components/data/console';
+import { useConsole, useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { FormDialog, UNCHANGED } from '@/components/ui/FormDialog';
@@ -14,7 +14,7 @@ import { groupNeed } from '@/lib/capi/rights';
 import type { Change } from '@/lib/api/changes';
 import type { FormValues } from '@/lib/features/groups/form-values';
 import type { FormReading } from '@/lib/features/groups/read-form';
-import { describeOwner } from '@/lib/kube/gitops';
+import { describeOwner, syncsFromGit } from '@/lib/kube/gitops';
 import { pageUrl } from '@/lib/api/urls';
 import type { GroupForm, NewGroupForm } from '@/lib/features/groups/form-view';
 import type { GroupRow } from '@/lib/features/groups/group-row';
@@ -86,6 +86,7 @@ export function GroupEditor({
   const review = useReview();
   const { methods, values, reading, refusals, showRefusals } = useGroupForm(form, carried);
   const isNew = 'takenNames' in form;
+  const proposes = useConsole()?.proposes && syncsFromGit(form.owner);
 
   const dirty = reading.changed.length > 0 || reading.problems.length > 0 || values.name !== form.name;
   const history = (
@@ -140,8 +141,8 @@ export function GroupEditor({
           onClose={onClose}
         >
           {form.owner && (
-            <Alert severity="warning" sx={{ mb: 2 }}>
-              {describeOwner(form.owner)}
+            <Alert severity={proposes ? 'info' : 'warning'} sx={{ mb: 2 }}>
+              {describeOwner(form.owner)} {proposes && 'The review offers to open a pull request.'}
             </Alert>
           )}
           {reading.asksCapacity && <CapacityFields askedFor={reading.asksCapacity} />}

@@ -80,7 +80,7 @@ export default function OperationReview({ request, label = 'Start', onStarted, o
   );
   const start = useMutation({
     mutationFn({ id, digest }: PlanOutline) {
-      const approvals = reviews.map(({ review, ...approval }) => approval);
+      const approvals = reviews.map(({ review, git, ...approval }) => approval);
       const { accepted = [], typedName } = consents.given;
       return valueOf(actions.startOperation({ request, id, digest, approvals, accepted, typedName, reason }));
     },

@@ -5,12 +5,13 @@ import ButtonBase from '@mui/material/ButtonBase';
 import Paper from '@mui/material/Paper';
 import { sortBy } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
+import { FileDiffs } from '@/components/git/GitSection';
 import { waveTitle } from '@/components/operations/Waves';
 import { ReviewBody } from '@/components/review/ReviewBody';
 import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status, type Tone } from '@/components/ui/Status';
-import { severityOf, type PlanOutline, type StepOutline, type StepReview } from '@/lib/api/operations';
-import { warningsOf, type Review } from '@/lib/api/review';
+import { type PlanOutline, type StepOutline, type StepReview } from '@/lib/api/operations';
+import { severityOf, warningsOf, type Review } from '@/lib/api/review';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { isAlarming, SEVERITIES, type Severity } from '@/lib/plan/finding';
 
@@ -91,6 +92,7 @@ function StepRow({
         }}
       >
         {review && (open ? <ReviewBody review={review} /> : <Essentials review={review} />)}
+        {open && answer?.git?.status === 'ready' && <FileDiffs {...answer.git} />}
         {!review && (
           <SecondaryText>
             {answer ? 'The review of the first batch covers all nodes of the group.' : 'Not reviewed yet.'}
@@ -110,11 +112,12 @@ export function StepReviews({ plan, reviews }: { plan: PlanOutline; reviews: Ste
     return Math.min(SEVERITIES.indexOf(review ? severityOf(review) : 'info'), SEVERITIES.indexOf('info'));
   };
   const hasWaves = plan.steps.some(({ wave }) => wave > 0);
-  const placeOf = ({ index, wave, cluster, isGated }: StepOutline): string =>
+  const placeOf = ({ index, wave, cluster, isGated, viaGit }: StepOutline): string =>
     [
       clusterKey(cluster),
       hasWaves && waveTitle(wave, plan.hasCanaries),
       `Step ${index + 1}`,
+      viaGit && 'Opens a pull request',
       isGated && 'Waits for an approval',
     ]
       .filter(Boolean)

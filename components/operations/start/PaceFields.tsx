@@ -35,7 +35,7 @@ export function PaceFields({ hasWaves, soakHelp, children }: Props): ReactNode {
       <Box sx={{ gridColumn: '1 / -1', mt: -1 }}>
         <CheckControl
           name="includeGitOwned"
-          label="Also change groups that Git or Helm manages, although the change will be undone"
+          label="Write directly to groups that Git or Helm manages, although the change will be undone"
         />
       </Box>
     </FieldSection>

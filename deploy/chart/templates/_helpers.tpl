@@ -67,3 +67,14 @@ labels:
   resources: [nodes]
   verbs: [get]
 {{- end }}
+
+{{/* The verb "propose" means nothing to Kubernetes. Nodedeck asks for it before it opens a pull request. */}}
+{{- define "nodedeck.proposerRules" -}}
+{{ include "nodedeck.viewerRules" . }}
+- apiGroups: {{ include "nodedeck.clusterApiGroups" . }}
+  resources: ['*']
+  verbs: [propose]
+- apiGroups: ['', apps, batch, machineconfiguration.openshift.io]
+  resources: [namespaces, cronjobs, daemonsets, deployments, statefulsets, kubeletconfigs, machineconfigpools]
+  verbs: [propose]
+{{- end }}

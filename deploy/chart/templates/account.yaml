@@ -14,6 +14,10 @@ rules:
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigs]
     verbs: [list, watch]
+  # To find the files of an object that Flux or Argo CD manages.
+  - apiGroups: [kustomize.toolkit.fluxcd.io, source.toolkit.fluxcd.io, argoproj.io]
+    resources: [kustomizations, gitrepositories, applications]
+    verbs: [get, list]
   - apiGroups: ['']
     resources: [users, groups]
     verbs: [impersonate]

@@ -57,6 +57,12 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ quote $oidc.secretName }}, key: {{ $key }} }
             {{- end }}
+            {{- with (.Values.git | default dict).repositories }}
+            - { name: NODEDECK_GIT_REPOSITORY, value: {{ join "," . | quote }} }
+            - name: NODEDECK_GIT_TOKEN
+              valueFrom:
+                secretKeyRef: { name: {{ $.Values.git.secretName | default "nodedeck" | quote }}, key: git-token }
+            {{- end }}
             {{- range $name, $value := .Values.env }}
             - { name: {{ quote $name }}, value: {{ quote $value }} }
             {{- end }}

@@ -8,9 +8,16 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: {{ .Release.Name }}-proposer
+rules:
+  {{- include "nodedeck.proposerRules" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: {{ .Release.Name }}-operator
 rules:
-  {{- include "nodedeck.viewerRules" . | nindent 2 }}
+  {{- include "nodedeck.proposerRules" . | nindent 2 }}
   - apiGroups: {{ include "nodedeck.clusterApiGroups" . }}
     resources: ['*']
     verbs: [create, patch, delete]
@@ -51,7 +58,7 @@ rules:
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [kubeletconfigs]
     verbs: [create, patch, delete]
-{{- range $role, $groups := dict "viewer" .Values.viewers "operator" .Values.operators }}
+{{- range $role, $groups := dict "viewer" .Values.viewers "proposer" .Values.proposers "operator" .Values.operators }}
 {{- if $groups }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

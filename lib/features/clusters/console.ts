@@ -4,6 +4,8 @@ export interface ConsoleInfo {
   /** Who has signed in; null without single sign-on. */
   user: string | null;
   readOnly: boolean;
+  /** Whether there is a repository to propose changes to. */
+  proposes: boolean;
   limitNotice: string | null;
 }
 

@@ -65,7 +65,8 @@ export function resumed(operation: Operation, now: string, newChangeId: () => st
     if (!awaiting.includes(step)) return step;
     const { halt, troubleSince, ...rest } = step;
     // A drain that has ended cannot go on, so another takes the nodes that are left.
-    if (halt?.kind === 'drain-stopped' && !isOver(step))
+    // The same goes for a pull request that was closed.
+    if ((halt?.kind === 'drain-stopped' && !isOver(step)) || (halt && step.phase === 'proposed'))
       return { ...rest, phase: 'pending', changeId: newChangeId(), progress: undefined };
     return {
       ...rest,

@@ -28,7 +28,8 @@ export function secondsLeftOf({ steps }: Operation, now: number): number | null 
   if (handled === 0) return null;
   const perMachine = sumBy(samples, ([seconds]) => seconds) / handled;
   const leftOf = ({ phase, change, machines, progress, soakSeconds = 0, soakingSince }: Step): number => {
-    const rolls = ['pending', 'applying', 'running'].includes(phase) && !change.type.endsWith('cordon-group');
+    const rolls =
+      ['pending', 'applying', 'proposed', 'running'].includes(phase) && !change.type.endsWith('cordon-group');
     const soaked = soakingSince ? (now - Date.parse(soakingSince)) / 1000 : 0;
     return (
       (rolls ? Math.max(machines - (progress?.done ?? 0), 0) * perMachine : 0) +

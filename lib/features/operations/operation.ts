@@ -55,8 +55,20 @@ const stepSchema = z.object({
   approval: z.enum(['needed', 'given']).optional(),
   typedName: z.string().optional(),
   soakSeconds: z.number().optional(),
+  /** It opens a pull request in place of writing. */
+  viaGit: z.boolean().optional(),
 
-  phase: z.enum(['pending', 'applying', 'running', 'checking', 'soaking', 'done', 'skipped', 'cancelled']),
+  phase: z.enum([
+    'pending',
+    'applying',
+    'proposed',
+    'running',
+    'checking',
+    'soaking',
+    'done',
+    'skipped',
+    'cancelled',
+  ]),
   startedAt: time.optional(),
   endedAt: time.optional(),
   halt: haltSchema.optional(),
@@ -72,6 +84,8 @@ const stepSchema = z.object({
   baseline: baselineSchema.optional(),
   /** `done` counts machines or nodes, and `mark` rises with anything that counts as progress. */
   progress: z.object({ done: z.number(), mark: z.number(), at: time }).optional(),
+  /** The web address of its pull request. */
+  pullRequest: z.string().optional(),
   troubleSince: time.optional(),
   soakingSince: time.optional(),
   /** Whether its soak has ever begun. */

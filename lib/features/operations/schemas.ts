@@ -113,7 +113,9 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
 export const stepReviewRequestSchema = z.object({
   operation: operationIdSchema,
   cluster: clusterRefSchema,
-  steps: z.array(z.object({ index: z.number(), change: stepChangeSchema })).max(500),
+  steps: z
+    .array(z.object({ index: z.number(), change: stepChangeSchema, viaGit: z.boolean().optional() }))
+    .max(500),
 });
 
 const approvalSchema = z.object({ index: z.number(), risks: z.string(), mostMachines: z.number() });

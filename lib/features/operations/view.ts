@@ -31,6 +31,7 @@ export interface StepView {
   /** Only once it is the step's turn. */
   waitsFor: 'approval' | 'window' | null;
   needsApproval: boolean;
+  pullRequest: string | null;
   halt: { kind: Halt['kind']; at: string; message: string; details: string[] } | null;
 }
 
@@ -104,6 +105,7 @@ export function toOperationView(
         endedAt: step.endedAt ?? null,
         soakEndsAt: soakingSince ? toTime(Date.parse(soakingSince) + soakSeconds * 1000) : null,
         waitsFor: wait === 'approval' || wait === 'window' ? wait : null,
+        pullRequest: step.pullRequest ?? null,
         needsApproval: step.approval === 'needed',
         halt: halt
           ? {

@@ -5,7 +5,7 @@ import type { KubeObject } from '@/lib/kube/object';
 import { fieldsAt, isFields, listAt, stringAt } from '@/lib/base/path';
 import { formatYaml, isTooDeep, objectSizeProblem, UNDECODED, withJsonSeparated } from '@/lib/base/yaml';
 import { readYamlDocument, readYamlStream } from '@/lib/base/yaml-dialects';
-import { spliced, splicesFor } from './splice';
+import { spliced, splicesFor } from '@/lib/base/yaml-splice';
 import { isWorkload, podSpecPath } from './workload';
 
 export type Rewrite = (workload: KubeObject) => Promise<KubeObject>;

@@ -35,6 +35,10 @@ export interface ResourceKinds {
     'uncounted/repair': NoParams;
     finalizer: { finalizers: string[] };
     owners: NoParams;
+    partial: { fields: string[] };
+    pruned: NoParams;
+    'pruned/cluster': NoParams;
+    'pruned/in-use': { users: string[] };
 
     // These are about the other clusters of a ClusterClass that the edit changes.
     /** The subjects are the Cluster, and then its groups. */

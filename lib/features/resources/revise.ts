@@ -50,8 +50,12 @@ export function mergeEdit(
   };
 }
 
-export function applyManifest(manifest: KubeObject, current: KubeObject | undefined): Edit {
-  const last = current && lastAppliedTo(current);
+export function applyManifest(
+  manifest: KubeObject,
+  current: KubeObject | undefined,
+  earlier?: KubeObject,
+): Edit {
+  const last = current && (earlier?.apiVersion === manifest.apiVersion ? earlier : lastAppliedTo(current));
   const { metadata, ...rest } = editable(manifest);
   // kubectl adds its own annotation to every manifest, so it never removes the annotations whole.
   const wanted = { ...rest, metadata: { ...metadata, annotations: metadata.annotations ?? {} } };

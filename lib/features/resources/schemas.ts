@@ -41,9 +41,13 @@ const editResourceSchema = z.object({
   to: z.string(),
 });
 
+const manifests = z.array(z.custom<KubeObject>((value) => manifestSchema.safeParse(value).success));
+
 const previewManifestsSchema = z.object({
   type: z.literal('preview-manifests'),
-  manifests: z.array(z.custom<KubeObject>((value) => manifestSchema.safeParse(value).success)).min(1),
+  manifests,
+  /** What the files said before. A field that they no longer have is removed, and an object is pruned. */
+  earlier: manifests.optional(),
 });
 
 export const RESOURCE_CHANGES = [editResourceSchema, previewManifestsSchema] as const;

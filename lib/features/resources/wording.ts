@@ -74,6 +74,13 @@ export const RESOURCE_WORDING: Wording<ResourceKinds> = {
       `${named(object)}: Without the finalizer ${nameList(finalizers)} it can go before its controller has cleaned up, and leave a VM or a volume behind.`,
     owners: (_, object) =>
       `${named(object)}: Its owners change. It is deleted once none of them exists, and no longer goes with one that is removed.`,
+    partial: ({ fields }, object) =>
+      `${named(object)} is a patch and not a whole object, since it lacks ${nameList(fields)}. It is reviewed as kubectl would merge it. To review what is really applied, pass the folder or the output of kustomize build.`,
+    pruned: (_, object) => `${named(object)} is no longer in the files, so pruning deletes it.`,
+    'pruned/cluster': (_, object) =>
+      `${named(object)} is no longer in the files. Pruning deletes it, with all its machines and their data.`,
+    'pruned/in-use': ({ users }, object) =>
+      `${named(object)} is no longer in the files, but ${nameList(users)} still needs it for a rollout or a repair. Keep it until its machines are gone.`,
 
     'shared/class'({ groups, failure }, [cluster]) {
       const changes =

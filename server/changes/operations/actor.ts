@@ -1,6 +1,5 @@
 /** Whose rights an operation takes, and who may steer it. */
 import { limitAsync, uniqBy } from 'es-toolkit';
-import { valueAt } from '@/lib/base/path';
 import type { Decision } from '@/lib/features/operations/decisions';
 import type { Operation, Step } from '@/lib/features/operations/operation';
 import { clusterKey } from '@/lib/kube/cluster-ref';
@@ -10,6 +9,7 @@ import { isKubeError } from '@/server/kube/error';
 import { callerName } from '@/server/readers/caller-name';
 import { recordName } from '@/server/readers/operation-record';
 import { consoleClient, LEASE, stateNamespaceOf } from '@/server/readers/operations';
+import { isAllowed } from '@/server/readers/rights';
 
 const PARALLEL_QUESTIONS = 8;
 
@@ -35,34 +35,24 @@ export function sessionOf(runtime: Runtime, { id, actor: { username, groups } }:
 /** The record is written in the console's name, so the API server is asked whether the caller could make the changes. */
 export async function requireRightTo(
   session: Session,
-  steps: Pick<Step, 'cluster' | 'home'>[],
+  steps: Pick<Step, 'cluster' | 'home' | 'viaGit'>[],
 ): Promise<void> {
-  const { api } = session.fleet.management;
-  const mayPatch = limitAsync(async ({ cluster, home }: (typeof steps)[number]): Promise<void> => {
-    const resource = home && (await api.discovery.resolve(home))?.plural;
-    const resourceAttributes = {
-      verb: 'patch',
-      group: home?.group,
-      resource,
-      name: home?.name,
-      namespace: cluster.namespace,
-    };
-    const { body } = await api.as(session.caller).request({
-      method: 'POST',
-      path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-      body: { spec: { resourceAttributes } },
-    });
-    if (!resource || valueAt(body, ['status', 'allowed']) !== true)
+  const check = limitAsync(async ({ cluster, home, viaGit }: (typeof steps)[number]): Promise<void> => {
+    const verb = viaGit ? 'propose' : 'patch';
+    if (
+      !home ||
+      !(await isAllowed(session, cluster, 'management', verb, { ...home, namespace: cluster.namespace }))
+    )
       throw new RequestError(
-        'This takes the right to patch every group of the operation, and you lack it for at least one.',
+        `This takes the right to ${verb} every group of the operation, and you lack it for at least one.`,
         403,
       );
   }, PARALLEL_QUESTIONS);
-  await Promise.all(
-    uniqBy(steps, ({ cluster, home }) => `${clusterKey(cluster)} ${home?.kind} ${home?.name}`).map((step) =>
-      mayPatch(step),
-    ),
+  const distinct = uniqBy(
+    steps,
+    ({ cluster, home, viaGit }) => `${clusterKey(cluster)} ${home?.kind} ${home?.name} ${viaGit}`,
   );
+  await Promise.all(distinct.map((step) => check(step)));
 }
 
 /** An operation that no runner can hold would only ever wait. */

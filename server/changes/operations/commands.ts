@@ -52,7 +52,7 @@ export async function outlineOperation(session: Session, input: unknown): Promis
     digest,
     title: describeGoal(goal),
     steps: steps.map((step) => {
-      const { index, cluster, group, wave, change, machines, approval } = step;
+      const { index, cluster, group, wave, change, machines, approval, viaGit } = step;
       return {
         index,
         cluster,
@@ -62,6 +62,7 @@ export async function outlineOperation(session: Session, input: unknown): Promis
         change,
         machines,
         isGated: approval === 'needed',
+        viaGit,
       };
     }),
     findings: findings.map((finding) => ({ ...finding, message: describeFinding(finding) })),

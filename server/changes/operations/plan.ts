@@ -28,6 +28,7 @@ import { isTrusted, type OperationRecord } from '@/server/readers/operation-reco
 import { stateNamespaceOf } from '@/server/readers/operations';
 import { requireRightTo } from './actor';
 import { getOperation, listRecords } from './records';
+import { withProposable } from './through-git';
 
 /** Keeps a record far below the 1 MiB of a ConfigMap. */
 const MOST_STEPS = 5_000;
@@ -151,9 +152,11 @@ async function planSteps(
 ): Promise<OperationPlan> {
   if (request.type === 'roll-back') return planRollBack(await steerableOperation(session, request.operation));
   const all = await awaitManagement(session);
-  if (request.type === 'move-group') return planMove(request, viewOf(all, request.cluster));
-  const chosen = uniqBy(request.clusters, clusterKey).map((cluster) => viewOf(all, cluster));
-  return planFleet(request, chosen, await knownImages(session, all, chosen));
+  const wanted = request.type === 'move-group' ? [request.cluster] : uniqBy(request.clusters, clusterKey);
+  const chosen = wanted.map((cluster) => viewOf(all, cluster));
+  const facts = request.includeGitOwned ? chosen : await withProposable(session, chosen);
+  if (request.type === 'move-group') return planMove(request, facts[0] ?? viewOf(all, request.cluster));
+  return planFleet(request, facts, await knownImages(session, all, chosen));
 }
 
 export async function planOperation(session: Session, request: OperationRequest): Promise<NumberedPlan> {

@@ -10,10 +10,11 @@ import { assumeDone, NO_ASSUMPTIONS, type Assumptions } from '@/lib/foresight/as
 import { subjectOfGroup, type GroupChange } from '@/lib/foresight/group-changes';
 import { warning } from '@/lib/plan/finding';
 import type { Assessment } from '@/server/changes/assess';
-import { newChangeId, reviewIn } from '@/server/changes/preview';
+import { newChangeId } from '@/server/changes/preview';
 import type { Session } from '@/server/fleet/session';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { awaitWorkloads, readWorkloadView } from '@/server/readers/workload-view';
+import { reviewStep } from './through-git';
 
 /** The API server's own warnings stay out, since a later step cannot be tried before its turn. */
 export function risksIn({ findings, consents, foresight }: ReviewData): Risks {
@@ -55,15 +56,16 @@ export async function reviewSteps(
   await awaitWorkloads(caller, cluster);
   const reviews: StepReview[] = [];
   let assumed = NO_ASSUMPTIONS;
-  for (const [place, { index, change }] of steps.entries()) {
+  for (const [place, { index, change, viaGit }] of steps.entries()) {
     if (change.type === 'drain-group' && steps[place - 1]?.change.type === 'drain-group') {
       reviews.push({ index, risks: '', mostMachines: 0 });
       continue;
     }
     const session = { ...caller, operation, ...(place > 0 && { assumed }) };
-    const { data, assessment } = await reviewIn(
+    const { data, assessment, git } = await reviewStep(
       { session, cluster, changeId: newChangeId() },
       widened(change),
+      viaGit,
     );
     const { groupChanges } = assessment.transition;
     assumed = await assume(session, cluster, assumed, assessment, change);
@@ -76,6 +78,7 @@ export async function reviewSteps(
       risks: digestOfRisks(risksIn(data)),
       mostMachines: machinesDestroyedBy(data.effects) + sumBy(groupChanges, headroomOf),
       review: describeReview(data),
+      git,
     });
   }
   return reviews;

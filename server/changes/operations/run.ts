@@ -19,6 +19,7 @@ import { auditStep } from './audit';
 import { Evictions } from './evictions';
 import { updateRecord } from './records';
 import { apply, follow, prepare } from './step';
+import { followProposal } from './through-git';
 
 /** Controllers report a change in several writes, between which a group can look finished, or a budget closed. */
 const AT_REST_MS = 3_000;
@@ -92,6 +93,8 @@ export class OperationRun {
 
   private async takeTurn(operation: Operation, step: Step, index: number): Promise<void> {
     const session = sessionOf(this.runtime, operation);
+    // The forge and the cluster are asked afresh for a proposal.
+    if (step.phase === 'proposed') this.rest(index);
     // The watch may be behind, so the record is written once more before anything is applied in its name.
     if (step.phase === 'applying' && !hasTermEnded(operation, Date.now())) {
       if (await this.commit(operation, index, step, step))
@@ -127,6 +130,7 @@ export class OperationRun {
       const seen = await observe(session, step.cluster);
       if ('cause' in seen) return stop(seen.cause, [seen.reason]);
       if (step.phase === 'pending') return await prepare(session, operation, step, seen);
+      if (step.phase === 'proposed') return await followProposal(session, step);
       this.keepEvicting(session, step, seen);
       return follow(step, seen);
     } catch (error) {

@@ -13,10 +13,10 @@ import { baselineOf, standingOf, stateBefore, type Observation } from '@/lib/fea
 import { describeForesight } from '@/lib/foresight/wording';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { applyChange } from '@/server/changes/apply';
-import { reviewIn } from '@/server/changes/preview';
 import type { Session } from '@/server/fleet/session';
 import { awaitWorkloads } from '@/server/readers/workload-view';
 import { risksIn } from './review';
+import { proposeStep, reviewStep } from './through-git';
 
 function whatIsWorse(data: ReviewData, operation: Operation, { cluster, mostMachines }: Step): string[] {
   const { findings, consents, predictions } = unapprovedRisks(
@@ -45,7 +45,7 @@ export async function prepare(
   const { cluster, change, changeId } = step;
   if (seen.cluster && isFrozen(seen.cluster)) return halted(step, 'frozen', [], Date.now());
   await awaitWorkloads(session, cluster);
-  const { data, assessment } = await reviewIn({ session, cluster, changeId }, change);
+  const { data, assessment } = await reviewStep({ session, cluster, changeId }, change, step.viaGit);
   const now = Date.now();
   const { blockers } = describeReview(data);
   if (blockers.length > 0)
@@ -77,7 +77,7 @@ export async function apply(
   step: Step,
 ): Promise<Step> {
   const { cluster, change, changeId, baseline, typedName } = step;
-  const result = await applyChange(session, {
+  const request = {
     cluster,
     change,
     id: changeId,
@@ -85,7 +85,9 @@ export async function apply(
     accepted,
     typedName,
     reason: [`Operation ${id}`, reason].filter(Boolean).join(': ').slice(0, LONGEST_REASON),
-  });
+  };
+  if (step.viaGit) return proposeStep(session, step, request);
+  const result = await applyChange(session, request);
   if (result.status === 'applied') return { ...step, phase: 'running' };
   const pending: Step = { ...step, phase: 'pending' };
   return result.status === 'reviewed'

@@ -1,7 +1,7 @@
 /** From edited objects to a guarded plan. The editor and `nodedeck preview` share it. */
 import { dequal as equal } from 'dequal';
 import { uniq } from 'es-toolkit';
-import { CLUSTER_CLASS, isKind } from '@/lib/capi/api';
+import { CLUSTER_CLASS, findObject, isKind, MACHINE_DEPLOYMENT } from '@/lib/capi/api';
 import { claimOf, clustersOf, isClusterApi } from '@/lib/capi/ownership';
 import type { ClusterSnapshot } from '@/lib/capi/snapshot';
 import type { Referrer } from '@/lib/capi/template-use';
@@ -11,7 +11,7 @@ import { blocker, warning } from '@/lib/plan/finding';
 import type { Plan } from '@/lib/plan/plan';
 import type { Proposal } from '@/lib/plan/proposal';
 import { objectSubject } from '@/lib/plan/subject';
-import { orderedWrites, type Write } from '@/lib/plan/write';
+import { orderedWrites, targetOf, type Write } from '@/lib/plan/write';
 import { describeEdit, fieldOf } from '@/lib/features/resources/describe';
 import { newSchemaProblems } from '@/lib/features/resources/document';
 import { guardGroups } from '@/lib/features/resources/group-guards';
@@ -20,7 +20,8 @@ import { guardObject, marksForRepair } from '@/lib/features/resources/object-gua
 import { settle, settleBySchema, type Edit } from '@/lib/features/resources/revise';
 import { clusterKey, isLocal } from '@/lib/kube/cluster-ref';
 import { objectsAfter } from '@/lib/foresight/machines/machines';
-import { refOf } from '@/lib/kube/object';
+import { prunedFinding } from '@/lib/features/resources/pruning';
+import { refOf, type KubeObject } from '@/lib/kube/object';
 import type { Session } from '@/server/fleet/session';
 import { isKubeError } from '@/server/kube/error';
 import type { PlanContext, Planned } from '@/server/changes/planner';
@@ -90,7 +91,7 @@ async function checkClusters(plan: Plan, edits: Edit[], { session, cluster }: Pl
   }
 }
 
-async function referrersOf(session: Session, { before }: Edit): Promise<Referrer[]> {
+async function referrersOf(session: Session, before: KubeObject | undefined): Promise<Referrer[]> {
   const namespace =
     before?.kind.endsWith('Template') && isClusterApi(refOf(before)) && before.metadata.namespace;
   const use = namespace ? await readTemplateUse(session, namespace) : undefined;
@@ -119,7 +120,12 @@ async function readClusterTraits(
 }
 
 /** Fills `proposal`. It keeps its writes despite blockers, since nothing stops a file from being applied anyway. */
-export async function planEdits(proposal: Proposal, drafts: Edit[], context: PlanContext): Promise<Planned> {
+export async function planEdits(
+  proposal: Proposal,
+  drafts: Edit[],
+  context: PlanContext,
+  pruned: KubeObject[] = [],
+): Promise<Planned> {
   const { plan, summary } = proposal;
   const { session, cluster } = context;
   const edits: Edit[] = [];
@@ -127,7 +133,13 @@ export async function planEdits(proposal: Proposal, drafts: Edit[], context: Pla
     const edit = await settled(plan, draft, context);
     if (changes(edit)) edits.push(edit);
   }
-  plan.writes = toWrites(edits);
+  plan.writes = [
+    ...toWrites(edits),
+    ...orderedWrites(
+      pruned.map((before) => ({ before, origins: [] })),
+      () => false,
+    ),
+  ];
   summary.fields = edits.flatMap((edit) => describeEdit(edit, { named: drafts.length > 1 }));
   await checkClusters(
     plan,
@@ -135,8 +147,19 @@ export async function planEdits(proposal: Proposal, drafts: Edit[], context: Pla
     context,
   );
   await checkClassUsers(proposal, context);
-  for (const edit of edits) guardObject(proposal, edit, await referrersOf(session, edit));
-  if (isLocal(cluster) || !edits.some(({ after }) => isClusterApi(refOf(after)))) return { proposal };
+  for (const edit of edits) guardObject(proposal, edit, await referrersOf(session, edit.before));
+  // A group that goes too takes its MachineSets with it.
+  const stays = (referrer: Referrer): boolean =>
+    !findObject(pruned, referrer) &&
+    !findObject(pruned, {
+      ...MACHINE_DEPLOYMENT,
+      namespace: referrer.namespace,
+      name: referrer.parent ?? '',
+    });
+  for (const object of pruned)
+    plan.findings.push(prunedFinding(object, (await referrersOf(session, object)).filter(stays)));
+  if (isLocal(cluster) || !plan.writes.some((write) => isClusterApi(refOf(targetOf(write)))))
+    return { proposal };
 
   const snapshot = await snapshotAround(session, cluster, plan.writes);
   const pairs = groupPairs(snapshot, objectsAfter(snapshot.objects, plan.writes));

@@ -1,6 +1,6 @@
 import { dequal as equal } from 'dequal';
-import { partition } from 'es-toolkit';
-import { isKind } from '@/lib/capi/api';
+import { compact, partition } from 'es-toolkit';
+import { findObject, isKind } from '@/lib/capi/api';
 import { BUDGET } from '@/lib/kube/budgets';
 import { blocker, warning } from '@/lib/plan/finding';
 import { isBlocked } from '@/lib/plan/plan';
@@ -10,12 +10,15 @@ import { describeConflicts, describeEdit, fieldOf } from '@/lib/features/resourc
 import { documentOf, readDocument } from '@/lib/features/resources/document';
 import { applyManifest, mergeEdit, type Edit } from '@/lib/features/resources/revise';
 import type { RESOURCE_CHANGES } from '@/lib/features/resources/schemas';
-import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
+import { partialWarnings } from '@/lib/features/resources/pruning';
+import { isNeverPruned } from '@/lib/kube/gitops';
+import { isSameObject, refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { RequestError } from '@/lib/kube/listing';
 import type { PlanContext, PlannersFor } from '@/server/changes/planner';
 import { clientFor } from '@/server/changes/send';
 import { planEdits } from './plan';
 import { readCustomObject } from '@/server/readers/resources';
+import { schemaOf } from '@/server/readers/snapshot';
 
 function objectIn(text: string, opened?: KubeObject): KubeObject {
   const read = readDocument(text, opened);
@@ -75,22 +78,31 @@ export const RESOURCE_PLANNERS: PlannersFor<typeof RESOURCE_CHANGES> = {
     // kubectl keeps the record of the last manifest, so writing one is left to it.
     if (session.caller.kind !== 'command-line')
       throw new RequestError('Only nodedeck preview takes manifests.');
-    const { manifests } = change;
-    const proposal = propose(action('preview-manifests', manifests.map(objectSubject), {}));
+    const { manifests, earlier = [] } = change;
+    const dropped = earlier.filter((old) => !manifests.some((manifest) => isSameObject(manifest, old)));
+    const proposal = propose(action('preview-manifests', [...manifests, ...dropped].map(objectSubject), {}));
     const edits: Edit[] = [];
     const [budgets, custom] = partition(manifests, (manifest) => isKind(manifest, BUDGET));
     for (const manifest of custom) {
       const ref = refOf(manifest);
       const served = await session.fleet.management.api.discovery.resolve(ref);
-      if (served?.version === ref.version)
-        edits.push(applyManifest(manifest, await readCustomObject(session, ref)));
-      else {
+      if (served?.version === ref.version) {
+        const current = await readCustomObject(session, ref);
+        edits.push(applyManifest(manifest, current, findObject(earlier, ref)));
+        if (current) proposal.plan.findings.push(...partialWarnings(manifest, await schemaOf(session, ref)));
+      } else {
         const params = { apiVersion: manifest.apiVersion, servedVersion: served?.version };
         const place = { field: fieldOf(manifest), path: ['apiVersion'] };
         proposal.plan.findings.push(blocker('not-served', [objectSubject(manifest)], params, place));
       }
     }
-    const planned = await planEdits(proposal, edits, context);
+    const live = await Promise.all(dropped.map((object) => readCustomObject(session, refOf(object))));
+    const planned = await planEdits(
+      proposal,
+      edits,
+      context,
+      compact(live).filter((object) => !isNeverPruned(object)),
+    );
     for (const budget of budgets) await addBudget(proposal, budget, context);
     return planned;
   },

@@ -16,6 +16,7 @@ export async function describeConsole(session: Session): Promise<ConsoleInfo> {
     context: fleet.contextName,
     user: caller.kind === 'user' ? caller.username : null,
     readOnly: settings.readOnly,
+    proposes: settings.repositories.length > 0,
     limitNotice: notice ?? null,
   };
 }

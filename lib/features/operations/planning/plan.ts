@@ -23,11 +23,13 @@ export interface ClusterFacts {
   groups: Group[];
   objects: KubeObject[];
   machines?: Machine[];
+  /** The names of the groups whose changes can be proposed in Git. */
+  proposable?: string[];
 }
 
 export type PlannedStep = Pick<
   Step,
-  'cluster' | 'group' | 'home' | 'wave' | 'change' | 'machines' | 'approval' | 'soakSeconds'
+  'cluster' | 'group' | 'home' | 'wave' | 'change' | 'machines' | 'approval' | 'soakSeconds' | 'viaGit'
 >;
 
 export interface PlannedImage extends ImageChoice {
@@ -47,8 +49,10 @@ export interface OperationPlan {
   hasCanaries?: boolean;
 }
 
+const DECLARATIVE: StepChange['type'][] = ['upgrade-group', 'create-group', 'delete-group'];
+
 export function stepFor(
-  { ref }: ClusterFacts,
+  { ref, proposable }: ClusterFacts,
   group: Group,
   change: StepChange,
   machines: number,
@@ -61,17 +65,18 @@ export function stepFor(
     wave: 0,
     change,
     machines,
+    ...(proposable?.includes(group.name) && DECLARATIVE.includes(change.type) && { viaGit: true }),
   };
 }
 
 /** Says why a group is left out, if it is. */
 export function ownerFinding(
-  { ref }: ClusterFacts,
+  { ref, proposable }: ClusterFacts,
   group: Group,
   { includeGitOwned }: Pace,
 ): Finding | undefined {
   const owner = gitOpsOwner(group.home.object);
-  if (!owner || includeGitOwned) return undefined;
+  if (!owner || includeGitOwned || proposable?.includes(group.name)) return undefined;
   return inContext([clusterKey(ref)], warning('left-out/owned', [groupSubject(group)], { owner }));
 }
 

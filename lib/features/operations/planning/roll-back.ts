@@ -69,9 +69,9 @@ export function planRollBack(operation: Operation): OperationPlan {
   const waves = [...groupBy(reversibleSteps(operation).toReversed(), ({ wave }) => wave).values()];
   const steps = waves.flatMap((own, wave) =>
     own.flatMap((step): PlannedStep[] => {
-      const { cluster, group, home, machines } = step;
+      const { cluster, group, home, machines, viaGit } = step;
       const change = reverseOf(step);
-      return change ? [{ cluster, group, home, wave, change, machines }] : [];
+      return change ? [{ cluster, group, home, wave, change, machines, viaGit }] : [];
     }),
   );
   const staying = uniqBy(

@@ -18,7 +18,7 @@ const NO_MATCH = {
 export const OPERATION_WORDING: Wording<OperationKinds> = {
   findings: {
     'left-out/owned': ({ owner }, groups) =>
-      `${names(groups)} is left out, because ${owner.tool} manages it through ${owner.name} and would undo the change.`,
+      `${names(groups)} is left out, because ${owner.tool} manages it through ${owner.name} and would undo the change. Nodedeck cannot propose it in Git.`,
     'left-out/newer': ({ version }) =>
       `It is left out, because its control plane already runs ${version}, which is newer.`,
     skew: ({ controlPlane, versions }, groups) =>

@@ -80,6 +80,7 @@ export function describeDistrust(distrust: Distrust): string {
 const STEP_PHASES: Record<Step['phase'], string> = {
   pending: 'Not started',
   applying: 'Starting',
+  proposed: 'Waiting for the merge',
   running: 'Running',
   checking: 'Waiting for workloads',
   soaking: 'Soaking',
