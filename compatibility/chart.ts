@@ -15,14 +15,16 @@ function linesOf(value: unknown, at: string): string[] {
   return Object.entries(value).flatMap(([key, field]) => linesOf(field, `${at}.${key}`));
 }
 
-/** A line for each object, as `Deployment/nodedeck`, and one for each value in it. */
-export function renderChart(values: object): string[] {
+export function chartObjects(values: object): Stored[] {
   const options = { input: JSON.stringify(values), encoding: 'utf8' } as const;
   const output = execFileSync(findHelm(), ['template', 'nodedeck', CHART, '-f', '-'], options);
-  return parseAllDocuments(output)
-    .flatMap((document) => (document.toJS() as Stored | null) ?? [])
-    .flatMap((object) => {
-      const name = `${object.kind}/${object.metadata.name}`;
-      return [name, ...linesOf(object, `${name} `)];
-    });
+  return parseAllDocuments(output).flatMap((document) => (document.toJS() as Stored | null) ?? []);
+}
+
+/** A line for each object, as `Deployment/nodedeck`, and one for each value in it. */
+export function renderChart(values: object): string[] {
+  return chartObjects(values).flatMap((object) => {
+    const name = `${object.kind}/${object.metadata.name}`;
+    return [name, ...linesOf(object, `${name} `)];
+  });
 }

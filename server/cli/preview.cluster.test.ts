@@ -110,13 +110,14 @@ test('an identity that may only read still gets its review', async () => {
   });
 });
 
-test('a file about two clusters is reviewed one cluster at a time', async () => {
+test('a file about two clusters is reviewed for both, or for the one that is named', async () => {
   const both = [deployment({ replicas: 4 }), deployment({ replicas: 4 }).replace('fleet', 'management')].join(
     '---\n',
   );
-  expect((await preview(both)).stderr).toContain(
-    'fleet/production and management/management. Choose one with --cluster.',
-  );
+  expect((await report(both)).reviews.map(({ cluster }) => cluster)).toEqual([
+    'fleet/production',
+    'management/management',
+  ]);
   expect(await report(both, '--cluster', 'management/management')).toMatchObject({
     machines: { added: 2 },
     skipped: [{ reason: 'It is part of fleet/production.' }],

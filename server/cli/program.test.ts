@@ -19,6 +19,8 @@ const DEFAULTS = {
   providerCatalogs: false,
   allowedHosts: [],
   workloadContexts: {},
+  gitRepositories: [],
+  gitTokens: [],
   oidcScopes: [],
   oidcUsernameClaim: 'sub',
   oidcUsernamePrefix: 'oidc:',

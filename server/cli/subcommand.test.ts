@@ -6,7 +6,7 @@ const OBJECT = 'apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\n'
 test.each([
   [['preview'], {}, '--file is needed'],
   [['preview', '-f', '/nonexistent/a.yaml'], {}, 'Cannot read /nonexistent/a.yaml: there is no such file.'],
-  [['preview', '-f', '/'], {}, 'it is a folder'],
+  [['preview', '-f', '-', '--format', 'html'], {}, 'must be one of text, json, markdown'],
   [['preview', '-f', '-'], { stdin: '# empty\n' }, 'There is no object in standard input.'],
   [
     ['preview', '-f', '-'],

@@ -59,7 +59,7 @@ spec:
 `;
 
 const RENDERED = CHART.replace(
-  "            # The chart's own",
+  '\n# The end',
   `            affinity:
               nodeAffinity:
                 requiredDuringSchedulingIgnoredDuringExecution:

@@ -163,7 +163,7 @@ test('v1beta1 files on a v1beta2 cluster stay in v1beta1', async () => {
     await app.edit(group.name, (values) => ({
       ...RESIZE(values),
       replicas: 0,
-      deletePolicy: 'Oldest',
+      deleteOrder: 'Oldest',
       nodeLabels: { tier: 'web' },
     })),
   );
