@@ -29,6 +29,8 @@ export const settingsSchema = z.object({
   /** Holds the key that signs operations, where there is no session secret. */
   stateFolder: z.string().optional(),
   approvalTerm: z.number().default(7 * 86_400),
+  timeline: z.boolean().default(false),
+  timelineDays: z.number().default(30),
   repositories: z.array(repositorySchema).default([]),
   port: z.number(),
   token: z.string().min(1),

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { findExecutable, KUBERNETES_VERSION } from '@/sandbox/binaries/programs';
 import { startBigCluster } from './cluster';
 import { answers } from './measures/answers';
+import { capacity } from './measures/capacity';
 import { coldStart } from './measures/cold-start';
 import { crowd } from './measures/crowd';
 import { endurance } from './measures/endurance';
@@ -21,6 +22,7 @@ const MEASURES = {
   answers,
   'cold-start': coldStart,
   review,
+  capacity,
   pages,
   crowd,
   fleet,

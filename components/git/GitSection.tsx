@@ -78,7 +78,7 @@ export function FilesForGit({ text, isPartial }: GitFiles): ReactNode {
       )}
       <CodeBlock label="the files" text={text} />
       <Button
-        download="nodedeck-change.yaml"
+        download="change.yaml"
         href={`data:application/yaml;base64,${Base64.encode(text)}`}
         sx={{ justifySelf: 'start' }}
       >

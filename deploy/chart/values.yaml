@@ -27,6 +27,16 @@ git:
   # A Secret of yours. Its key git-token has the token, or several as HOST/PATH=TOKEN with commas between them.
   secretName: nodedeck
 
+# What happened to each group, in ConfigMaps of this namespace. It also adds revisions made from outside to History.
+timeline:
+  enabled: true
+  days: 30
+
+# A PrometheusRule with the alerts of alerts.yaml. It needs the Prometheus Operator.
+alerts:
+  enabled: false
+  labels: {}
+
 # Any other setting, such as NODEDECK_READ_ONLY: 'true'.
 env: {}
 

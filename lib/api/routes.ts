@@ -3,6 +3,8 @@ import type { Rights } from '@/lib/capi/rights';
 import { diagnosisQuerySchema } from '@/lib/diagnosis/queries';
 import type { ActivityListing } from '@/lib/features/activity/activity-row';
 import { activityQuerySchema, eventQuerySchema } from '@/lib/features/activity/queries';
+import { resilienceQuerySchema } from '@/lib/features/capacity/queries';
+import type { GroupWorkload, ResilienceListing, SavingRow, UsageRow } from '@/lib/features/capacity/view';
 import type { ClusterRow } from '@/lib/features/clusters/cluster-row';
 import type { ConsoleInfo } from '@/lib/features/clusters/console';
 import type { Place } from '@/lib/features/clusters/place';
@@ -57,6 +59,7 @@ import type { KindRow, ResourceDocument, ResourceRow } from '@/lib/features/reso
 import type { Freeze, RolloutRow } from '@/lib/features/rollouts/rollout-row';
 import { imageQuerySchema, templateIdSchema, templateQuerySchema } from '@/lib/features/templates/queries';
 import type { TemplateRow, TemplateText } from '@/lib/features/templates/template-row';
+import type { TimelineListing } from '@/lib/features/timeline/view';
 import type { KubeEvent } from '@/lib/kube/event';
 import { listQuerySchema, type Listing } from '@/lib/kube/listing';
 import { noParameters, route, routeTable } from './route';
@@ -82,6 +85,8 @@ export const CLUSTER_ROUTES = routeTable({
   groups: route(listQuerySchema).answers<GroupListing>(),
   'groups/:group': route(groupFormQuerySchema).answers<GroupForm>(),
   'groups/:group/history': route(historyQuerySchema).answers<HistoryListing>(),
+  'groups/:group/timeline': route(historyQuerySchema).answers<TimelineListing>(),
+  'groups/:group/workloads': route(historyQuerySchema).answers<Listing<GroupWorkload>>(),
   images: route(imageQuerySchema).answers<ImageList>(),
   'kubelet-configs': route(listQuerySchema).answers<Listing<KubeletConfigRow>>(),
   'machine-config-operator': route(listQuerySchema).answers<{ parts: OperatorPart[] }>(),
@@ -110,14 +115,17 @@ export const CLUSTER_ROUTES = routeTable({
   'pools/:pool/form': route(poolQuerySchema).answers<NodeConfigForm>(),
   'pools/:pool/nodes': route(poolQuerySchema).answers<Listing<PoolNode>>(),
   proposals: route(listQuerySchema).answers<Listing<ProposalRow>>(),
+  resilience: route(resilienceQuerySchema).answers<ResilienceListing>(),
   resources: route(listQuerySchema).answers<Listing<KindRow>>(),
   'resources/:kind': route(resourceQuerySchema).answers<Listing<ResourceRow>>(),
   'resources/:kind/:name': route(resourceIdSchema).answers<ResourceDocument>(),
   rights: route(rightsQuerySchema).answers<Rights>(),
   rollouts: route(listQuerySchema).answers<Listing<RolloutRow>>(),
+  savings: route(listQuerySchema).answers<Listing<SavingRow>>(),
   templates: route(templateQuerySchema).answers<Listing<TemplateRow>>(),
   'templates/:kind/:template': route(templateIdSchema).answers<TemplateText>(),
   unidentified: route(listQuerySchema).answers<Listing<NodeItem>>(),
+  usage: route(listQuerySchema).answers<Listing<UsageRow>>(),
   'workloads/:namespace/:kind/:name/fit': route(workloadFitQuerySchema).answers<Ranking>(),
 });
 

@@ -9,8 +9,12 @@ import { listAt, stringAt, valueAt } from '@/lib/base/path';
 import { taintsAt, type Taint } from './taints';
 
 export const NODE: GroupKind = { group: '', kind: 'Node' };
+export const NODE_METRICS: GroupKind = { group: 'metrics.k8s.io', kind: 'NodeMetrics' };
 
 export const DEFAULT_MAX_PODS = 110;
+
+export const zoneOf = (labels: StringMap | undefined): string | undefined =>
+  labels?.['topology.kubernetes.io/zone'];
 
 export interface Address {
   type: string;

@@ -56,6 +56,12 @@ export class ClusterState {
     this.put(nodeInfoOf(host, pods));
   }
 
+  /** Puts a node back as it once was in this state, with the pods that it had then. */
+  restoreNode(node: NodeInfo): void {
+    this.removeNode(node.host.name);
+    this.put(node);
+  }
+
   /** Gives the node of that name other labels, taints, room or a cordon. Its pods stay. */
   updateNode(host: Host): void {
     const node = this.named(host.name);

@@ -159,13 +159,21 @@ export const FLAGS = {
   ),
   stateNamespace: single(
     '--state-namespace <name>',
-    "where operations are kept (default: that of --namespace, else the context's)",
+    "where the console's records are kept (default: that of --namespace, else the context's)",
     namespace.optional(),
   ),
   approvalTerm: single(
     '--approval-term <duration>',
     'how long the approval of an operation lasts (default: 7d)',
     duration.optional(),
+  ),
+  timeline: toggle('--timeline', "record each group's timeline in the management cluster"),
+  timelineDays: single(
+    '--timeline-days <number>',
+    'for how many days the timeline is kept (default: 30)',
+    word('a whole number from 1 to 365', (digits) =>
+      /^\d+$/.test(digits) && Number(digits) >= 1 && Number(digits) <= 365 ? Number(digits) : undefined,
+    ).optional(),
   ),
   gitRepositories: list(
     '--git-repository <[forge=]url>',
@@ -178,10 +186,7 @@ export const FLAGS = {
     z.array(tokenText),
   ),
   metricsPort: single('--metrics-port <number>', 'serve Prometheus metrics on this port', port.optional()),
-  providerCatalogs: toggle(
-    '--provider-catalogs',
-    "offer the VM templates that a provider's credentials can see",
-  ),
+  providerCatalogs: toggle('--provider-catalogs', "offer the images that a provider's credentials can see"),
   maxWorkerNodes: single('--max-worker-nodes <number>', 'warn past this many worker nodes', limit.optional()),
   maxWorkerVcpus: single('--max-worker-vcpus <number>', 'warn past this many worker vCPUs', limit.optional()),
   limitContact: single('--limit-contact <text>', 'whom to contact about those limits', text),

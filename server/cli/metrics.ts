@@ -5,9 +5,12 @@ import { BASE_PATH } from '@/lib/api/urls';
 import { phaseOf } from '@/lib/features/operations/schedule';
 import type { Fleet } from '@/server/fleet/fleet';
 import type { Runtime } from '@/server/fleet/session';
+import { errorMessage } from '@/server/kube/error';
+import { log } from '@/server/log';
 import { metrics } from '@/server/metrics';
 import { isTrusted } from '@/server/readers/operation-record';
 import { readOperations } from '@/server/readers/operations';
+import { groupGauges } from './group-metrics';
 
 const { registry } = metrics;
 
@@ -72,6 +75,7 @@ function operationGauge(runtime: Runtime): Gauge {
 export function metricsHandler(runtime: Runtime): RequestListener {
   const { fleet } = runtime;
   operationGauge(runtime);
+  const measureGroups = groupGauges(runtime, registry);
   collectDefaultMetrics({ register: registry });
   watchGauge(fleet, 'nodedeck_cache_objects', 'Objects in the watch cache.', 'objects');
   watchGauge(
@@ -83,8 +87,9 @@ export function metricsHandler(runtime: Runtime): RequestListener {
   return (request, response) => {
     if (request.url !== '/metrics') response.writeHead(404).end();
     else
-      void registry
-        .metrics()
+      void measureGroups()
+        .catch((error: unknown) => log.warn({ reason: errorMessage(error) }, 'groups not measured'))
+        .then(() => registry.metrics())
         .then((text) => response.writeHead(200, { 'content-type': registry.contentType }).end(text));
   };
 }

@@ -19,6 +19,7 @@ const DEFAULTS = {
   providerCatalogs: false,
   allowedHosts: [],
   workloadContexts: {},
+  timeline: false,
   gitRepositories: [],
   gitTokens: [],
   oidcScopes: [],

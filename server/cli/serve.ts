@@ -61,6 +61,7 @@ async function run(flags: Flags, { build, dev }: ServeOptions, cleanups: Cleanup
     cleanups.push(sandbox.stop);
     settings.kubeconfigFiles = [sandbox.kubeconfig];
     settings.repositories = sandbox.repositories;
+    settings.timeline = true;
     checkKubeconfig(settings);
   }
 

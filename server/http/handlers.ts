@@ -5,6 +5,9 @@ import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import type { Session } from '@/server/fleet/session';
 import { listActivity } from '@/server/queries/activity/activity';
 import { listEvents } from '@/server/queries/activity/events';
+import { listResilience, listSavings } from '@/server/queries/capacity/resilience';
+import { listUsage } from '@/server/queries/capacity/usage';
+import { listGroupWorkloads } from '@/server/queries/capacity/workloads';
 import { listClusters } from '@/server/queries/clusters/clusters';
 import { describeConsole } from '@/server/queries/clusters/console';
 import { listPlaces } from '@/server/queries/clusters/places';
@@ -38,6 +41,7 @@ import { rankForPod, rankForSpec, rankForWorkload } from '@/server/queries/ranki
 import { listKinds, listResources, showResource } from '@/server/queries/resources/resources';
 import { listRollouts, readFreeze } from '@/server/queries/rollouts/rollouts';
 import { listTemplates, showTemplate } from '@/server/queries/templates/templates';
+import { listTimeline } from '@/server/queries/timeline/timeline';
 import { listImages } from '@/server/readers/images';
 import { prepareForReview } from '@/server/readers/review-preparation';
 
@@ -79,6 +83,8 @@ export const CLUSTER_HANDLERS: ClusterHandlers = {
     return form;
   },
   'groups/:group/history': listHistory,
+  'groups/:group/timeline': listTimeline,
+  'groups/:group/workloads': listGroupWorkloads,
   images: listImages,
   'kubelet-configs': listKubeletConfigs,
   'machine-config-operator': describeOperator,
@@ -107,13 +113,16 @@ export const CLUSTER_HANDLERS: ClusterHandlers = {
   'pools/:pool/form': readNodeConfigForm,
   'pools/:pool/nodes': listPoolNodes,
   proposals: listClusterProposals,
+  resilience: listResilience,
   resources: listKinds,
   'resources/:kind': listResources,
   'resources/:kind/:name': showResource,
   rights: readRights,
   rollouts: listRollouts,
+  savings: listSavings,
   templates: listTemplates,
   'templates/:kind/:template': showTemplate,
   unidentified: listUnidentified,
+  usage: listUsage,
   'workloads/:namespace/:kind/:name/fit': rankForWorkload,
 };

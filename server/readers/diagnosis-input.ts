@@ -13,7 +13,7 @@ import type { Session } from '@/server/fleet/session';
 import type { Collection, Watch } from '@/server/store/store';
 import { readBackoffs } from './autoscaler';
 import { readDrainPolicy } from './drain-policy';
-import { readCluster } from './management';
+import { readCluster, type ClusterView } from './management';
 import { readParents } from './pod-parents';
 import { PODS } from './pod-watch';
 import { readStorage } from './storage';
@@ -44,6 +44,9 @@ export interface DiagnosisRead {
   known: boolean;
 }
 
+const reasonsIn = (states: (DataState | undefined)[]): string[] =>
+  states.flatMap((each) => (each && 'reason' in each ? each.reason : []));
+
 type Workloads = Pick<DiagnosisInput, 'parentOf' | 'budget' | 'drainPolicy' | 'storage' | 'namespaces'>;
 
 const NO_WORKLOADS: Workloads = {
@@ -65,6 +68,39 @@ async function readWorkloads(session: Session, cluster: ClusterRef): Promise<Wor
   return { parentOf, budget, drainPolicy: policy, storage, namespaces };
 }
 
+/** What the management cluster alone tells. It reaches no workload cluster. */
+export async function readManagementInput(
+  session: Session,
+  view: ClusterView | undefined,
+): Promise<DiagnosisInput> {
+  const { groups = [], objects = [], machines = [] } = view ?? {};
+  const templateRefs = groups.flatMap((group) => [infrastructureRefOf(group), bootstrapRefOf(group)]);
+  const providerRefs = machines.map(({ unsettled, infrastructure }) => unsettled && infrastructure);
+  const [sets, templates, providers] = await Promise.all([
+    view && session.fleet.management.store.read(session.caller, wholeObjects(MACHINE_SET)),
+    readKinds(session, templateRefs, wholeObjects),
+    readKinds(session, providerRefs, providerMachines),
+  ]);
+  return {
+    groups,
+    objects,
+    machines,
+    machineSets: sets?.all() ?? [],
+    pod: () => undefined,
+    podsIn: () => [],
+    ...NO_WORKLOADS,
+    providerMachine: (ref) => providers.get(formatKind(ref))?.get(ref.name, ref.namespace),
+    isMissing(ref) {
+      const collection = templates.get(formatKind(ref));
+      const complete = collection?.state.status === 'live' || collection?.state.status === 'absent';
+      return complete && !collection.get(ref.name, ref.namespace);
+    },
+    backoffs: [],
+    readErrors: reasonsIn([sets?.state, ...[...providers.values()].map(({ state }) => state)]),
+    now: Date.now(),
+  };
+}
+
 /** While every node is well, pods only add to a diagnosis, so they are then waited for only on request. */
 export async function readDiagnosisInput(
   session: Session,
@@ -73,41 +109,26 @@ export async function readDiagnosisInput(
 ): Promise<DiagnosisRead> {
   const { fleet, caller } = session;
   const { view, state } = await readCluster(session, cluster);
-  const { groups = [], objects = [], machines = [] } = view ?? {};
-  const templateRefs = groups.flatMap((group) => [infrastructureRefOf(group), bootstrapRefOf(group)]);
-  const providerRefs = machines.map(({ unsettled, infrastructure }) => unsettled && infrastructure);
+  const { groups = [], machines = [] } = view ?? {};
   const needsPods = waitForPods || machines.some(({ unsettled, nodeName }) => unsettled && nodeName);
   const autoscales = groups.some(autoscalingOf);
-  const [{ nodes, state: nodesState }, pods, sets, templates, providers, backoffs, workloads] =
-    await Promise.all([
-      readNodes(session, cluster),
-      fleet.workload(cluster).store.read(caller, PODS, needsPods ? {} : { patienceMs: 0 }),
-      view && fleet.management.store.read(caller, wholeObjects(MACHINE_SET)),
-      readKinds(session, templateRefs, wholeObjects),
-      readKinds(session, providerRefs, providerMachines),
-      autoscales ? readBackoffs(session, cluster) : [],
-      needsPods || autoscales ? readWorkloads(session, cluster) : NO_WORKLOADS,
-    ]);
+  const [management, { nodes, state: nodesState }, pods, backoffs, workloads] = await Promise.all([
+    readManagementInput(session, view),
+    readNodes(session, cluster),
+    fleet.workload(cluster).store.read(caller, PODS, needsPods ? {} : { patienceMs: 0 }),
+    autoscales ? readBackoffs(session, cluster) : [],
+    needsPods || autoscales ? readWorkloads(session, cluster) : NO_WORKLOADS,
+  ]);
   const allPods = hasData(pods.state) && pods.state.status !== 'partial';
-  const states = [nodesState, sets?.state, ...[...providers.values()].map((collection) => collection.state)];
   const input: DiagnosisInput = {
-    groups,
-    objects,
-    machines,
-    machineSets: sets?.all() ?? [],
+    ...management,
     nodes,
     pod: (namespace, name) => pods.get(name, namespace),
     podsOn: allPods ? (node) => pods.by('node', node) : undefined,
     podsIn: (namespace) => pods.by('namespace', namespace),
     ...workloads,
-    providerMachine: (ref) => providers.get(formatKind(ref))?.get(ref.name, ref.namespace),
-    isMissing(ref) {
-      const collection = templates.get(formatKind(ref));
-      const complete = collection?.state.status === 'live' || collection?.state.status === 'absent';
-      return complete && !collection.get(ref.name, ref.namespace);
-    },
     backoffs,
-    readErrors: states.flatMap((each) => (each && 'reason' in each ? each.reason : [])),
+    readErrors: [...reasonsIn([nodesState]), ...management.readErrors],
     now: Date.now(),
   };
   return { input, states: { groups: state, nodes: nodesState, pods: pods.state }, known: !!view?.machines };

@@ -9,7 +9,7 @@ import {
   MACHINE_HEALTH_CHECK,
   MACHINE_POOL,
 } from '@/lib/capi/api';
-import { groupsOf, infrastructureRefOf, type Group } from '@/lib/capi/group';
+import { findGroup, groupsOf, infrastructureRefOf, type Group, type GroupId } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import { clusterKey, isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
 import { keeper, oncePer } from '@/lib/base/collections';
@@ -149,4 +149,17 @@ export async function readCluster(
     );
   }
   return { view: known ? clusters[0] : undefined, state };
+}
+
+/** One group from the watches. It is missing while the groups cannot be listed. */
+export async function readWatchedGroup(
+  session: Session,
+  ref: ClusterRef,
+  id: GroupId,
+): Promise<{ group?: Group; view?: ClusterView; state: DataState }> {
+  const { view, state } = await readCluster(session, ref);
+  const group = view && findGroup(view.groups, id);
+  if (!group && (view ?? isLocal(ref)))
+    throw new RequestError(`There is no group ${id.name} in ${clusterKey(ref)}.`, 404);
+  return { group, view, state };
 }

@@ -26,7 +26,10 @@ import { drainRuleObject, objectsOf, type Scenario } from './scenario';
 
 export const NOW = Date.parse('2026-06-01T00:00:00Z');
 
-function viewOf(scenario: Scenario, objects: KubeObject[]): WorkloadView | UnknownWorkloads {
+export function viewOf(
+  scenario: Omit<Scenario, 'change'>,
+  objects: KubeObject[],
+): WorkloadView | UnknownWorkloads {
   const { unreadable, gaps = {}, autoscalerRuns = false, drainRules = [] } = scenario;
   if (unreadable) return { gap: unreadable };
   const ofKind = (kind: string): KubeObject[] => objects.filter((object) => object.kind === kind);

@@ -65,7 +65,7 @@ labels:
   verbs: [list]
 - apiGroups: [metrics.k8s.io]
   resources: [nodes]
-  verbs: [get]
+  verbs: [get, list]
 {{- end }}
 
 {{/* The verb "propose" means nothing to Kubernetes. Nodedeck asks for it before it opens a pull request. */}}
@@ -77,4 +77,9 @@ labels:
 - apiGroups: ['', apps, batch, machineconfiguration.openshift.io]
   resources: [namespaces, cronjobs, daemonsets, deployments, statefulsets, kubeletconfigs, machineconfigpools]
   verbs: [propose]
+{{- end }}
+
+{{/* On unless it is switched off, also with the values of a release that had no timeline. */}}
+{{- define "nodedeck.recordsTimeline" -}}
+{{- if dig "enabled" true (.Values.timeline | default dict) }}true{{ end }}
 {{- end }}

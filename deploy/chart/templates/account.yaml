@@ -4,7 +4,7 @@ kind: ServiceAccount
 metadata:
   {{- include "nodedeck.metadata" . | nindent 2 }}
 ---
-# In its own name it writes only Events, and its records in its own namespace. All other writes are made in a user's.
+# In its own name it writes only Events and its own records. All other writes are made in a user's.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -30,6 +30,15 @@ rules:
   - apiGroups: ['']
     resources: [events]
     verbs: [create]
+  {{- if include "nodedeck.recordsTimeline" . }}
+  # For the timeline: who made a change, and the History of a group that was changed from outside.
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [list]
+  - apiGroups: ['']
+    resources: [configmaps]
+    verbs: [get, create, patch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -57,6 +57,10 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ quote $oidc.secretName }}, key: {{ $key }} }
             {{- end }}
+            {{- if include "nodedeck.recordsTimeline" . }}
+            - { name: NODEDECK_TIMELINE, value: 'true' }
+            - { name: NODEDECK_TIMELINE_DAYS, value: {{ dig "days" 30 (.Values.timeline | default dict) | quote }} }
+            {{- end }}
             {{- with (.Values.git | default dict).repositories }}
             - { name: NODEDECK_GIT_REPOSITORY, value: {{ join "," . | quote }} }
             - name: NODEDECK_GIT_TOKEN

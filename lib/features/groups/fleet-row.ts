@@ -1,16 +1,20 @@
 /** A group as the management cluster alone knows it. */
-import { machinesOf } from '@/lib/capi/group';
+import { counterOf } from '@/lib/capi/api';
+import { machinesOf, type Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { toGroupRow, type GroupRow } from './group-row';
 
-/** `ready` is counted from the Machines. */
+/** A group without Machines says so itself. */
+export function readyByMachines(group: Group, machines: Machine[] | undefined): number | null {
+  const own = machines && machinesOf(group, machines);
+  const reported = group.object && counterOf(group.object, 'readyReplicas');
+  if (!own?.length) return reported ?? own?.length ?? null;
+  return own.filter(({ ready, deletedAt }) => ready && !deletedAt).length;
+}
+
 export function toManagedGroupRow(scope: Scope, machines: Machine[] | undefined, now: number): GroupRow {
-  const row = toGroupRow(scope, { machines }, now);
-  const own =
-    machines && machinesOf(scope.group, machines).filter(({ ready, deletedAt }) => ready && !deletedAt);
-  const withoutMachines = row.machines === null || (row.machines === 0 && row.reportedReady !== null);
-  return { ...row, ready: withoutMachines ? row.reportedReady : (own?.length ?? null) };
+  return { ...toGroupRow(scope, { machines }, now), ready: readyByMachines(scope.group, machines) };
 }
 
 export interface FleetGroupRow extends Pick<

@@ -23,10 +23,10 @@ type Reference = [
 const showName = (name = 'not set'): string => name;
 const showConfigCopy = (name?: string): string => (name ? `as kept in ${name}` : 'the current one');
 
-function referenceChanges(group: Group, from: Blueprint, to: Blueprint): FieldChange[] {
+export function referenceChanges(role: Group['role'], from: Blueprint, to: Blueprint): FieldChange[] {
   const references: Reference[] = [
     ['Machine template', ({ infrastructure }) => infrastructure?.name],
-    group.role === 'control-plane'
+    role === 'control-plane'
       ? ['kubeadm configuration', ({ bootstrap }) => bootstrap?.name, showConfigCopy]
       : ['Bootstrap template', ({ bootstrap }) => bootstrap?.name],
     ['Bootstrap Secret', ({ dataSecretName }) => dataSecretName],
@@ -59,6 +59,6 @@ export function describeBlueprints(
   const [before, after] = [settingsUnder(from), settingsUnder(to)];
   return [
     ...SETTING_NAMES.flatMap((name) => describeSetting(name, before, after, to.infrastructure)),
-    ...referenceChanges(group, from, to),
+    ...referenceChanges(group.role, from, to),
   ];
 }

@@ -32,7 +32,7 @@ export function historyLimitOf(scope: Scope): number {
 }
 
 /** A revision that has no machines, or that Cluster API has not seen yet, has proved nothing. */
-function readinessOf(
+export function readinessOf(
   scope: Scope,
   machines: Machine[],
 ): Pick<EndedRevision, 'fullyReady' | 'ready' | 'desired'> {

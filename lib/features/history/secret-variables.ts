@@ -7,7 +7,7 @@ const SENSITIVE_NAME =
 /** Names, sizes and paths, on one short line. A URL's password brings an "@", and a shell command mostly more. */
 const PLAIN_TEXT = /^[\p{L}\p{N} ._:/+()-]{0,200}$/u;
 
-function isHarmless(name: string, value: unknown): boolean {
+export function isHarmless(name: string, value: unknown): boolean {
   if (SENSITIVE_NAME.test(name)) return false;
   if (typeof value === 'string') return PLAIN_TEXT.test(value);
   if (typeof value !== 'object' || value === null) return true;

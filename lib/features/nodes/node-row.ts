@@ -2,6 +2,7 @@ import type { Member } from '@/lib/capi/members';
 import type { Maintenance } from '@/lib/kube/maintenance';
 import type { DrainView } from './drain-progress';
 import type { Listing } from '@/lib/kube/listing';
+import { zoneOf } from '@/lib/kube/node';
 import type { Load } from './load';
 import { nameOf } from '@/lib/capi/node-roster';
 import { segmentOf, type Segment } from '@/lib/capi/segment';
@@ -69,7 +70,7 @@ export function toNodeRow(member: Member, group: string | null, nodesKnown: bool
     machine: machine?.name ?? null,
     version: node?.version ?? machine?.version ?? null,
     createdAt: machine?.createdAt ?? node?.createdAt ?? null,
-    zone: node?.labels['topology.kubernetes.io/zone'] ?? machine?.failureDomain ?? null,
+    zone: zoneOf(node?.labels) ?? machine?.failureDomain ?? null,
     ip: addressOf('InternalIP') ?? addressOf('ExternalIP') ?? null,
     addresses: addresses.map(({ address }) => address),
     providerID: node?.providerID ?? machine?.providerID ?? null,

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { conditionsOf, MACHINE } from '@/lib/capi/api';
 import { clusterKey, isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
-import { NODE } from '@/lib/kube/node';
+import { NODE, NODE_METRICS } from '@/lib/kube/node';
 import { withValue } from '@/lib/base/path';
 import { freshnessOf, RequestError } from '@/lib/kube/listing';
 import { resourcesAt } from '@/lib/kube/requests';
@@ -17,8 +17,6 @@ import { isKubeError } from '@/server/kube/error';
 import { readCluster } from '@/server/readers/management';
 import { toNodeItem } from './nodes';
 import { readNodes, readPlacement } from '@/server/readers/workload';
-
-const NODE_METRICS = { group: 'metrics.k8s.io', kind: 'NodeMetrics' };
 
 export function noSuchNode(cluster: ClusterRef, name: string): RequestError {
   return new RequestError(`There is no node ${name} in ${clusterKey(cluster)}.`, 404);

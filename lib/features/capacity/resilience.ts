@@ -1,0 +1,160 @@
+/** Whether the pods survive the sudden loss of any one zone, group or node. */
+import { maxBy, sumBy, uniq } from 'es-toolkit';
+import { groupBy, remembered } from '@/lib/base/collections';
+import type { Steps } from '@/lib/base/steps';
+import { compareNames } from '@/lib/base/text';
+import { SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
+import { variationOf } from '@/lib/foresight/simulation/variation';
+import { subjectKey, workloadOf } from '@/lib/foresight/subjects';
+import type { WorkloadView } from '@/lib/foresight/workload-view';
+import { budgetFinder, type BudgetFinder } from '@/lib/kube/budgets';
+import { zoneOf } from '@/lib/kube/node';
+import type { Pod } from '@/lib/kube/pod';
+import type { Subject } from '@/lib/plan/subject';
+import type { Scheduler } from '@/lib/scheduling/scheduler';
+import { Losses, movablePodsOn, type StrandedPods } from './loss';
+import { likenessOf, MOST_STRANDED, priorityOf } from './placing';
+import type { FailureRow, OneZone, StrandedWorkload } from './view';
+import { describeStranded } from './wording';
+
+/** In looks at a node. Beyond it, the failures that are left stay unchecked. */
+const WORK_LIMIT = 30_000_000;
+/** The order of the pods is left to chance. So many orders are tried, for this many nodes between them. */
+const MOST_ORDERS = 16;
+const NODES_FOR_ORDERS = 2 * SMALL_CLUSTER;
+
+export interface GroupNodes {
+  name: string;
+  kind: string;
+  isControlPlane: boolean;
+  nodes: string[];
+}
+
+type Failure = Pick<FailureRow, 'kind' | 'name'> & { lost: string[] };
+
+interface Workload {
+  subject: Subject;
+  /** For each of its pods, the node. */
+  nodes: string[];
+  isJob: boolean;
+}
+
+export class Resilience {
+  readonly rows: FailureRow[] = [];
+  readonly oneZone: OneZone[] = [];
+  private readonly workloads = new Map<string, Workload>();
+  private readonly byOwner = new Map<string, Workload>();
+  /** By likeness, whether the model knows all that a pod asks for. */
+  private readonly checked = new Map<string, boolean>();
+  private readonly losses: Losses;
+  private readonly budgetsOf: BudgetFinder;
+  private lowestPriority = Infinity;
+
+  constructor(
+    private readonly view: WorkloadView,
+    private readonly scheduler: Scheduler,
+    private readonly groups: GroupNodes[],
+  ) {
+    this.losses = new Losses(scheduler);
+    this.budgetsOf = budgetFinder(view.budgets);
+  }
+
+  /** Fills `oneZone` and then `rows`, which can be read meanwhile. */
+  *run(): Steps<void> {
+    const { nodes } = this.scheduler.state;
+    for (const [name, node] of nodes) {
+      for (const pod of movablePodsOn(node)) {
+        this.workloadOf(pod).nodes.push(name);
+        this.lowestPriority = Math.min(this.lowestPriority, priorityOf(pod));
+      }
+      yield;
+    }
+    const zones = groupBy(nodes.keys(), (name) => this.zoneOf(name));
+    zones.delete(undefined);
+    if (zones.size > 1) this.findOneZone();
+    const failures: Failure[] = [
+      ...[...zones]
+        .map(([name = '', lost]) => ({ kind: 'zone' as const, name, lost }))
+        .sort((a, b) => compareNames(a.name, b.name)),
+      ...this.groups
+        .filter((group) => group.nodes.length > 0)
+        .map(({ name, nodes: lost }) => ({ kind: 'group' as const, name, lost })),
+      ...[...nodes.keys()].map((name) => ({ kind: 'node' as const, name, lost: [name] })),
+    ];
+    for (const failure of failures) yield void this.rows.push(yield* this.judge(failure));
+  }
+
+  private zoneOf(node: string): string | undefined {
+    return zoneOf(this.scheduler.state.nodes.get(node)?.host.labels);
+  }
+
+  private workloadOf(pod: Pod): Workload {
+    return remembered(this.byOwner, pod.owner?.uid ?? pod.uid, () => {
+      const subject = workloadOf(this.view, pod);
+      return remembered(this.workloads, subjectKey(subject), () => ({
+        subject,
+        nodes: [],
+        isJob: pod.owner?.kind === 'Job',
+      }));
+    });
+  }
+
+  private findOneZone(): void {
+    const several = [...this.workloads.values()].filter(({ nodes, isJob }) => nodes.length > 1 && !isJob);
+    for (const { subject, nodes } of [
+      ...this.groups.map(({ kind, name, nodes }) => ({ subject: { kind, name }, nodes })),
+      ...several,
+    ]) {
+      const [zone, ...others] = uniq(nodes.map((node) => this.zoneOf(node)));
+      if (zone && others.length === 0) this.oneZone.push({ ...subject, zone });
+    }
+  }
+
+  private *judge({ kind, name, lost }: Failure): Steps<FailureRow> {
+    const { scheduler, losses, lowestPriority } = this;
+    const { nodes } = scheduler.state;
+    const pods = lost.flatMap((each) => nodes.get(each) ?? []).flatMap(movablePodsOn);
+    const preemption = { lowestPriority, budgetsOf: this.budgetsOf };
+    const orders = Math.min(Math.max(Math.floor(NODES_FOR_ORDERS / nodes.size), 1), MOST_ORDERS);
+    const outcomes: StrandedPods[][] = [];
+    while (outcomes.length < orders && losses.work < WORK_LIMIT)
+      outcomes.push(yield* losses.lose(lost, { variation: variationOf(outcomes.length), preemption }));
+
+    const worst = maxBy(outcomes, (outcome) => sumBy(outcome, (each) => each.pods.length));
+    const stranded = this.toWorkloads(worst ?? []);
+    const isChecked = pods.every((pod) =>
+      remembered(this.checked, likenessOf(pod), () => scheduler.unchecked(pod).length === 0),
+    );
+    const interrupted = [...groupBy(pods, (pod) => this.workloadOf(pod))]
+      .filter(([workload, own]) => !workload.isJob && own.length === workload.nodes.length)
+      .map(([{ subject }]) => subject)
+      .filter((subject) => !stranded.some((each) => each.down && subjectKey(each) === subjectKey(subject)));
+    const members = this.groups.find(({ isControlPlane }) => isControlPlane)?.nodes ?? [];
+    return {
+      kind,
+      name,
+      nodes: lost.length,
+      survives: worst ? worst.length === 0 : null,
+      certain: stranded.length > 0 ? outcomes.every(({ length }) => length > 0) : !!worst && isChecked,
+      stranded,
+      interrupted: interrupted.slice(0, MOST_STRANDED),
+      losesControlPlane:
+        members.length > 0 && 2 * members.filter((each) => lost.includes(each)).length >= members.length,
+    };
+  }
+
+  private toWorkloads(outcome: StrandedPods[]): StrandedWorkload[] {
+    const byWorkload = groupBy(outcome, ({ pods: [first] }) => first && this.workloadOf(first));
+    return [...byWorkload].slice(0, MOST_STRANDED).flatMap(([workload, parts]) => {
+      if (!workload) return [];
+      const [pods, replicas] = [sumBy(parts, (part) => part.pods.length), workload.nodes.length];
+      return {
+        ...workload.subject,
+        pods,
+        replicas,
+        down: pods >= replicas,
+        message: describeStranded(parts[0]?.reason),
+      };
+    });
+  }
+}

@@ -1,0 +1,223 @@
+/** The smallest count and size with which a group holds its pods by itself, also after the loss of a node. */
+import { compact, minBy, range, toMerged } from 'es-toolkit';
+import type { Steps } from '@/lib/base/steps';
+import { isTopology } from '@/lib/capi/group';
+import { machineSize } from '@/lib/capi/machine-size';
+import type { Member } from '@/lib/capi/members';
+import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
+import type { Scope } from '@/lib/capi/settings/setting';
+import { templateOf } from '@/lib/capi/settings/template';
+import { SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
+import { variationOf } from '@/lib/foresight/simulation/variation';
+import type { WorkloadView } from '@/lib/foresight/workload-view';
+import { whyItStays } from '@/lib/kube/drain-filters';
+import { inDomain } from '@/lib/kube/names';
+import type { Pod } from '@/lib/kube/pod';
+import { qualifiedName } from '@/lib/plan/subject';
+import { describeSize } from '@/lib/providers';
+import { shrinkings, type Shrinking } from '@/lib/providers/smaller';
+import { ClusterState } from '@/lib/scheduling/cluster-state';
+import { loadOf } from '@/lib/scheduling/load';
+import { whyNoNodeFits } from '@/lib/scheduling/no-fit';
+import { watchedNodeInfo, type NodeInfo } from '@/lib/scheduling/node-info';
+import { Scheduler } from '@/lib/scheduling/scheduler';
+import { Losses, movablePodsOn, type StrandedPods } from './loss';
+import { Placing } from './placing';
+import type { Saving, SavingRow } from './view';
+import { describeStranded } from './wording';
+
+const GIB = 2 ** 30;
+/** No smaller machine is proposed, since the system's own share would take most of it. */
+const LEAST = { cpus: 2, memoryBytes: 4 * GIB };
+const MOST_TRIALS = 24;
+const MOST_EXTRA_NODES = 2;
+/** Of a large group, only so many of the fullest nodes are lost. */
+const MOST_LOSSES = 10;
+const RULES = { variation: variationOf(0) };
+
+interface Shape {
+  nodes: number;
+  cpus: number;
+  memoryBytes: number;
+  edits: Shrinking[];
+}
+
+/** A vCPU weighs as much as 4 GiB, as in most machine types. */
+const costOf = ({ nodes, cpus, memoryBytes }: Shape): number => nodes * (cpus + memoryBytes / (4 * GIB));
+
+class Trials {
+  private readonly pods: Pod[];
+  /** What kept the last shape from holding. */
+  obstacle?: StrandedPods;
+
+  constructor(
+    private readonly view: WorkloadView,
+    private readonly models: NodeInfo[],
+    private readonly today: Shape,
+  ) {
+    this.pods = models.flatMap(movablePodsOn);
+  }
+
+  /** The fewest nodes that could do by the sum of the requests, with one to spare. */
+  leastNodes(shape: Shape): number {
+    if (this.pods.length === 0) return 0;
+    const { host, pods } = this.nodeOf(shape, 0);
+    const [wanted, taken] = [this.pods, pods].map(
+      (each) => loadOf(each.map(({ demands }) => demands)).requested,
+    );
+    const needed = ['cpu', 'memory'].map(
+      (name) =>
+        (wanted?.[name] ?? 0) /
+        Math.max((host.allocatable[name] ?? 0) - (taken?.[name] ?? 0), Number.MIN_VALUE),
+    );
+    return Math.ceil(Math.max(...needed, 1)) + 1;
+  }
+
+  /** The first of the cheapest shapes that holds. */
+  *cheapest(shapes: Shape[], mostNodes: number): Steps<Shape | undefined> {
+    let open = shapes;
+    const isLarge = this.models.length > SMALL_CLUSTER;
+    for (let left = isLarge ? MOST_TRIALS / 6 : MOST_TRIALS; left > 0; left--) {
+      const shape = minBy(
+        open.filter(({ nodes }) => nodes <= mostNodes),
+        costOf,
+      );
+      if (!shape || (yield* this.holds(shape))) return shape;
+      const nodes = shape.nodes + Math.ceil(shape.nodes / 20 || 1);
+      open = open.map((each) => (each === shape ? { ...each, nodes } : each));
+    }
+    return undefined;
+  }
+
+  /** A new node has a new name, so a pod that is tied to today's finds none. */
+  private nodeOf({ cpus, memoryBytes }: Shape, index: number): Pick<NodeInfo, 'host' | 'pods'> {
+    const { today, models } = this;
+    const { host, pods } = models[index % models.length] as NodeInfo;
+    const name = `a new node (${index + 1})`;
+    const labels = Object.fromEntries(
+      Object.entries(host.labels).map(([key, value]) => [
+        key,
+        value === host.name || key === 'kubernetes.io/hostname' ? name : value,
+      ]),
+    );
+    const allocatable = {
+      ...host.allocatable,
+      cpu: (host.allocatable.cpu ?? 0) - today.cpus + cpus,
+      memory: (host.allocatable.memory ?? 0) - today.memoryBytes + memoryBytes,
+    };
+    const taints = host.taints.filter(({ key }) => !inDomain(key, 'node.kubernetes.io'));
+    const own = (pods as Pod[]).filter(whyItStays).map((pod) => ({ ...pod }));
+    return { host: { name, labels, taints, allocatable, cordoned: false, sibling: host }, pods: own };
+  }
+
+  private *holds(shape: Shape): Steps<boolean> {
+    // The other groups are left out, so that what several of them save adds up.
+    const scheduler = new Scheduler(ClusterState.of({ ...this.view, nodes: [] }));
+    const { state } = scheduler;
+    const names: string[] = [];
+    for (const { host, pods } of range(shape.nodes).map((index) => this.nodeOf(shape, index))) {
+      names.push(host.name);
+      yield state.addNode(host, pods);
+    }
+    const [unplaced] = yield* new Placing(scheduler, RULES).placeAll(this.pods);
+    if (unplaced) {
+      const { misfits } = scheduler.verdict(unplaced);
+      this.obstacle = {
+        pods: [unplaced],
+        reason: whyNoNodeFits(names.map((name) => misfits.get(name) ?? [])),
+      };
+      return false;
+    }
+    const losses = new Losses(scheduler);
+    const cpuOn = (name: string): number => state.nodes.get(name)?.load().requested.cpu ?? 0;
+    for (const name of names.sort((a, b) => cpuOn(b) - cpuOn(a)).slice(0, MOST_LOSSES)) {
+      [this.obstacle] = yield* losses.lose([name], RULES);
+      if (this.obstacle) return false;
+    }
+    return true;
+  }
+}
+
+function toSaving(shape: Shape, today: Shape, sizeName: string | undefined): Saving {
+  const { nodes, cpus, memoryBytes, edits } = shape;
+  const side = (name: 'from' | 'to', replicas: number): Saving['from'] => ({
+    ...(nodes !== today.nodes && { replicas }),
+    ...(edits.length > 0 && { template: edits.reduce((spec, edit) => toMerged(spec, edit[name]), {}) }),
+  });
+  return {
+    nodes,
+    size: describeSize({ cpus, memoryBytes, sizeName }) ?? '',
+    savedCpus: today.nodes * today.cpus - nodes * cpus,
+    savedBytes: today.nodes * today.memoryBytes - nodes * memoryBytes,
+    from: side('from', today.nodes),
+    to: side('to', nodes),
+  };
+}
+
+function smallerShapes(scope: Scope, today: Shape): Shape[] {
+  // A ClusterClass decides by itself which of its variables set the size.
+  const template = isTopology(scope.group) ? undefined : templateOf(scope);
+  return shrinkings(template, 'cpus')
+    .flatMap((ofCpus) =>
+      shrinkings(template, 'memory').map((ofMemory) => ({
+        nodes: today.nodes,
+        cpus: today.cpus / ofCpus.divisor,
+        memoryBytes: today.memoryBytes / ofMemory.divisor,
+        edits: [ofCpus, ofMemory].filter(({ divisor }) => divisor > 1),
+      })),
+    )
+    .filter(
+      ({ cpus, memoryBytes, edits }) =>
+        edits.length > 0 &&
+        cpus >= Math.min(LEAST.cpus, today.cpus) &&
+        memoryBytes >= Math.min(LEAST.memoryBytes, today.memoryBytes),
+    );
+}
+
+export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView): Steps<SavingRow> {
+  const { group } = scope;
+  const size = machineSize(scope, members);
+  const { cpus, memoryBytes, sizeName } = size;
+  const nodes = desiredOf(group) ?? 0;
+  const row = { name: group.name, kind: group.kind, nodes, size: describeSize(size) ?? null, options: [] };
+  const models = members.flatMap(({ node }) => (node ? watchedNodeInfo(node, view.podsOn(node.name)) : []));
+  if (nodes === 0) return { ...row, message: 'It has no nodes.' };
+  if (!cpus || !memoryBytes) return { ...row, message: 'The size of its machines is not known.' };
+  if (models.length !== nodes || members.some(({ machine }) => machine?.outdated))
+    return { ...row, message: 'Its machines are changing. Look again when it is at rest.' };
+
+  const today: Shape = { nodes, cpus, memoryBytes, edits: [] };
+  const trials = new Trials(view, models, today);
+  const isAutoscaled = !!autoscalingOf(group);
+  const mostNodes = isAutoscaled ? nodes : nodes + MOST_EXTRA_NODES;
+  const fewest = (shape: Shape): Shape => ({
+    ...shape,
+    nodes: Math.max(trials.leastNodes(shape), isAutoscaled ? nodes : 0),
+  });
+  const sameSize = yield* trials.cheapest([fewest(today)], mostNodes);
+  const { pods: [pod] = [], reason } = trials.obstacle ?? {};
+  if (!sameSize && pod && !isAutoscaled)
+    return {
+      ...row,
+      message: `No count of this size survives the loss of a node, because of the pod ${qualifiedName(pod)}. ${describeStranded(reason)}`,
+    };
+
+  const bar = costOf(sameSize ?? today);
+  const cheaper = smallerShapes(scope, today)
+    .map(fewest)
+    .filter((shape) => costOf(shape) < bar);
+  const smaller = sameSize && (yield* trials.cheapest(cheaper, mostNodes));
+  const options = compact([
+    sameSize?.nodes !== nodes && sameSize,
+    smaller && costOf(smaller) < bar && smaller,
+  ]).map((shape) => toSaving(shape, today, sizeName));
+  if (options.length > 0) return { ...row, options, message: null };
+  if (isAutoscaled)
+    return { ...row, message: 'The autoscaler sets its count, and no smaller size holds its pods.' };
+  return {
+    ...row,
+    message: sameSize
+      ? 'It is as small as it can be.'
+      : `It needs more than ${mostNodes} nodes to survive the loss of one by itself.`,
+  };
+}

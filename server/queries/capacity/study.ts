@@ -1,0 +1,88 @@
+/** Works out a cluster's resilience and savings in slices, once for all who may see the same of it. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import { oncePer } from '@/lib/base/collections';
+import { runInSlices } from '@/lib/base/steps';
+import { conduct, emptyStudy, type Study } from '@/lib/features/capacity/study';
+import type { WorkloadView } from '@/lib/foresight/workload-view';
+import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
+import type { DataState } from '@/lib/kube/data-state';
+import type { Fleet } from '@/server/fleet/fleet';
+import type { Session } from '@/server/fleet/session';
+import { errorMessage } from '@/server/kube/error';
+import { waitAtMost } from '@/server/kube/waiting';
+import { readCluster, type ClusterView } from '@/server/readers/management';
+import { readNodes, readPlacement } from '@/server/readers/workload';
+import { readWorkloadView } from '@/server/readers/workload-view';
+
+/** A result serves for this many times as long as it took, so that looking at it takes a tenth of a core at most. */
+const REST = 10;
+const PATIENCE_MS = 1_500;
+
+interface Job {
+  study: Study;
+  /** Shown while this one runs. */
+  earlier?: Study;
+  ended: Promise<void>;
+  freshUntil: number;
+  failure?: unknown;
+}
+
+function start(view: WorkloadView, cluster: ClusterView | undefined, earlier: Study | undefined): Job {
+  const [study, began] = [emptyStudy(), performance.now()];
+  const ended = runInSlices(conduct(study, view, cluster), nextTurn)
+    .catch((error: unknown) => void (job.failure = error))
+    .finally(() => {
+      job.freshUntil = began + REST * (performance.now() - began);
+    });
+  const job: Job = { study, earlier, ended, freshUntil: Infinity };
+  return job;
+}
+
+const jobsOf = oncePer<Fleet, LRUCache<string, Job>>(() => new LRUCache({ max: 20 }));
+
+/** `study` is missing unless the caller sees all nodes and pods. It may still be filling. */
+export async function readStudy(
+  session: Session,
+  ref: ClusterRef,
+): Promise<{ study?: Study; state: DataState }> {
+  const [{ view: cluster }, view] = await Promise.all([
+    readCluster(session, ref),
+    readWorkloadView(session, ref, { groupChanges: [] }),
+  ]);
+  if ('gap' in view || view.gaps.pods) {
+    const states = [(await readNodes(session, ref)).state, (await readPlacement(session, ref)).state];
+    return {
+      state: states.find(({ status }) => status !== 'live') ?? {
+        status: 'partial',
+        reason: 'Some pods could not be read.',
+      },
+    };
+  }
+  // Whoever sees less of the groups, budgets or storage gets a result of their own.
+  const sight = [
+    cluster?.groups.length,
+    !!cluster?.machines,
+    view.budgets.length > 0,
+    view.namespaces,
+    ...Object.values(view.storage),
+  ];
+  const key = JSON.stringify([
+    clusterKey(ref),
+    view.gaps,
+    sight.map((each) => (Array.isArray(each) ? true : each)),
+  ]);
+  const jobs = jobsOf(session.fleet);
+  const last = jobs.get(key);
+  const job =
+    last && performance.now() < last.freshUntil
+      ? last
+      : start(view, cluster, last?.failure ? undefined : last?.study);
+  jobs.set(key, job);
+  await waitAtMost(PATIENCE_MS, job.ended);
+  if (job.failure) throw new Error(errorMessage(job.failure), { cause: job.failure });
+  const state: DataState = view.gaps.volumes
+    ? { status: 'partial', reason: 'The volumes could not be read, so they were not checked.' }
+    : { status: 'live' };
+  return { study: job.study.done.savings ? job.study : (job.earlier ?? job.study), state };
+}
