@@ -7,21 +7,62 @@ import Typography from '@mui/material/Typography';
 import { parseAsStringLiteral } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useListing, type FiltersOf } from '@/components/data/listing';
-import { usePolledList } from '@/components/data/api';
+import { useLive, usePolledList } from '@/components/data/api';
 import { useCluster } from '@/components/data/cluster';
+import { WorkloadObjectLink } from '@/components/diagnosis/WorkloadObjectLink';
+import { YamlLink } from '@/components/resources/YamlLink';
 import { Age } from '@/components/ui/Age';
 import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
+import { GroupLink } from '@/components/ui/GroupLink';
+import { NodeLink } from '@/components/ui/NodeLink';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { SearchField } from '@/components/ui/SearchField';
+import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status } from '@/components/ui/Status';
 import { clusterUrl } from '@/lib/api/route-url';
-import { nameList } from '@/lib/base/text';
 import type { ActivityRow } from '@/lib/features/activity/activity-row';
+import { isLocal } from '@/lib/kube/cluster-ref';
+import type { ObjectRef } from '@/lib/kube/object';
 
-function what({ user, warning, reason, message }: ActivityRow): ReactNode {
-  if (user) return <Status tone="good">{message.replace(`, by ${user}`, '')}</Status>;
-  return <Status tone={warning ? 'warning' : 'info'}>{`${reason}: ${message}`}</Status>;
+const MOST_OBJECTS = 3;
+
+function what({ user, warning, reason, summary }: ActivityRow): ReactNode {
+  const ofChange = reason === 'Changed' ? 'good' : 'warning';
+  return (
+    <Box sx={{ py: 0.5, overflowWrap: 'anywhere' }}>
+      <Status tone={user ? ofChange : warning ? 'warning' : 'info'}>
+        {summary} {!user && <SecondaryText>({reason})</SecondaryText>}
+      </Status>
+    </Box>
+  );
+}
+
+function ObjectLink({ object }: { object: ObjectRef }): ReactNode {
+  const { kind, name } = object;
+  const cluster = useCluster();
+  const groups = useLive(isLocal(cluster) ? undefined : clusterUrl(cluster, 'groups')).data?.items;
+  const group = groups?.find((each) => each.kind === kind && each.objectName === name);
+  if (group) return <GroupLink name={group.name} />;
+  if (kind === 'Node' || kind === 'Machine') return <NodeLink name={name} />;
+  return object.group.endsWith('cluster.x-k8s.io') ? (
+    <YamlLink object={object}>{name}</YamlLink>
+  ) : (
+    <WorkloadObjectLink object={object} />
+  );
+}
+
+function objects({ refs }: ActivityRow): ReactNode {
+  return (
+    <Box sx={{ py: 0.5 }}>
+      {refs.slice(0, MOST_OBJECTS).map((ref) => (
+        <Box key={`${ref.kind} ${ref.name}`} sx={{ display: 'flex', flexWrap: 'wrap', columnGap: 0.5 }}>
+          <SecondaryText>{ref.kind}</SecondaryText> <ObjectLink object={ref} />
+        </Box>
+      ))}
+      {refs.length > MOST_OBJECTS && <SecondaryText>and {refs.length - MOST_OBJECTS} more</SecondaryText>}
+    </Box>
+  );
 }
 
 const COLUMNS: Column<ActivityRow>[] = [
@@ -32,7 +73,7 @@ const COLUMNS: Column<ActivityRow>[] = [
     cell: ({ user, source }) => (user ? <b>{user}</b> : (source ?? 'Cluster API')),
   },
   { label: 'What', cell: what },
-  { label: 'Objects', cell: ({ objects }) => nameList(objects, 3) },
+  { label: 'Objects', cell: objects },
 ];
 
 const FILTERS = { only: parseAsStringLiteral(['changes']) } satisfies FiltersOf<'activity'>;

@@ -1,7 +1,11 @@
 'use client';
 
+import Box from '@mui/material/Box';
+import Chip from '@mui/material/Chip';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
+import { uniq } from 'es-toolkit';
+import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useListing } from '@/components/data/listing';
 import { Age } from '@/components/ui/Age';
@@ -10,11 +14,15 @@ import { EmptyState } from '@/components/ui/EmptyState';
 import { PageHeader } from '@/components/ui/PageHeader';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
+import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status } from '@/components/ui/Status';
 import { rootUrl } from '@/lib/api/route-url';
 import { clusterKey, LOCAL_CLUSTER } from '@/lib/kube/cluster-ref';
 import { pageUrl } from '@/lib/api/urls';
 import type { ClusterRow, ReadyCount } from '@/lib/features/clusters/cluster-row';
+import { SelectorField } from './SelectorField';
+
+const MOST_LINES = 3;
 
 function readyText({ ready, desired }: ReadyCount): ReactNode {
   return ready === null && desired === null ? null : (
@@ -24,22 +32,42 @@ function readyText({ ready, desired }: ReadyCount): ReactNode {
 
 function Condition({ trouble, activity, controlPlane, workers }: ClusterRow): ReactNode {
   const known = controlPlane.ready !== null || workers.ready !== null;
+  const more = trouble.length + activity.length - MOST_LINES;
   return (
     <Stack sx={{ py: 0.5 }}>
-      {trouble.map((text) => (
+      {trouble.slice(0, MOST_LINES).map((text) => (
         <Status key={text} tone="error">
           {text}
         </Status>
       ))}
-      {activity.map((text) => (
+      {activity.slice(0, Math.max(MOST_LINES - trouble.length, 0)).map((text) => (
         <Status key={text} tone={text === 'Frozen' ? 'paused' : 'busy'}>
           {text}
         </Status>
       ))}
+      {more > 0 && <SecondaryText>and {more} more</SecondaryText>}
       {trouble.length + activity.length === 0 && (
         <Status tone={known ? 'good' : 'unknown'}>{known ? 'Healthy' : 'Unknown'}</Status>
       )}
     </Stack>
+  );
+}
+
+/** Cluster API's own labels are the same everywhere. A click filters by one. */
+function Labels({ labels }: ClusterRow): ReactNode {
+  const [, setSelector] = useQueryState('selector');
+  const own = Object.entries(labels).filter(([key]) => !key.includes('cluster.x-k8s.io/'));
+  return (
+    <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5, py: 0.5, maxWidth: '18vw' }}>
+      {own.map(([key, value]) => (
+        <Chip
+          key={key}
+          variant="outlined"
+          label={`${key}=${value}`}
+          onClick={() => void setSelector(`${key}=${value}`)}
+        />
+      ))}
+    </Box>
   );
 }
 
@@ -53,25 +81,50 @@ const COLUMNS: Column<ClusterRow>[] = [
       </PageLink>
     ),
   },
-  { label: 'Status', cell: (row) => <Condition {...row} /> },
+  { label: 'Status', sort: 'status', cell: (row) => <Condition {...row} /> },
   { label: 'Control plane', align: 'right', cell: ({ controlPlane }) => readyText(controlPlane) },
   { label: 'Workers', align: 'right', cell: ({ workers }) => readyText(workers) },
   { label: 'Namespace', sort: 'namespace', cell: ({ namespace }) => namespace },
   {
     label: 'Provider',
+    minor: true,
     sort: 'provider',
     cell: ({ provider, clusterClass }) =>
       [provider, clusterClass && `class ${clusterClass}`].filter(Boolean).join(' · ') || null,
   },
-  { label: 'Version', sort: 'version', cell: ({ version }) => version },
-  { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
+  {
+    label: 'Version',
+    sort: 'version',
+    cell: ({ versions }) => uniq([versions[0], versions.at(-1)]).join(' – ') || null,
+  },
+  { label: 'Labels', cell: (row) => <Labels {...row} /> },
+  {
+    label: 'Age',
+    minor: true,
+    sort: 'createdAt',
+    align: 'right',
+    cell: ({ createdAt }) => <Age since={createdAt} />,
+  },
 ];
 
 export function ClustersPage(): ReactNode {
-  const list = useListing((query) => rootUrl('clusters', query));
+  const list = useListing((query) => rootUrl('clusters', { ...query, sort: query.sort ?? 'status' }), {
+    selector: parseAsString,
+  });
   return (
     <>
-      <PageHeader title="Clusters" actions={<SearchField label="Search clusters" />} />
+      <PageHeader
+        title="Clusters"
+        actions={
+          <>
+            <SearchField label="Search clusters" />
+            <SelectorField
+              value={list.filters.selector}
+              onChange={(selector) => list.setFilters({ selector })}
+            />
+          </>
+        }
+      />
       <DataTable
         label="Clusters"
         list={list}

@@ -1,11 +1,14 @@
-/** The figures and states in a group's heading. */
+/** The figures and facts of a group, for its row and its page. */
+import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
+import AutoMode from '@mui/icons-material/AutoMode';
+import Commit from '@mui/icons-material/Commit';
 import Box from '@mui/material/Box';
-import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
-import { StalledBadge } from '@/components/diagnosis/StalledBadge';
 import { GroupCapacity } from '@/components/nodes/GroupCapacity';
 import { GroupOperation } from '@/components/operations/OperationBanner';
-import { Status } from '@/components/ui/Status';
+import { YamlLink } from '@/components/resources/YamlLink';
+import type { Rollout } from '@/components/rollouts/useRollout';
+import type { WellKnownGroup } from '@/lib/capi/group';
 import { describeOwner } from '@/lib/kube/gitops';
 import { count } from '@/lib/base/text';
 import type { GroupRow } from '@/lib/features/groups/group-row';
@@ -14,42 +17,39 @@ interface Props {
   group: GroupRow;
 }
 
-const PAUSES = { cluster: 'Cluster frozen', group: 'Paused', rollout: 'Rollouts paused' };
+export const PURPOSES: Record<WellKnownGroup, string> = {
+  infra: 'The preferred home of ingress and monitoring, which may spill over to other groups.',
+  default: 'Runs applications.',
+};
 
 /** A hosted control plane has replicas, but no nodes. */
-function isHosted({ role, machines, reportedReady }: GroupRow): boolean {
+export function isHosted({ role, machines, reportedReady }: GroupRow): boolean {
   return role === 'control-plane' && machines === 0 && reportedReady !== null;
 }
 
 export function ReadyCount({ group }: Props): ReactNode {
   const [ready, total] = isHosted(group) ? [group.reportedReady, group.desired] : [group.ready, group.nodes];
   return (
-    <Box sx={{ minWidth: 92, fontWeight: 600, whiteSpace: 'nowrap', fontVariantNumeric: 'tabular-nums' }}>
-      {ready === null ? <Status tone="unknown">Ready unknown</Status> : `${ready}/${total ?? ready} Ready`}
+    <Box sx={{ fontWeight: 600, whiteSpace: 'nowrap', fontVariantNumeric: 'tabular-nums' }}>
+      {ready === null ? 'Ready unknown' : `${ready}/${total ?? ready} Ready`}
     </Box>
   );
 }
 
-export function GroupBadges({ group }: Props): ReactNode {
-  const { activity, upToDate, desired, paused, owner, topology } = group;
+const describeRange = ({ min, max }: NonNullable<GroupRow['autoscaling']>): string =>
+  `autoscaling ${min ?? '?'}–${max ?? '?'}`;
+
+/** Who else has a say in the group, as icons that fit beside its name. */
+export function GroupMarks({ group: { name, owner, topology, autoscaling } }: Props): ReactNode {
   return (
-    <>
-      <StalledBadge group={group} />
-      {activity === 'Outdated' && (
-        <Status tone="waiting">Outdated machines wait to be deleted (OnDelete)</Status>
-      )}
-      {activity && activity !== 'Outdated' && (
-        <Status tone="busy">{activity === 'Updating' ? `Updating ${upToDate}/${desired}` : activity}</Status>
-      )}
-      {paused && <Status tone="paused">{PAUSES[paused]}</Status>}
-      <GroupOperation group={group.name} />
-      {topology && (
-        <Chip variant="outlined" label="ClusterClass" title="Edits go to the Cluster's topology." />
-      )}
-      {owner && (
-        <Chip variant="outlined" label={`${owner.tool}: ${owner.name}`} title={describeOwner(owner)} />
-      )}
-    </>
+    <Box
+      sx={{ display: 'flex', flex: 'none', gap: 0.25, color: 'text.secondary', '& svg': { fontSize: 15 } }}
+    >
+      {autoscaling && <AutoMode titleAccess={describeRange(autoscaling)} />}
+      {topology && <AccountTreeOutlined titleAccess="Built by a ClusterClass" />}
+      {owner && <Commit titleAccess={`${owner.tool}: ${owner.name}`} />}
+      <GroupOperation group={name} />
+    </Box>
   );
 }
 
@@ -57,16 +57,15 @@ export function describeTaintedNodes({ nodeTaints, nodes }: GroupRow, taint: str
   return nodeTaints ? `${nodeTaints[taint] ?? 0} of ${count(nodes ?? 0, 'node')}` : 'nodes unknown';
 }
 
-export function GroupFacts({ group }: Props): ReactNode {
-  const { kind, nodes, machines, desired, autoscaling, certificatesExpireAt } = group;
+export function GroupFacts({ group, rollout }: Props & { rollout: Rollout }): ReactNode {
+  const { kind, nodes, machines, desired, autoscaling, certificatesExpireAt, wellKnown, owner } = group;
   const facts = [
-    nodes === null
-      ? machines !== null && count(machines, 'machine')
-      : !isHosted(group) && count(nodes, 'node'),
-    desired !== null && `${desired} requested`,
-    autoscaling && `autoscaling ${autoscaling.min ?? '?'}–${autoscaling.max ?? '?'}`,
+    desired !== null && `${count(desired, isHosted(group) ? 'replica' : 'node')} requested`,
+    nodes === null && machines !== null && count(machines, 'machine'),
+    autoscaling && describeRange(autoscaling),
     group.version,
     group.size,
+    group.image && `image ${group.image}`,
     !['MachineDeployment', 'KubeadmControlPlane'].includes(kind) && kind,
     certificatesExpireAt && `certificates expire ${certificatesExpireAt.slice(0, 10)}`,
     ...group.taints.map((taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}`),
@@ -74,9 +73,23 @@ export function GroupFacts({ group }: Props): ReactNode {
       (taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}, not on new ones`,
     ),
   ];
+  const notes = [
+    wellKnown && PURPOSES[wellKnown],
+    group.os !== 'Linux' && `Runs ${group.os}.`,
+    group.useAsTemplateOnly && 'It is a template only: other groups inherit from it, and it has no nodes.',
+    group.inherits && 'Inherits from default.',
+    group.activityKind === 'outdated' &&
+      'With the strategy OnDelete, outdated machines wait until you delete them.',
+    group.topology && "A ClusterClass builds it, so edits go to the Cluster's topology.",
+    owner && describeOwner(owner),
+  ].filter(Boolean);
   return (
     <>
-      <Box sx={{ overflowWrap: 'anywhere' }}>{facts.filter(Boolean).join(' · ')}</Box>
+      <Box sx={{ display: 'flex', justifyContent: 'space-between', gap: 2 }}>
+        <span style={{ overflowWrap: 'anywhere' }}>{facts.filter(Boolean).join(' · ')}</span>
+        {rollout.row?.object && <YamlLink object={rollout.row.object} />}
+      </Box>
+      {notes.length > 0 && <Box sx={{ color: 'text.secondary' }}>{notes.join(' ')}</Box>}
       {!isHosted(group) && <GroupCapacity name={group.name} kind={kind} />}
     </>
   );

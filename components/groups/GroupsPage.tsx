@@ -2,15 +2,16 @@
 
 import Add from '@mui/icons-material/Add';
 import Alert from '@mui/material/Alert';
+import Paper from '@mui/material/Paper';
 import Skeleton from '@mui/material/Skeleton';
-import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { useQueryStates } from 'nuqs';
-import { lazy, memo, Suspense, useId, type ReactNode } from 'react';
+import { memo, useId, type ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/cluster';
 import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
+import { Proposals, useProposals } from '@/components/git/Proposals';
 import { FreezeButton } from '@/components/rollouts/Freeze';
 import { NodeManagement } from '@/components/shell/NodeManagement';
 import { ActionButton } from '@/components/ui/ActionButton';
@@ -20,43 +21,52 @@ import { clusterUrl } from '@/lib/api/route-url';
 import { groupNeed } from '@/lib/capi/rights';
 import type { GroupRow } from '@/lib/features/groups/group-row';
 import { GROUP_DIALOG_PARAMS } from './dialog-params';
-import { GroupCard, PURPOSES } from './GroupCard';
+import { GroupDialogs } from './GroupDialogs';
+import { PURPOSES } from './GroupFacts';
+import { GroupHeadings, GroupRowView } from './GroupRows';
 import { GroupsMenu } from './GroupsMenu';
+import { SharedNotices, sharedNoticesOf } from './SharedNotices';
 
-const ConfigureDialog = lazy(() => import('./dialog/ConfigureDialog'));
-const AddDialog = lazy(() => import('./dialog/AddDialog'));
-
-const MoveDialog = lazy(() => import('@/components/operations/start/MoveDialog'));
-
-/** A row keeps its identity until it changes, so one node's trouble redraws one card. */
-const Card = memo(GroupCard);
+/** A row keeps its identity until it changes, so one node's trouble redraws one row. */
+const Row = memo(GroupRowView);
 
 interface SectionProps {
   title: string;
   /** `undefined` while they load. */
   groups: GroupRow[] | undefined;
   empty: string;
-  children?: ReactNode;
+  shared: string;
 }
 
-function GroupSection({ title, groups, empty, children }: SectionProps): ReactNode {
+function GroupSection({ title, groups, empty, shared }: SectionProps): ReactNode {
   const id = useId();
   return (
-    <Stack component="section" aria-labelledby={id} aria-busy={!groups} spacing={1}>
-      <Typography id={id} variant="h2">
+    <section aria-labelledby={id} aria-busy={!groups}>
+      <Typography
+        id={id}
+        variant="h2"
+        sx={{
+          pl: 4,
+          py: 0.5,
+          fontSize: '0.75rem',
+          color: 'text.secondary',
+          bgcolor: 'action.hover',
+          borderTop: 1,
+          borderColor: 'divider',
+        }}
+      >
         {title}
       </Typography>
-      {groups?.map((group) => <Card key={`${group.kind}/${group.name}`} group={group} />) ?? (
-        <Skeleton variant="rounded" height={68} />
+      {groups?.map((group) => <Row key={`${group.kind}/${group.name}`} group={group} shared={shared} />) ?? (
+        <Skeleton height={36} sx={{ mx: 4 }} />
       )}
       {groups?.length === 0 && <EmptyState title={empty} />}
-      {children}
-    </Stack>
+    </section>
   );
 }
 
 export function GroupsPage(): ReactNode {
-  const [params, setParams] = useQueryStates(GROUP_DIALOG_PARAMS);
+  const [, setParams] = useQueryStates(GROUP_DIALOG_PARAMS);
   const cluster = useCluster();
   const query = useLive(clusterUrl(cluster, 'groups'));
   const { data } = query;
@@ -76,7 +86,8 @@ export function GroupsPage(): ReactNode {
     : [];
   const add = (name?: string): void =>
     void setParams({ dialog: 'add', name: name ?? null }, NEW_HISTORY_ENTRY);
-  const close = (): void => void setParams(null);
+  const notices = sharedNoticesOf(groups ?? []);
+  const shared = notices.map(({ message }) => message).join('\n');
 
   return (
     <NodeManagement
@@ -94,45 +105,41 @@ export function GroupsPage(): ReactNode {
       <QueryError query={query} />
       <StateNotice subject="Node groups" freshness={data?.sources.groups} />
       {groups && <StateNotice subject="Nodes" freshness={data?.sources.nodes} />}
+      <SharedNotices notices={notices} />
+      <Proposals rows={useProposals()} />
       {(groups || loading) && (
-        <>
+        <Paper variant="outlined" sx={{ overflow: 'clip' }}>
+          <GroupHeadings />
           <GroupSection
             title="Control Plane"
             groups={groups?.filter(({ role }) => role === 'control-plane')}
             empty="This cluster has no control plane object"
+            shared={shared}
           />
           <GroupSection
             title="Workers"
             groups={groups?.filter(({ role }) => role !== 'control-plane')}
             empty="No worker groups yet"
-          >
-            {missing.map(([name, purpose]) => (
-              <Alert
-                key={name}
-                role="note"
-                severity="info"
-                variant="outlined"
-                action={
-                  <ActionButton obstacle={addObstacle} onClick={() => add(name)}>
-                    Create {name}
-                  </ActionButton>
-                }
-              >
-                There is no group {name}. {purpose}
-              </Alert>
-            ))}
-          </GroupSection>
-        </>
+            shared={shared}
+          />
+        </Paper>
       )}
-      <Suspense>
-        {params.dialog === 'configure' && params.group && (
-          <ConfigureDialog name={params.group} kind={params.kind ?? undefined} onClose={close} />
-        )}
-        {params.dialog === 'add' && (
-          <AddDialog name={params.name ?? undefined} source={params.group ?? undefined} onClose={close} />
-        )}
-        {params.dialog === 'move' && params.group && <MoveDialog group={params.group} onClose={close} />}
-      </Suspense>
+      {missing.map(([name, purpose]) => (
+        <Alert
+          key={name}
+          role="note"
+          severity="info"
+          variant="outlined"
+          action={
+            <ActionButton obstacle={addObstacle} onClick={() => add(name)}>
+              Create {name}
+            </ActionButton>
+          }
+        >
+          There is no group {name}. {purpose}
+        </Alert>
+      ))}
+      <GroupDialogs />
     </NodeManagement>
   );
 }

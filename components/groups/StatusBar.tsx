@@ -4,7 +4,7 @@ import Tooltip from '@mui/material/Tooltip';
 import type { ReactNode } from 'react';
 import { SEGMENTS, type Segment } from '@/lib/capi/segment';
 
-const COLORS: Record<Segment, string> = {
+export const SEGMENT_COLORS: Record<Segment, string> = {
   ready: 'success.main',
   updating: 'info.main',
   pending: 'warning.light',
@@ -25,7 +25,7 @@ export function StatusBar({ segments, selected, onSelect }: Props): ReactNode {
     <Box
       role="group"
       aria-label="Status bar"
-      sx={{ display: 'flex', alignItems: 'center', gap: '2px', width: 160, height: 24 }}
+      sx={{ display: 'flex', alignItems: 'center', gap: '2px', flex: 1, maxWidth: 160, height: 24 }}
     >
       {present.length === 0 && <Box sx={{ flex: 1, height: 8, borderRadius: 0.5, bgcolor: 'divider' }} />}
       {present.map((segment) => (
@@ -34,14 +34,14 @@ export function StatusBar({ segments, selected, onSelect }: Props): ReactNode {
             aria-pressed={selected === segment}
             onClick={() => onSelect(selected === segment ? undefined : segment)}
             style={{ flex: segments[segment] }}
-            sx={{ minWidth: 8, height: 24 }}
+            sx={{ minWidth: 6, height: 24 }}
           >
             <Box
               sx={{
                 flex: 1,
                 height: selected === segment ? 14 : 8,
                 borderRadius: 0.5,
-                bgcolor: COLORS[segment],
+                bgcolor: SEGMENT_COLORS[segment],
               }}
             />
           </ButtonBase>

@@ -18,9 +18,10 @@ interface Props {
   /** Whether the other tabs hold edits, which a rollback would throw away. */
   dirty: boolean;
   onRolledBack: () => void;
+  readAgainOn?: unknown[];
 }
 
-export default function HistoryTab({ group, dirty, onRolledBack }: Props): ReactNode {
+export default function HistoryTab({ group, dirty, onRolledBack, readAgainOn }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
   const obstacle =
@@ -28,6 +29,7 @@ export default function HistoryTab({ group, dirty, onRolledBack }: Props): React
     (dirty && 'Save or discard your edits in the other tabs first.');
   const query = useOnce(
     clusterUrl(cluster, 'groups/:group/history', { group: group.name, kind: group.kind }),
+    readAgainOn,
   );
   const { data } = query;
   if (!data) return query.error ? <QueryError query={query} /> : <Skeleton variant="rounded" height={120} />;
@@ -51,8 +53,8 @@ export default function HistoryTab({ group, dirty, onRolledBack }: Props): React
         <RevisionTable rows={data.items} obstacle={obstacle} onRollBack={rollBack} />
       ) : (
         <EmptyState title="No earlier revisions">
-          One is recorded whenever a change made in Nodedeck gives the group another template, version or
-          failure domain.
+          One is recorded whenever the group gets another template, version or failure domain. A change from
+          outside Nodedeck counts only while the timeline is recorded.
         </EmptyState>
       )}
     </>

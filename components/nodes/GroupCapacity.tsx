@@ -10,7 +10,7 @@ import type { GroupCapacity as Capacity } from '@/lib/features/nodes/capacity';
 import { measuresOf, shareOf } from '@/lib/features/nodes/load';
 import { Meter } from './Meter';
 
-const ALL_GROUPS = { limit: 5000 };
+export const ALL_GROUPS = { limit: 5000 };
 
 function describeHeadroom({ headroom, maxNodes }: Capacity): string | undefined {
   if (maxNodes === null) return undefined;
@@ -22,10 +22,20 @@ function describeHeadroom({ headroom, maxNodes }: Capacity): string | undefined 
   return `Headroom at ${count(maxNodes, 'node')}: ${amounts?.join(' · ') ?? 'unknown'}`;
 }
 
-/** A group's requested against allocatable resources. All groups of a page share one request. */
-export function GroupCapacity({ name, kind }: { name: string; kind: string }): ReactNode {
+interface Props {
+  name: string;
+  kind: string;
+}
+
+/** All groups of a page share one request. */
+export function useGroupCapacity({ name, kind }: Props): Capacity | undefined {
   const { data } = useLive(clusterUrl(useCluster(), 'capacity', ALL_GROUPS));
-  const capacity = data?.items.find((item) => item.name === name && item.kind === kind);
+  return data?.items.find((item) => item.name === name && item.kind === kind);
+}
+
+/** What a group's pods request, against what is allocatable. */
+export function GroupCapacity(group: Props): ReactNode {
+  const capacity = useGroupCapacity(group);
   if (!capacity) return null;
   const { allocatable, requested } = capacity;
   const hasNodes = Object.values(allocatable).some((amount) => amount > 0);
@@ -35,7 +45,7 @@ export function GroupCapacity({ name, kind }: { name: string; kind: string }): R
       aria-label="Capacity"
       sx={{ display: 'flex', flexWrap: 'wrap', columnGap: 2, color: 'text.secondary' }}
     >
-      {hasNodes && <span>Requested:</span>}
+      {hasNodes && <span>Pods request:</span>}
       {hasNodes &&
         measuresOf(allocatable, requested).map((measure) => {
           const share = shareOf(capacity, measure);

@@ -39,7 +39,9 @@ export function NodeState({ row }: { row: NodeItem }): ReactNode {
       <Status tone={TONES[state]}>{describeNodeState(row)}</Status>{' '}
       {maintenance && (
         <span title={`${maintenance.by}: ${maintenance.reason}`}>
-          <Status tone="paused">In maintenance</Status>
+          <Status tone={row.cordoned ? 'paused' : 'warning'}>
+            {row.cordoned ? 'In maintenance' : 'In maintenance, but uncordoned'}
+          </Status>
         </span>
       )}{' '}
       {drain && <DrainState drain={drain} />}

@@ -2,6 +2,7 @@ import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
+import { GroupLink } from '@/components/ui/GroupLink';
 import { NodeLink } from '@/components/ui/NodeLink';
 import { shareOf, type Load, type Measure } from '@/lib/features/nodes/load';
 import type { NodeItem } from '@/lib/features/nodes/node-row';
@@ -34,16 +35,16 @@ function Requested({ load, measure }: { load: Load; measure: Measure }): ReactNo
 export const NODE_COLUMNS: Column<NodeItem>[] = [
   { label: 'Node', sort: 'name', cell: ({ name }) => <NodeLink name={name} /> },
   { label: 'Status', sort: 'status', cell: (row) => <NodeState row={row} /> },
-  { label: 'Group', sort: 'group', cell: ({ group }) => group },
-  { label: 'Address', cell: ({ ip }) => ip },
-  { label: 'Version', sort: 'version', cell: ({ version }) => version },
+  { label: 'Group', sort: 'group', cell: ({ group }) => group && <GroupLink name={group} /> },
+  { label: 'Address', minor: true, cell: ({ ip }) => ip },
+  { label: 'Version', minor: true, sort: 'version', cell: ({ version }) => version },
   {
     label: 'Zone',
     sort: 'zone',
     cell: ({ zone }) => zone && <span style={{ whiteSpace: 'nowrap' }}>{zone}</span>,
   },
   ...(['cpu', 'memory', 'pods'] as const).map((measure): Column<NodeItem> => ({
-    label: MEASURE_LABELS[measure],
+    label: measure === 'pods' ? MEASURE_LABELS[measure] : `${MEASURE_LABELS[measure]} requests`,
     sort: measure,
     align: 'right',
     cell: ({ load }) => load && <Requested load={load} measure={measure} />,

@@ -1,10 +1,10 @@
 /** How a cluster and a group say that they are in an operation. */
+import Checklist from '@mui/icons-material/Checklist';
 import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
 import { useLive } from '@/components/data/api';
 import { useOptionalCluster } from '@/components/data/cluster';
 import { PageLink } from '@/components/ui/PageLink';
-import { Status } from '@/components/ui/Status';
 import { rootUrl } from '@/lib/api/route-url';
 import { pageUrl } from '@/lib/api/urls';
 import type { OperationView } from '@/lib/features/operations/view';
@@ -36,11 +36,9 @@ export function GroupOperation({ group }: { group: string }): ReactNode {
   const operation = useOpenOperations().find(({ steps }) => steps.some((step) => step.group === group));
   return (
     operation && (
-      <Status tone="info">
-        <PageLink href={pageUrl.operation(operation.id)} title={operation.title}>
-          In an operation
-        </PageLink>
-      </Status>
+      <PageLink href={pageUrl.operation(operation.id)} aria-label="In an operation" sx={{ display: 'flex' }}>
+        <Checklist titleAccess={`In the operation ${operation.title}`} />
+      </PageLink>
     )
   );
 }

@@ -1,6 +1,7 @@
 'use client';
 
 import Alert from '@mui/material/Alert';
+import Typography from '@mui/material/Typography';
 import { useQueryState } from 'nuqs';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { PageHeader } from '@/components/ui/PageHeader';
@@ -15,6 +16,10 @@ export function PlacementPage(): ReactNode {
   return (
     <>
       <PageHeader title="Placement" />
+      <Typography color="textSecondary" sx={{ mt: -1.5 }}>
+        Here you decide on which nodes pods may run, for a whole namespace or for one workload. Nodedeck
+        writes your terms into the node affinity of each workload.
+      </Typography>
       {namespace ? <NamespacePanel key={namespace} name={namespace} /> : <NamespaceList />}
       <Alert severity="info" role="note">
         Nothing enforces these rules between saves. A workload that is new, or that its chart has overwritten,

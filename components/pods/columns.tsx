@@ -1,3 +1,4 @@
+import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { SubjectMenu } from '@/components/ranking/SubjectMenu';
 import { Age } from '@/components/ui/Age';
@@ -5,6 +6,7 @@ import type { Column } from '@/components/ui/DataTable';
 import { DialogLink } from '@/components/ui/DialogLink';
 import { NodeLink } from '@/components/ui/NodeLink';
 import { SecondaryText } from '@/components/ui/SecondaryText';
+import { SHORTENED, ShortName } from '@/components/ui/ShortName';
 import { Status, type Tone } from '@/components/ui/Status';
 import { isPassing, type PodRow } from '@/lib/features/pods/pod-row';
 
@@ -44,7 +46,15 @@ function Restarts({ restarts, lastRestartAt }: PodRow): ReactNode {
 }
 
 export const POD_COLUMNS: Column<PodRow>[] = [
-  { label: 'Name', sort: 'name', cell: ({ name }) => name },
+  {
+    label: 'Name',
+    sort: 'name',
+    cell: ({ name }) => (
+      <Box component="span" sx={SHORTENED}>
+        <ShortName name={name} />
+      </Box>
+    ),
+  },
   {
     label: 'Containers',
     sort: 'containers',
@@ -64,7 +74,7 @@ export const POD_COLUMNS: Column<PodRow>[] = [
         </>
       ),
   },
-  { label: 'QoS', sort: 'qos', cell: ({ qos }) => qos },
+  { label: 'QoS', minor: true, sort: 'qos', cell: ({ qos }) => qos },
   { label: 'Node', sort: 'node', cell: ({ node }) => node && <NodeLink name={node} /> },
   { label: 'Age', sort: 'createdAt', align: 'right', cell: ({ createdAt }) => <Age since={createdAt} /> },
   {

@@ -1,9 +1,13 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
+import { useLive } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
 import { ActionButton } from '@/components/ui/ActionButton';
+import { Status } from '@/components/ui/Status';
+import { clusterUrl } from '@/lib/api/route-url';
+import { count, plural } from '@/lib/base/text';
 import { groupNeed } from '@/lib/capi/rights';
 import type { RankedGroup } from '@/lib/features/ranking/rank';
 
@@ -21,6 +25,10 @@ export function AddNode({ winner }: { winner: RankedGroup }): ReactNode {
   const writeObstacle = useWriteObstacle('management')(
     groupNeed('patch', { name, kind, topology }, cluster.name),
   );
+  const row = useLive(clusterUrl(cluster, 'groups')).data?.items.find(
+    (each) => each.name === name && each.kind === kind,
+  );
+  const coming = row?.segments.pending ?? 0;
   const reason = whyNotByHand(winner);
   const replicas = (desired ?? 0) + 1;
   const add = (): void =>
@@ -38,7 +46,10 @@ export function AddNode({ winner }: { winner: RankedGroup }): ReactNode {
       <ActionButton variant="outlined" obstacle={reason ?? writeObstacle} onClick={add}>
         Add a node
       </ActionButton>
-      {reason ?? `Scales ${name} to ${replicas}.`}
+      {coming > 0 && (
+        <Status tone="busy">{`${count(coming, 'new node')} ${plural(coming, 'is on its', 'are on their')} way already.`}</Status>
+      )}
+      {reason ?? `${coming > 0 ? 'One more would scale' : 'Scales'} ${name} to ${replicas}.`}
     </Box>
   );
 }

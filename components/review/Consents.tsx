@@ -55,6 +55,7 @@ export function Consents({
   setTicked,
   typedName,
   setTypedName,
+  obstacle,
 }: ConsentState): ReactNode {
   if (required.length === 0 && !confirmName) return null;
   return (
@@ -86,6 +87,9 @@ export function Consents({
           sx={{ mt: 1 }}
         />
       )}
+      <Box sx={{ typography: 'caption', color: 'text.secondary', textAlign: 'right', minHeight: 20 }}>
+        {obstacle}
+      </Box>
     </Box>
   );
 }

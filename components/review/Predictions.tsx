@@ -33,7 +33,7 @@ export function Headline({ headline, context, severity }: ForesightText): ReactN
   );
 }
 
-function Folded({ message, details }: PredictionText): ReactNode {
+export function Folded({ message, details }: Pick<PredictionText, 'message' | 'details'>): ReactNode {
   const [open, setOpen] = useState(false);
   const messageId = useId();
   if (details.length === 0) return message;

@@ -11,7 +11,7 @@ import type { Change } from '@/lib/api/changes';
 import { applyObstacle, describeVerdict, warningsOf, type DryRunText, type Review } from '@/lib/api/review';
 import { leadsReview } from '@/lib/foresight/wording';
 import { isAlarming } from '@/lib/plan/finding';
-import { Headline, Predictions } from './Predictions';
+import { Folded, Headline, Predictions } from './Predictions';
 import { ValueTable } from './ValueTable';
 
 const VERDICT_TONES: Record<DryRunText['verdict'], Tone> = {
@@ -25,12 +25,14 @@ export function ReviewBody({
   review,
   onOverride,
   git,
+  picture,
   opensFiles,
 }: {
   review: Review;
   onOverride?: (change: Change) => void;
   /** What a proposal would commit. */
   git?: ReactNode;
+  picture?: ReactNode;
   opensFiles?: boolean;
 }): ReactNode {
   const { conflicts, override, blockers, fields, dryRun, writeCount, foresight } = review;
@@ -86,10 +88,11 @@ export function ReviewBody({
           rows={fields.map(({ label, before, after }) => (isNew ? [label, after] : [label, before, after]))}
         />
       )}
+      {picture}
       <Predictions predictions={others.filter((each) => !isAlarming(each))} />
-      {review.notes.map(({ message }, index) => (
+      {review.notes.map((note, index) => (
         <Status key={index} tone="info">
-          {message}
+          <Folded message={note.message} details={note.kind === 'pods-stay/drain' ? note.params.pods : []} />
         </Status>
       ))}
       {git}

@@ -20,6 +20,7 @@ import type { ApplyRequest, Change } from '@/lib/api/changes';
 import { asProposed } from '@/lib/api/git';
 import { applyObstacle, type Review } from '@/lib/api/review';
 import { clusterKey } from '@/lib/kube/cluster-ref';
+import { ChangePicture } from './ChangePicture';
 import { Consents, useConsents } from './Consents';
 import { ReasonField } from './ReasonField';
 import { ReviewBody } from './ReviewBody';
@@ -143,6 +144,7 @@ export default function ReviewDialog({ request, onApplied, onClose }: Props): Re
           <ReviewBody
             review={review}
             onOverride={override}
+            picture={review.picture && <ChangePicture {...review.picture} />}
             opensFiles={isUndone && !isDirect}
             git={proposal.files && !isDirect && <GitSection query={proposal.files} />}
           />

@@ -9,6 +9,7 @@ import { StartSlot } from '@/components/operations/StartSlot';
 import { RankingSlot } from '@/components/ranking/RankingSlot';
 import { FreezeBanner } from '@/components/rollouts/Freeze';
 import { Navigation } from './Navigation';
+import { TOP_BAR_HEIGHT } from './theme';
 import { TopBar } from './TopBar';
 
 export function Frame({ children }: { children: ReactNode }): ReactNode {
@@ -21,6 +22,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         <Box
           component="main"
           sx={{
+            '--sticky-top': `${TOP_BAR_HEIGHT}px`,
             flex: 1,
             minWidth: 0,
             display: 'flex',

@@ -38,7 +38,9 @@ export default function JumpDialog({ onClose }: { onClose: () => void }): ReactN
           if (destination) router.push(destination.href);
           onClose();
         }}
-        renderInput={(props) => <TextField {...props} autoFocus label="Page, cluster, group or node" />}
+        renderInput={(props) => (
+          <TextField {...props} autoFocus label="Page, cluster, group, node or action" />
+        )}
         renderOption={({ key, ...props }, { name, kind, where }) => (
           <li key={key} {...props}>
             {name}

@@ -8,6 +8,7 @@ import { useOptionalCluster } from '@/components/data/cluster';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { pageUrl, type ClusterPage } from '@/lib/api/urls';
 import { FLEET_PAGES, PAGE_TITLES } from './pages';
+import { TOP_BAR_HEIGHT } from './theme';
 
 interface Entry {
   label: string;
@@ -51,6 +52,9 @@ export function Navigation(): ReactNode {
         display: 'flex',
         flexDirection: { md: 'column' },
         flex: 'none',
+        position: { md: 'sticky' },
+        top: TOP_BAR_HEIGHT,
+        height: { md: `calc(100vh - ${TOP_BAR_HEIGHT}px)` },
         gap: 0.25,
         width: { md: 192 },
         p: 1,

@@ -21,7 +21,7 @@ interface Props {
   children: ReactNode;
 }
 
-const TABS: ClusterPage[] = ['groups', 'nodes', 'pods', 'templates', 'unidentified'];
+const TABS: ClusterPage[] = ['groups', 'nodes', 'pods', 'templates', 'capacity', 'unidentified'];
 
 /** The heading and tabs that the pages of Node Management share. */
 export function NodeManagement({ page, actions, children }: Props): ReactNode {

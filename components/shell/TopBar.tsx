@@ -14,6 +14,7 @@ import { READ_ONLY } from '@/lib/features/clusters/console';
 import { ClusterSwitcher } from './ClusterSwitcher';
 import { JumpButton } from './JumpButton';
 import { LiveIndicator } from './LiveIndicator';
+import { TOP_BAR_HEIGHT } from './theme';
 
 function ThemeSwitch(): ReactNode {
   const { colorScheme, setMode } = useColorScheme();
@@ -35,7 +36,11 @@ export function TopBar(): ReactNode {
         display: 'flex',
         alignItems: 'center',
         gap: { xs: 1, md: 2 },
-        height: 48,
+        position: 'sticky',
+        top: 0,
+        zIndex: 'appBar',
+        flex: 'none',
+        height: TOP_BAR_HEIGHT,
         px: 2,
         bgcolor: 'background.paper',
         borderBottom: 1,
@@ -59,10 +64,12 @@ export function TopBar(): ReactNode {
         variant="body2"
         color="textSecondary"
         noWrap
-        title={info?.user ? 'Who is signed in' : 'The kubeconfig context in use'}
-        sx={{ display: { xs: 'none', md: 'block' }, maxWidth: 260 }}
+        title={
+          info?.user ? 'Who is signed in' : 'Nodedeck reaches the management cluster through this context.'
+        }
+        sx={{ display: { xs: 'none', md: 'block' }, maxWidth: 300 }}
       >
-        {info?.user ?? info?.context}
+        {info && (info.user ?? `Kubeconfig context: ${info.context}`)}
       </Typography>
       {info?.user && (
         <form method="post" action={SIGN_OUT_URL}>

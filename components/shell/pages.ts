@@ -13,6 +13,7 @@ export const PAGE_TITLES: Record<ClusterPage, string> = {
   nodes: 'Nodes',
   pods: 'Pods',
   templates: 'InfraMachineTemplates',
+  capacity: 'Capacity',
   unidentified: 'Unidentified Nodes',
   'node-config': 'Node Configuration',
   placement: 'Placement',

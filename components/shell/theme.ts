@@ -2,6 +2,9 @@ import { createTheme } from '@mui/material/styles';
 
 export const MONOSPACE = 'ui-monospace, SFMono-Regular, Menlo, Consolas, "Liberation Mono", monospace';
 
+/** In pixels. What sticks, sticks below it. */
+export const TOP_BAR_HEIGHT = 48;
+
 export const theme = createTheme({
   cssVariables: { colorSchemeSelector: 'class' },
   colorSchemes: {
@@ -50,6 +53,8 @@ export const theme = createTheme({
     },
     MuiCheckbox: { defaultProps: { size: 'small' } },
     MuiChip: { defaultProps: { size: 'small' } },
+    // A field that gets the focus must not come to lie under the top bar and a table's header.
+    MuiCssBaseline: { styleOverrides: { html: { scrollPaddingTop: 2 * TOP_BAR_HEIGHT } } },
     MuiDialog: { defaultProps: { transitionDuration: 0, fullWidth: true } },
     MuiDialogActions: { styleOverrides: { root: { padding: '12px 24px' } } },
     MuiDialogTitle: { styleOverrides: { root: { fontSize: '1.05rem', fontWeight: 600 } } },

@@ -2,6 +2,7 @@
 
 import Alert from '@mui/material/Alert';
 import Stack from '@mui/material/Stack';
+import { dequal as equal } from 'dequal';
 import type { ReactNode } from 'react';
 import { DraftProvider } from '@/components/schema-form/DraftProvider';
 import { SchemaControl } from '@/components/schema-form/SchemaField';
@@ -70,7 +71,10 @@ export function TemplateForm(props: Props): ReactNode {
           ))}
         <div>
           {hasParameters && (
-            <Section label="All fields" hasError={refusals.some(isFoldedAway)}>
+            <Section
+              label="All fields"
+              hasError={(equal(value, original) ? refusals : errors).some(isFoldedAway)}
+            >
               {allFields}
             </Section>
           )}

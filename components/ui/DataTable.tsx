@@ -13,6 +13,7 @@ import type { ListState } from '@/components/data/listing';
 import { EmptyState } from './EmptyState';
 import { Pager } from './Pager';
 import { QueryError, StateNotice } from './StateNotice';
+import { useFits } from './useFits';
 
 export interface Column<Row> {
   label: string;
@@ -22,6 +23,8 @@ export interface Column<Row> {
   align?: 'right';
   /** For a column of controls, whose heading only screen readers need. */
   labelHidden?: boolean;
+  /** Left out on a narrow screen. */
+  minor?: boolean;
 }
 
 export interface Selection<Row> {
@@ -44,6 +47,8 @@ interface Props<Row> {
   embedded?: boolean;
 }
 
+const ONLY_WIDE = { display: { xs: 'none', lg: 'table-cell' } };
+
 export function selectedRows<Row>(
   { query }: ListState<Row>,
   keys: string[],
@@ -56,7 +61,12 @@ function Heading<Row>({ column, list }: { column: Column<Row>; list: ListState<R
   const { label, sort, align, labelHidden } = column;
   const direction = sort && list.sort?.replace(/^-/, '') === sort && (list.sort === sort ? 'asc' : 'desc');
   return (
-    <TableCell align={align} sortDirection={direction || false} aria-label={labelHidden ? label : undefined}>
+    <TableCell
+      align={align}
+      sortDirection={direction || false}
+      aria-label={labelHidden ? label : undefined}
+      sx={column.minor ? ONLY_WIDE : undefined}
+    >
       {sort ? (
         <TableSortLabel
           active={!!direction}
@@ -86,6 +96,7 @@ function Nothing<Row>({ label, list, empty }: Props<Row>): ReactNode {
 export function DataTable<Row>(props: Props<Row>): ReactNode {
   const { label, list, columns, keyOf, selection, embedded } = props;
   const { data, error } = list.query;
+  const [fits, frame] = useFits();
   const rows = data?.items ?? [];
   const loading = rows.length === 0 && !error && (!data || data.state === 'loading');
   const ticked = selectedRows(list, selection?.keys ?? [], keyOf).map(keyOf);
@@ -108,7 +119,7 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
               </TableCell>
             )}
             {columns.map((column) => (
-              <TableCell key={column.label} align={column.align}>
+              <TableCell key={column.label} align={column.align} sx={column.minor ? ONLY_WIDE : undefined}>
                 {column.cell(row) ?? '–'}
               </TableCell>
             ))}
@@ -133,14 +144,18 @@ export function DataTable<Row>(props: Props<Row>): ReactNode {
       <Paper
         variant="outlined"
         square={embedded}
-        // A frame that scrolls would take the sticky header along, so only narrow screens get one.
-        sx={{ overflowX: { xs: 'auto', xl: 'clip' }, ...(embedded && { borderWidth: '1px 0 0' }) }}
+        ref={frame}
+        // A frame that scrolls would take the sticky header along, so only a table that is too wide gets one.
+        sx={{ overflowX: fits ? 'clip' : 'auto', ...(embedded && { borderWidth: '1px 0 0' }) }}
       >
         <Table
           stickyHeader
           aria-label={label}
           aria-busy={loading}
-          sx={{ '& tbody tr:last-child td': { border: 0 } }}
+          sx={{
+            '& tbody tr:last-child td': { border: 0 },
+            '& thead th': { top: fits ? 'var(--sticky-top, 0)' : 0 },
+          }}
         >
           <TableHead>
             <TableRow>

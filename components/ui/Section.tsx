@@ -73,3 +73,10 @@ export function FactTable({ label, headings, rows }: TableProps): ReactNode {
     </Paper>
   );
 }
+
+/** For sections that stand side by side on a wide screen. */
+export const TWO_COLUMNS = {
+  display: 'grid',
+  gap: 2,
+  gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: 'repeat(2, minmax(0, 1fr))' },
+};

@@ -31,6 +31,7 @@ export function describeReview({ findings, ...data }: ReviewData): Review {
     consents: consents.map((consent) => ({ ...consent, message: describeConsent(consent) })),
     options: options.map((option) => ({ ...option, label: describeOption(option) })),
     foresight: describeForesight(foresight),
+    picture: foresight.picture,
     dryRun: describeDryRun(dryRun),
   };
 }

@@ -1,5 +1,6 @@
 /** A review as data, which a program can store and compare, and the same review with its sentences. */
 import type { GroupEffect } from '@/lib/foresight/machines/machines';
+import type { Picture } from '@/lib/foresight/picture';
 import type { Foresight } from '@/lib/foresight/prediction';
 import type { ForesightText } from '@/lib/foresight/wording';
 import type { Consent } from '@/lib/plan/consent';
@@ -65,6 +66,7 @@ export interface Review extends ReviewBase {
   consents: Worded<Consent>[];
   options: (Option<Change> & { label: string })[];
   foresight: ForesightText;
+  picture?: Picture;
   dryRun: DryRunText;
 }
 

@@ -9,6 +9,7 @@ export type ClusterPage =
   | 'nodes'
   | 'pods'
   | 'templates'
+  | 'capacity'
   | 'unidentified'
   | 'resources'
   | 'placement'
@@ -23,8 +24,6 @@ export function buildUrl(segments: string[], query: Query = {}): string {
 
 const clusterSegments = ({ namespace, name }: ClusterRef): string[] => ['clusters', namespace, name];
 
-export const groupAnchor = (group: string): string => `group-${group}`;
-
 export const pageUrl = {
   clusters: (): string => buildUrl(['clusters']),
   fleet: (): string => buildUrl(['fleet']),
@@ -34,9 +33,8 @@ export const pageUrl = {
   home: (cluster: ClusterRef): string => pageUrl.cluster(cluster, isLocal(cluster) ? 'nodes' : 'groups'),
   cluster: (cluster: ClusterRef, page: ClusterPage, query?: Query): string =>
     buildUrl([...clusterSegments(cluster), page], query),
-  /** The group's card, opened. */
-  group: (cluster: ClusterRef, group: string): string =>
-    `${pageUrl.cluster(cluster, 'groups', { open: group })}#${groupAnchor(group)}`,
+  group: (cluster: ClusterRef, group: string, query?: Query): string =>
+    buildUrl([...clusterSegments(cluster), 'groups', group], query),
   node: (cluster: ClusterRef, node: string): string => buildUrl([...clusterSegments(cluster), 'nodes', node]),
 };
 

@@ -54,5 +54,6 @@ export function* foresee(
     severity: worst?.severity ?? (movesNodes ? 'info' : 'good'),
     predictions: [...ranked, ...machines, ...peak.predictions],
     unchecked,
+    ...(pods?.picture && { picture: pods.picture }),
   };
 }

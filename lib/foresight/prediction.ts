@@ -2,6 +2,7 @@
 import type { Entry, Severity, Statement } from '@/lib/plan/finding';
 import type { Subject } from '@/lib/plan/subject';
 import type { ContextKinds, HeadlineKinds, PredictionKinds, UncheckedKinds } from './kinds';
+import type { Picture } from './picture';
 
 /** A prediction never keeps a change from being applied. */
 export type PredictionSeverity = Exclude<Severity, 'blocker'>;
@@ -25,10 +26,12 @@ export interface Foresight {
   predictions: Prediction[];
   /** Each is among the predictions too. */
   unchecked: NotChecked[];
+  /** Only where pods move. */
+  picture?: Picture;
 }
 
 /** What one part of foresight has found. */
-export type PartialForesight = Pick<Foresight, 'predictions' | 'unchecked'>;
+export type PartialForesight = Pick<Foresight, 'predictions' | 'unchecked' | 'picture'>;
 
 export function predict<Kind extends PredictionKind>(
   kind: Kind,

@@ -42,7 +42,9 @@ export function providerOf({ group, kind }: GroupKind): Provider | undefined {
 }
 
 export function providerName(kind: string): string {
-  return byKind(kind)?.name ?? (kind.replace(KIND_SUFFIX, '') || kind);
+  const stem = kind.replace(KIND_SUFFIX, '');
+  // In VCluster, the word Cluster is a part of the name.
+  return byKind(kind)?.name ?? (stem.length > 1 ? stem : kind.replace(/Template$/, ''));
 }
 
 /** The longest name for a new template. It always fits a label value, where some providers copy it. */

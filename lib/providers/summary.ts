@@ -9,6 +9,7 @@ import {
   type Fields,
   type Path,
 } from '@/lib/base/path';
+import { plainValue } from '@/lib/base/plain-value';
 import { formatBytes, parseQuantity } from '@/lib/kube/quantity';
 import type { Parameter, Provider } from './provider';
 import { providerOf } from './registry';
@@ -114,11 +115,10 @@ export function describeSize({ sizeName, cpus, memoryBytes, gpus }: MachineSize)
 function describeValue(value: unknown, { storedAs, unit, control }: Partial<Parameter>): string {
   if (control === 'presence' && !(isFields(value) && Object.keys(value).length > 0))
     return value ? 'on' : 'off';
-  if (value === undefined) return 'not set';
   const bytes = storedAs && sizeInBytes(value, storedAs);
   if (bytes) return formatBytes(bytes);
   if (typeof value === 'number' && unit) return `${value} ${unit}`;
-  return typeof value === 'string' && value !== '' ? value : JSON.stringify(value);
+  return plainValue(value);
 }
 
 /** One field of a template's spec in the words of the form, for a review. */

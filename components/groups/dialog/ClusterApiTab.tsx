@@ -1,10 +1,15 @@
 import Alert from '@mui/material/Alert';
-import type { ReactNode } from 'react';
+import Stack from '@mui/material/Stack';
+import type { ComponentProps, ReactNode } from 'react';
+import { useFormState } from 'react-hook-form';
 import { FamilyFields } from '@/components/groups/family/FamilyFields';
 import { InheritanceMarks } from '@/components/groups/family/InheritanceMarks';
+import { Disclosure } from '@/components/ui/Disclosure';
 import { CodeControl, FieldSection, RadioControl, TextControl } from '@/components/ui/fields';
 import { EntriesControl } from '@/components/ui/RowsControl';
-import { DELETE_ORDERS } from '@/lib/capi/settings/values';
+import { Status } from '@/components/ui/Status';
+import { DELETE_ORDERS, type SettingName } from '@/lib/capi/settings/values';
+import type { FormValues } from '@/lib/features/groups/form-values';
 import { useGroupDraft } from './context';
 import { ControlPlaneScaling, WorkerScaling } from './ScalingFields';
 import { SettingField } from './SettingField';
@@ -23,6 +28,51 @@ const DELETE_ORDER_OPTIONS = [
   ...DELETE_ORDERS.map((value) => ({ value })),
 ];
 
+/** Rare settings. They unfold by themselves when one of them has an error. */
+function Folded({
+  label,
+  fields,
+  children,
+}: {
+  label: string;
+  fields: SettingName[];
+  children?: ReactNode;
+}): ReactNode {
+  const { errors } = useFormState<FormValues>();
+  const hasError = fields.some((name) => name in errors);
+  return (
+    <Disclosure
+      label={label}
+      demandsAttention={hasError}
+      aside={(open) => hasError && !open && <Status tone="error">Has an error</Status>}
+    >
+      <Stack spacing={2.5}>{children}</Stack>
+    </Disclosure>
+  );
+}
+
+function FoldedFields({
+  label,
+  fields,
+}: {
+  label: string;
+  fields: ComponentProps<typeof SettingField>['name'][];
+}): ReactNode {
+  return (
+    <Folded label={label} fields={fields}>
+      <FieldSection>
+        {fields.map((name) => (
+          <SettingField
+            key={name}
+            name={name}
+            options={name === 'deleteOrder' ? DELETE_ORDER_OPTIONS : undefined}
+          />
+        ))}
+      </FieldSection>
+    </Folded>
+  );
+}
+
 function WorkerRollout(): ReactNode {
   const { form, reading } = useGroupDraft();
   return (
@@ -39,10 +89,6 @@ function WorkerRollout(): ReactNode {
           <SettingField name="maxUnavailable" />
         </>
       )}
-      <SettingField name="minReadySeconds" />
-      <SettingField name="progressDeadlineSeconds" />
-      <SettingField name="revisionHistoryLimit" />
-      <SettingField name="deleteOrder" options={DELETE_ORDER_OPTIONS} />
     </FieldSection>
   );
 }
@@ -50,28 +96,26 @@ function WorkerRollout(): ReactNode {
 function ControlPlaneRollout(): ReactNode {
   const { strategy } = useGroupDraft().form.values;
   return (
-    <>
-      <FieldSection title={`Strategy: ${strategy ?? 'RollingUpdate'}`}>
-        <SettingField
-          name="maxSurge"
-          help="1 adds a machine first, 0 removes one first. A percentage must come to one of them. Default 1."
-        />
-      </FieldSection>
-      <FieldSection title="Remediation">
-        <SettingField name="maxRetry" />
-        <SettingField name="retryPeriod" />
-        <SettingField name="minHealthyPeriod" />
-      </FieldSection>
-    </>
+    <FieldSection title={`Strategy: ${strategy ?? 'RollingUpdate'}`}>
+      <SettingField
+        name="maxSurge"
+        help="1 adds a machine first, 0 removes one first. A percentage must come to one of them. Default 1."
+      />
+    </FieldSection>
   );
 }
 
-function NodeFields(): ReactNode {
-  const { unsupported, controlPlane, failureDomains } = useGroupDraft().form;
+function ZoneField(): ReactNode {
+  const { failureDomains } = useGroupDraft().form;
   const domains =
     failureDomains.length > 0
       ? [{ value: '', label: 'Any' }, ...failureDomains.map((value) => ({ value }))]
       : undefined;
+  return <SettingField name="failureDomain" options={domains} />;
+}
+
+function LabelFields(): ReactNode {
+  const { unsupported } = useGroupDraft().form;
   return (
     <>
       <FieldSection title="Nodes">
@@ -82,7 +126,6 @@ function NodeFields(): ReactNode {
           help="Each becomes the label node-role.kubernetes.io/…, in place."
           obstacle={unsupported.roles}
         />
-        {!controlPlane && <SettingField name="failureDomain" options={domains} />}
       </FieldSection>
       <EntriesControl
         name="nodeLabels"
@@ -91,22 +134,47 @@ function NodeFields(): ReactNode {
         obstacle={unsupported.nodeLabels}
         help="Keys under node.cluster.x-k8s.io/ or node-restriction.kubernetes.io/ change in place. Others take a rollout."
       />
-      <EntriesControl
-        name="nodeAnnotations"
-        label="Node annotations"
-        noun="annotation"
-        obstacle={unsupported.nodeAnnotations}
-        help="Keys under node.cluster.x-k8s.io/ change in place. Others take a rollout."
-      />
-      {!controlPlane && (
-        <CodeControl
-          name="startupScript"
-          label="Start-up script"
-          obstacle={unsupported.startupScript}
-          help="Runs as root, once, before a machine joins. A change replaces the machines."
+    </>
+  );
+}
+
+function RareFields(): ReactNode {
+  const { unsupported, controlPlane } = useGroupDraft().form;
+  return (
+    <div>
+      {controlPlane ? (
+        <FoldedFields label="Remediation" fields={['maxRetry', 'retryPeriod', 'minHealthyPeriod']} />
+      ) : (
+        <FoldedFields
+          label="More about rollouts"
+          fields={['minReadySeconds', 'progressDeadlineSeconds', 'revisionHistoryLimit', 'deleteOrder']}
         />
       )}
-    </>
+      <FoldedFields
+        label="When a machine is removed"
+        fields={['nodeDrainTimeout', 'nodeVolumeDetachTimeout', 'nodeDeletionTimeout']}
+      />
+      <Folded
+        label={controlPlane ? 'Annotations' : 'Annotations and a script'}
+        fields={['nodeAnnotations', 'startupScript']}
+      >
+        <EntriesControl
+          name="nodeAnnotations"
+          label="Node annotations"
+          noun="annotation"
+          obstacle={unsupported.nodeAnnotations}
+          help="Keys under node.cluster.x-k8s.io/ change in place. Others take a rollout."
+        />
+        {!controlPlane && (
+          <CodeControl
+            name="startupScript"
+            label="Start-up script"
+            obstacle={unsupported.startupScript}
+            help="Runs as root, once, before a machine joins. A change replaces the machines."
+          />
+        )}
+      </Folded>
+    </div>
   );
 }
 
@@ -137,16 +205,12 @@ export function ClusterApiTab(): ReactNode {
   }
   return (
     <InheritanceMarks>
-      {!controlPlane && <FamilyFields />}
       {scaling}
+      <VersionFields zone={!controlPlane && <ZoneField />} />
       {controlPlane ? <ControlPlaneRollout /> : <WorkerRollout />}
-      <FieldSection title="When a machine is removed">
-        <SettingField name="nodeDrainTimeout" />
-        <SettingField name="nodeVolumeDetachTimeout" />
-        <SettingField name="nodeDeletionTimeout" />
-      </FieldSection>
-      <VersionFields />
-      <NodeFields />
+      <LabelFields />
+      {!controlPlane && <FamilyFields />}
+      <RareFields />
     </InheritanceMarks>
   );
 }

@@ -52,7 +52,7 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
           <TextField
             {...props}
             size="small"
-            label={`VM template for ${version}`}
+            label={`Image for ${version}`}
             helperText="It goes in the same rollout as the version."
           />
         )}
@@ -69,7 +69,7 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
             )
           }
         >
-          {mismatch ? describeTemplateWarning(mismatch) : `There is a VM template for ${version}.`}
+          {mismatch ? describeTemplateWarning(mismatch) : `There is an image for ${version}.`}
         </Alert>
       )}
     </>
@@ -81,14 +81,15 @@ function versionHelp({ topology, hosted }: GroupForm): string | undefined {
   return hosted ? 'The provider upgrades the control plane.' : undefined;
 }
 
-export function VersionFields(): ReactNode {
+export function VersionFields({ zone }: { zone?: ReactNode }): ReactNode {
   const { form, reading } = useGroupDraft();
   const version = reading.changed.includes('version') && reading.settings.version;
   const place = imagePlace(form);
   return (
-    <FieldSection title="Upgrade">
+    <FieldSection title={zone ? 'Version and zone' : 'Version'}>
       <SettingField name="version" help={versionHelp(form)} />
       {version && place && <MatchingImage place={place} version={version} />}
+      {zone}
     </FieldSection>
   );
 }

@@ -63,7 +63,7 @@ export function FamilyFields(): ReactNode {
           name="os"
           label="Operating system"
           options={OPERATING_SYSTEMS.map((value) => ({ value }))}
-          help="Choose the system that the VM template has."
+          help="Choose the system that the image has."
           obstacle={unsupported.os}
         />
         <Box sx={{ gridColumn: { sm: 'span 2' }, '& p': { mt: 0 } }}>

@@ -5,10 +5,9 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Skeleton from '@mui/material/Skeleton';
 import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useLive } from '@/components/data/api';
+import { RequestRefused, useLive } from '@/components/data/api';
 import { useCluster } from '@/components/data/cluster';
 import { NEW_HISTORY_ENTRY } from '@/components/data/dialog-params';
 import { MachineDiagnoses } from '@/components/diagnosis/MachineDiagnoses';
@@ -18,27 +17,21 @@ import { MaintenanceDialogSlot } from '@/components/nodes/MaintenanceDialogSlot'
 import { NodeState } from '@/components/nodes/NodeState';
 import { PodTable } from '@/components/pods/PodTable';
 import { Age } from '@/components/ui/Age';
-import { PageLink } from '@/components/ui/PageLink';
+import { Breadcrumb } from '@/components/ui/Breadcrumb';
 import { QueryError, StateNotice } from '@/components/ui/StateNotice';
 import { clusterUrl } from '@/lib/api/route-url';
 import { isLocal } from '@/lib/kube/cluster-ref';
-import { pageUrl } from '@/lib/api/urls';
 import type { NodeDetail } from '@/lib/features/nodes/detail';
 import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { Conditions, MachineConditions } from './Conditions';
 import { DrainPanel } from './DrainPanel';
 import { Metadata } from './Metadata';
+import { NodeGone } from './NodeGone';
 import { NodeYaml } from './NodeYaml';
 import { Overview } from './Overview';
 import { Resources } from './Resources';
 import { Volumes } from './Volumes';
-import { Section } from '@/components/ui/Section';
-
-const TWO_COLUMNS = {
-  display: 'grid',
-  gap: 2,
-  gridTemplateColumns: { xs: 'minmax(0, 1fr)', lg: 'repeat(2, minmax(0, 1fr))' },
-};
+import { Section, TWO_COLUMNS } from '@/components/ui/Section';
 
 function Body({ row, detail }: { row: NodeItem; detail: NodeDetail }): ReactNode {
   const { node, machine, origins } = detail;
@@ -49,6 +42,12 @@ function Body({ row, detail }: { row: NodeItem; detail: NodeDetail }): ReactNode
         <Alert severity="warning" sx={{ overflowWrap: 'anywhere' }}>
           In maintenance for <Age since={maintenance.since} />, started by {maintenance.by}:{' '}
           {maintenance.reason}
+          {!row.cordoned && (
+            <div>
+              Somebody has uncordoned the node since, so it takes pods again. End the maintenance, or cordon
+              it.
+            </div>
+          )}
         </Alert>
       )}
       {machine && <MachineDiagnoses machine={machine.name} />}
@@ -94,20 +93,16 @@ export function NodePage({ name }: { name: string }): ReactNode {
   const cluster = useCluster();
   const [dialog, setDialog] = useQueryState('dialog');
   const query = useLive(clusterUrl(cluster, 'nodes/:node', { node: name }));
-  const { data } = query;
+  const isGone = query.error instanceof RequestRefused;
+  const data = isGone ? undefined : query.data;
   const row = data?.row;
   const loading =
     !query.error && (!data || Object.values(data.sources).some(({ state }) => state === 'loading'));
   return (
     <>
-      <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'baseline', columnGap: 1.5 }}>
-        <PageLink href={pageUrl.cluster(cluster, 'nodes')}>Nodes</PageLink>
-        <span aria-hidden>/</span>
-        <Typography variant="h1" sx={{ overflowWrap: 'anywhere' }}>
-          {row?.name ?? name}
-        </Typography>
+      <Breadcrumb list="nodes" title={row?.name ?? name}>
         {row && <NodeState row={{ ...row, drain: null, maintenance: null }} />}
-      </Box>
+      </Breadcrumb>
       {row && (
         <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: -0.5 }}>
           <NodeButtons rows={[row]} />
@@ -118,7 +113,7 @@ export function NodePage({ name }: { name: string }): ReactNode {
           )}
         </Box>
       )}
-      <QueryError query={query} />
+      {isGone ? <NodeGone name={name} last={query.data} /> : <QueryError query={query} />}
       <StateNotice subject="Nodes" freshness={data?.sources.nodes} />
       {!isLocal(cluster) && <StateNotice subject="Machines" freshness={data?.sources.machines} />}
       {row ? <Body row={row} detail={data} /> : loading && <Skeleton variant="rounded" height={360} />}

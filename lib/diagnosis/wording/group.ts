@@ -17,7 +17,7 @@ const CHECK_MEANINGS = new Map([
 
 function stepPastCheck(check: string): string {
   if (isVersionSkew(check))
-    return "Give the group the control plane's version, with the matching VM template, in Group Configuration.";
+    return "Give the group the control plane's version, with the matching image, in Group Configuration.";
   return check === 'ControlPlaneIsStable' || check === 'ControlPlaneVersionSkew'
     ? 'Wait for the control plane. If it does not move, see why on its own card.'
     : 'Remove what the check names. Cluster API then goes on by itself.';

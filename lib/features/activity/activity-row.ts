@@ -1,20 +1,22 @@
 /** A cluster's recent changes, beside what Cluster API has reported. */
-import { sortBy, uniq } from 'es-toolkit';
+import { sortBy, uniqBy } from 'es-toolkit';
 import { CORE_GROUP, LABEL } from '@/lib/capi/api';
-import { CHANGE_LABEL, messageWithoutUser, USER_ANNOTATION, type ChangeStage } from './change-event';
+import { CHANGE_LABEL, USER_ANNOTATION, type ChangeStage } from './change-event';
+import { describeChangeEvent } from './sentences';
 import { toEvent, type KubeEvent } from '@/lib/kube/event';
 import { inDomain } from '@/lib/kube/names';
-import type { KubeObject } from '@/lib/kube/object';
+import { splitApiVersion, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { stringAt } from '@/lib/base/path';
 import type { Listing } from '@/lib/kube/listing';
 
 export interface ActivityRow extends KubeEvent {
   /** Who made the change; null for an event of Cluster API. */
   user: string | null;
-  /** The message, without the user's name. */
+  /** The message, in sentences. */
   summary: string;
   /** As "Kind name". */
   objects: string[];
+  refs: ObjectRef[];
 }
 
 export interface ActivityListing extends Listing<ActivityRow> {
@@ -46,12 +48,32 @@ export function toActivity(events: KubeObject[]): ActivityRow[] {
   for (const event of inOrderOfOutcome(events)) {
     const { labels, annotations, uid = '' } = event.metadata;
     const id = labels?.[CHANGE_LABEL] ?? uid;
-    const object = ['kind', 'name'].map((field) => stringAt(event, ['involvedObject', field])).join(' ');
-    const objects = uniq([...(rows.get(id)?.objects ?? []), object]);
+    const involved = (field: string): string => stringAt(event, ['involvedObject', field]) ?? '';
+    const ref = {
+      ...splitApiVersion(involved('apiVersion')),
+      kind: involved('kind'),
+      name: involved('name'),
+      namespace: involved('namespace') || undefined,
+    };
+    const refs = uniqBy([...(rows.get(id)?.refs ?? []), ref], ({ kind, name }) => `${kind} ${name}`);
     const user = annotations?.[USER_ANNOTATION] ?? null;
     const row = toEvent(event);
-    const summary = user ? messageWithoutUser(row.message, user) : row.message;
-    rows.set(id, { ...row, uid: id, user, summary, objects });
+    const summary = user
+      ? describeChangeEvent(
+          row.message,
+          row.reason,
+          user,
+          refs.map(({ name }) => name),
+        )
+      : row.message;
+    rows.set(id, {
+      ...row,
+      uid: id,
+      user,
+      summary,
+      objects: refs.map(({ kind, name }) => `${kind} ${name}`),
+      refs,
+    });
   }
   return [...rows.values()];
 }

@@ -30,18 +30,13 @@ export interface AppliedChange {
 /** An Event's `reason`. Where a change has only the first, Nodedeck ended before it could record the outcome. */
 export type ChangeStage = 'ChangeStarted' | 'NotChanged' | 'Changed';
 
-const LEADS: Record<ChangeStage, string> = {
+export const LEADS: Record<ChangeStage, string> = {
   ChangeStarted: 'Started: ',
   NotChanged: 'Not applied: ',
   Changed: '',
 };
 
-const byline = (user: string): string => `, by ${user}`;
-
-/** A stored Event has the change's title only in its message, where the user's name follows it. */
-export function messageWithoutUser(message: string, user: string): string {
-  return message.replace(byline(user), '');
-}
+export const byline = (user: string): string => `, by ${user}`;
 
 function messageOf({ user, title, fields, reason, values = [] }: AppliedChange): string {
   const labels = nameList(uniq(fields.map(({ label }) => label)), 8);

@@ -160,7 +160,8 @@ test.runIf(process.env.NODEDECK_PARITY)(
 
     const running = stored.filter(({ kind }) => kind === 'Pod');
     const lost = islands.flatMap((island) => island.lost);
-    const taints = [{ key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' }];
+    // The node controller would take its own taint off a node that says it is Ready.
+    const taints = [{ key: 'example.com/unreachable', effect: 'NoSchedule' }];
     for (const name of lost) await api.patch('v1', 'Node', name, { spec: { taints } });
     for (const each of running.filter(({ spec }) => lost.includes(spec.nodeName))) await remove(each);
     const ran = new Set(running.map(idOf));

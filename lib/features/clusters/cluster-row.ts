@@ -1,7 +1,9 @@
-import { partition, sumBy } from 'es-toolkit';
+import { partition, sumBy, uniq } from 'es-toolkit';
+import { compareNames } from '@/lib/base/text';
 import { classRefOf, referenceAt } from '@/lib/capi/api';
 import type { Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
+import type { Stall } from '@/lib/diagnosis/stalls';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { providerName } from '@/lib/providers';
 import { toManagedGroupRow } from '@/lib/features/groups/fleet-row';
@@ -22,6 +24,8 @@ export interface ClusterRow {
   provider: string | null;
   clusterClass: string | null;
   version: string | null;
+  /** All that its groups ask for or its machines run, the oldest first. */
+  versions: string[];
   controlPlane: ReadyCount;
   workers: ReadyCount;
   statuses: (ClusterStatus & { message: string })[];
@@ -41,6 +45,7 @@ export function toClusterRow(
   objects: KubeObject[],
   machines: Machine[] | undefined,
   now: number,
+  stalls: ReadonlyMap<Group, Stall> = new Map(),
 ): ClusterRow {
   const rows = groups.map((group) => toManagedGroupRow({ group, objects }, machines, now));
   const total = (part: GroupRow[]): ReadyCount => ({
@@ -49,7 +54,8 @@ export function toClusterRow(
   });
   const controlPlane = rows.find(({ role }) => role === 'control-plane');
   const infrastructure = referenceAt(cluster, ['spec', 'infrastructureRef']);
-  const statuses = Array.from(statusesOf(cluster, rows, machines ?? []), (status) => ({
+  const stalled = [...stalls].map(([{ name }, stall]) => ({ group: name, ...stall }));
+  const statuses = Array.from(statusesOf(cluster, rows, machines ?? [], stalled), (status) => ({
     ...status,
     message: describeClusterStatus(status),
   }));
@@ -61,6 +67,7 @@ export function toClusterRow(
     provider: infrastructure ? providerName(infrastructure.kind) : null,
     clusterClass: classRefOf(cluster)?.name ?? null,
     version: controlPlane?.version ?? null,
+    versions: uniq([...rows, ...(machines ?? [])].flatMap(({ version }) => version ?? [])).sort(compareNames),
     controlPlane: controlPlane ? total([controlPlane]) : { ready: null, desired: null },
     workers: total(rows.filter((row) => row !== controlPlane)),
     statuses,

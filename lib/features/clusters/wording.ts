@@ -33,6 +33,12 @@ export function describeClusterStatus({ kind, params }: ClusterStatus): string {
   switch (kind) {
     case 'unreachable':
       return 'Cluster API cannot reach it';
+    case 'no-control-plane':
+      return 'It has no control plane';
+    case 'control-plane-down':
+      return 'No member of the control plane is Ready';
+    case 'group-stalled':
+      return `${params.group} is stalled: ${params.summary}`;
     case 'nodes-not-ready':
       return `${count(params.nodes, 'node')} not Ready`;
     case 'group-notice':

@@ -2,7 +2,7 @@
 import { dequal as equal } from 'dequal';
 import { mapValues } from 'es-toolkit';
 import { formatPath, isFields, type Path } from '@/lib/base/path';
-import { NOT_SET } from '@/lib/capi/settings/descriptors/common';
+import { plainValue } from '@/lib/base/plain-value';
 import { SETTING_NAMES, SETTINGS, type GroupSettings, type SettingName } from '@/lib/capi/settings/values';
 import type { GroupKind } from '@/lib/kube/object';
 import { differences } from '@/lib/base/differences';
@@ -17,14 +17,8 @@ interface ShownValue {
   text: string;
 }
 
-function showAsItIs(value: unknown): string {
-  if (value === undefined || value === null) return NOT_SET;
-  if (value === '') return '(empty)';
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
 function showValue<Name extends SettingName>(name: Name, value: GroupSettings[Name]): string {
-  const { show = showAsItIs, default: assumed } = SETTINGS[name];
+  const { show = plainValue, default: assumed } = SETTINGS[name];
   return value === null && assumed !== undefined ? `${show(assumed)} (default)` : show(value);
 }
 
@@ -32,7 +26,7 @@ function showValue<Name extends SettingName>(name: Name, value: GroupSettings[Na
 function showEntry(name: SettingName, path: Path, value: unknown, templateKind?: GroupKind): ShownValue {
   const setting = SETTINGS[name];
   const own = templateKind && setting.showEntry?.(templateKind, path, value);
-  return own ?? { label: `${setting.label} ${formatPath(path)}`, text: showAsItIs(value) };
+  return own ?? { label: `${setting.label} ${formatPath(path)}`, text: plainValue(value) };
 }
 
 export function describeSetting<Name extends SettingName>(

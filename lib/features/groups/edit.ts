@@ -13,7 +13,13 @@ import type { Draft } from '@/lib/kube/draft';
 import { refOf, sameObject, type KubeObject } from '@/lib/kube/object';
 import { withValue } from '@/lib/base/path';
 import { schemaAt } from '@/lib/kube/schema';
-import { checkTemplateSpec, imageWarnings, summariseTemplate, templateWarnings } from '@/lib/providers';
+import {
+  checkTemplateSpec,
+  describeTemplateField,
+  imageWarnings,
+  summariseTemplate,
+  templateWarnings,
+} from '@/lib/providers';
 import { addConsequences, type ClusterTraits } from './consequences';
 import { keepCapacityTrue, needsCapacity, sizeFactsOf } from './from-zero';
 import { changedSettings, checkEdit } from './rules';
@@ -74,8 +80,11 @@ export function checkMachines(
   const schema = schemaAt(snapshot.schemas[kind.kind], TEMPLATE_SPEC);
   if (schema && judged.includes('template')) {
     const problems = checkTemplateSpec(kind, after.template, schema);
-    for (const { message, path } of problems)
-      plan.findings.push(blocker('invalid', subjects, { problem: message }, { field: 'template', path }));
+    for (const { message, path } of problems) {
+      const problem =
+        path.length > 0 ? `${describeTemplateField(kind, path, undefined).label}: ${message}` : message;
+      plan.findings.push(blocker('invalid', subjects, { problem }, { field: 'template', path }));
+    }
     for (const each of templateWarnings(kind, after.template))
       plan.findings.push(warning(each.kind, subjects, each.params));
   }

@@ -21,6 +21,7 @@ import type { GroupSettings } from '@/lib/capi/settings/values';
 import { oncePer } from '@/lib/base/collections';
 import { familyStandingOf, type FamilyStanding } from './family/standing';
 import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
+import { zoneOf } from '@/lib/kube/node';
 import type { KubeObject } from '@/lib/kube/object';
 import { stringAt } from '@/lib/base/path';
 import { formatTaint } from '@/lib/kube/taints';
@@ -65,6 +66,8 @@ export interface GroupRow extends FamilyStanding {
   version: string | null;
   size: string | null;
   image: string | null;
+  /** Those that its machines are in. */
+  zones: string[];
   autoscaling: GroupSettings['autoscaling'];
   /** As `key=value:Effect`. */
   taints: string[];
@@ -105,6 +108,7 @@ function toHealthRow(object: KubeObject, group: Group): HealthRow {
 
 type CountedField =
   | 'size'
+  | 'zones'
   | 'nodes'
   | 'ready'
   | 'machines'
@@ -166,6 +170,9 @@ export function toGroupRow(scope: Scope, cluster: MachinesAndNodes, now: number)
   return {
     ...settingsPart,
     size: describeSize(machineSize(scope, members)) ?? null,
+    zones: uniq(
+      members.flatMap(({ node, machine }) => zoneOf(node?.labels) ?? machine?.failureDomain ?? []),
+    ).sort(),
     nodes: hosted ? 0 : nodesKnown ? nodes.length : null,
     ready: hosted ? 0 : nodesKnown ? nodes.filter(({ ready }) => ready).length : null,
     machines: cluster.machines ? machines.length : null,

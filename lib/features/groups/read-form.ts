@@ -13,6 +13,7 @@ import {
   type SettingName,
 } from '@/lib/capi/settings/values';
 import type { FormPlace } from '@/lib/plan/finding';
+import { checkTemplateSpec } from '@/lib/providers';
 import { sizeCodec } from '@/lib/providers/size';
 import { toFormValues, type FormValues } from './form-values';
 import type { GroupForm } from './form-view';
@@ -92,7 +93,7 @@ export function formPathOf({ field, path = [] }: FormPlace): Path | undefined {
 
 export function readForm(
   values: FormValues,
-  form: Pick<GroupForm, 'values' | 'size' | 'controlPlane' | 'hostsEtcd'>,
+  form: Pick<GroupForm, 'values' | 'size' | 'controlPlane' | 'hostsEtcd' | 'template'>,
 ): FormReading {
   const parser = new FormParser();
   const before = form.values;
@@ -107,6 +108,10 @@ export function readForm(
   if (values.unstorable.some(Boolean))
     parser.complain(['template'], 'A field holds text that cannot be stored. Correct it first.');
 
+  if (form.template && !equal(settings.template, before.template)) {
+    const [problem] = checkTemplateSpec(form.template.ref, settings.template, form.template.schema);
+    if (problem) parser.complain(['template'], problem.message);
+  }
   if (values.unreadableJson) parser.complain(['unreadableJson'], values.unreadableJson);
 
   const unreadable = parser.problems.map(({ path }) => path[0]);

@@ -6,6 +6,7 @@ import { type Merged } from '@/lib/plan/merge';
 import type { Conflict } from '@/lib/plan/plan';
 import type { FieldChange } from '@/lib/plan/proposal';
 import { formatPath } from '@/lib/base/path';
+import { plainValue } from '@/lib/base/plain-value';
 import { describeKubelet } from './kubelet-describe';
 import { count } from '@/lib/base/text';
 import { changedEntries } from '@/lib/base/collections';
@@ -13,8 +14,6 @@ import { changedEntries } from '@/lib/base/collections';
 const NOT_SET = 'not set';
 
 const lines = (text: string): string => (text ? count(text.trimEnd().split('\n').length, 'line') : NOT_SET);
-const plain = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value) ?? NOT_SET);
 
 function fileText({ content, permissions, owner }: NodeFile): string {
   return [content === null ? 'kept elsewhere' : lines(content), permissions, owner]
@@ -47,14 +46,14 @@ function entries<Value>(
 export function describeNodeConfig(before: NodeConfig, after: NodeConfig): FieldChange[] {
   return [
     ...describeKubelet({ before: before.kubelet, after: after.kubelet, platform: 'kubeadm' }),
-    ...entries('Kubelet flag', before.kubeletFlags, after.kubeletFlags, plain),
+    ...entries('Kubelet flag', before.kubeletFlags, after.kubeletFlags, plainValue),
     ...entries('File', before.files, after.files, fileText),
     ...change('Start-up script', before.startupScript, after.startupScript, lines),
     ...change('Start-up script after join', before.afterJoinScript, after.afterJoinScript, lines),
     ...change('NTP servers', before.ntpServers, after.ntpServers, (servers) => servers.join(', ') || NOT_SET),
     ...entries('SSH keys of', before.sshKeys, after.sshKeys, (keys) => count(keys.length, 'key')),
     ...differences(before.bootstrap, after.bootstrap).flatMap((each) =>
-      change(formatPath(each.path), each.before, each.after, plain),
+      change(formatPath(each.path), each.before, each.after, plainValue),
     ),
   ];
 }
@@ -65,8 +64,8 @@ export function describeConflicts(
 ): Conflict[] {
   return conflicts.map(({ path, opened, mine, theirs }) => ({
     label: formatPath(part && part !== 'kubelet' ? [part, ...path] : path),
-    opened: plain(opened),
-    theirs: plain(theirs),
-    mine: plain(mine),
+    opened: plainValue(opened),
+    theirs: plainValue(theirs),
+    mine: plainValue(mine),
   }));
 }

@@ -4,6 +4,7 @@ import type { KubeletShift } from '@/lib/capi/kubelet/allocatable';
 import { defaultOf, fieldAt } from '@/lib/capi/kubelet/fields';
 import { formatAmount } from '@/lib/kube/quantity';
 import type { Resources } from '@/lib/kube/requests';
+import { plainValue } from '@/lib/base/plain-value';
 import { differences } from '@/lib/base/differences';
 import type { FieldChange } from '@/lib/plan/proposal';
 import { KUBELET_RESOURCES, type KubeletResource } from './kinds';
@@ -23,7 +24,7 @@ export function describeKubelet({ before, after, platform }: KubeletShift): Fiel
   const text = (config: Fields, path: Path, value: unknown): string => {
     const field = fieldAt(path);
     if (value === undefined) return field ? `${defaultOf(field, config, platform)} (default)` : 'not set';
-    return typeof value === 'string' ? value : JSON.stringify(value);
+    return plainValue(value);
   };
   return differences(before, after).map(({ path, before: old, after: next }) => ({
     label: fieldAt(path)?.label ?? formatPath(path),

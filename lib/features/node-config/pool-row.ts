@@ -165,15 +165,17 @@ export function groupPool(scope: Scope, members: Member[] | undefined, now: numb
   const behind = nodes.filter(({ current }) => current !== target).length;
   const degraded = nodes.filter(({ state }) => state === 'degraded');
   const activity = activityOf(scope, machines, nodes.length);
-  const stalled = behind > 0 && stalledFor(scope, machines, activity, now) !== undefined;
+  const stalled = stalledFor(scope, machines, activity, now) !== undefined;
   const joining = nodes.some(({ state }) => state === 'joining');
   const row: PoolRow = {
     name: group.name,
     kind: group.kind,
     config: target,
     target,
-    updated: known(behind === 0 && !joining),
-    updating: known(joining || (behind > 0 && !pauseOf(group) && activity !== 'outdated')),
+    updated: known(behind === 0 && !joining && !stalled && activity !== 'updating'),
+    updating: known(
+      joining || ((behind > 0 || activity === 'updating') && !pauseOf(group) && activity !== 'outdated'),
+    ),
     degraded: known(degraded.length > 0 || stalled),
     degradation: degradationOf(degraded, stalled),
     paused: !!pauseOf(group),

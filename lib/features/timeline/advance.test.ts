@@ -67,6 +67,11 @@ test.each([
     ['a was removed by the rollout', 'b was added by the rollout'],
   ],
   [
+    'a rollout between two looks',
+    [look(1, { a: { ...READY, machineSet: 'old' } }), look(1, { b: { ...READY, machineSet: 'new' } })],
+    ['a was removed by the rollout', 'b was added by the rollout'],
+  ],
+  [
     'the autoscaler',
     [
       look(1, { a: READY }, { settings: { replicas: null } }),

@@ -1,4 +1,5 @@
 /** What has happened to a group between two looks at it, and why. */
+import { dequal as equal } from 'dequal';
 import { pick, sortBy } from 'es-toolkit';
 import {
   SETTING_NAMES,
@@ -98,9 +99,20 @@ export function advance(
   ];
   const entries: TimelineEntry[] = [];
 
+  const arrived = Object.keys(next.machines).filter((name) => !last.machines[name]);
+  const [firstArrival] = arrived.flatMap((name) => byName.get(name)?.createdAt ?? []).sort();
+  // A quick rollout can be over before any machine was seen to be outdated.
+  const isRevised = !equal(last.revision.blueprint, next.revision.blueprint);
+  const isSuperseded = (machineSet: string | undefined): boolean =>
+    isRevised || arrived.some((name) => next.machines[name]?.machineSet !== machineSet);
+
   let surplus = standing(last) - next.desired;
   for (const name of departed(last, next)) {
-    const { node = name, doom } = next.machines[name] ?? last.machines[name] ?? {};
+    const {
+      node = name,
+      machineSet,
+      doom = isSuperseded(machineSet) ? 'rollout' : undefined,
+    } = next.machines[name] ?? last.machines[name] ?? {};
     const user = deletedBy.get(name);
     const isSurplus = surplus-- > 0;
     const byItself: Reason | undefined = doom
@@ -109,15 +121,20 @@ export function advance(
         ? (shrunk ?? { cause: 'unknown' })
         : undefined;
     const reason: Reason = user ? { cause: 'person', by: { user } } : (byItself ?? { cause: 'person' });
-    entries.push({ kind: 'machine-removed', at: timeOf(byName.get(name)?.deletedAt), node, ...reason });
+    entries.push({
+      kind: 'machine-removed',
+      at: timeOf(byName.get(name)?.deletedAt ?? firstArrival),
+      node,
+      ...reason,
+    });
     if (reason.cause === 'rollout') awaited.push(reason);
     else if (!isSurplus) awaited.push({ ...reason, replaces: node });
   }
-  const isRolling = [last, next].some((look) =>
-    Object.values(look.machines).some(({ doom }) => doom === 'rollout'),
-  );
-  for (const [name, { node = name }] of Object.entries(next.machines)) {
-    if (last.machines[name]) continue;
+  const isRolling =
+    isRevised ||
+    [last, next].some((look) => Object.values(look.machines).some(({ doom }) => doom === 'rollout'));
+  for (const name of arrived) {
+    const node = next.machines[name]?.node ?? name;
     const reason = awaited.shift() ?? { cause: isRolling ? 'rollout' : 'unknown' };
     entries.push({ kind: 'machine-added', at: timeOf(byName.get(name)?.createdAt), node, ...reason });
   }

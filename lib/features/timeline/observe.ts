@@ -68,6 +68,7 @@ function see(machine: Machine, before: SeenMachine | undefined): SeenMachine {
   const doom = isRepaired ? 'health-check' : outdated ? 'rollout' : undefined;
   return {
     node: nodeName,
+    machineSet: machine.machineSet,
     state: deletedAt ? 'leaving' : ready ? 'ready' : wasUp ? 'down' : 'starting',
     // A deletion changes the conditions that told of its cause.
     doom: deletedAt ? (before?.doom ?? doom) : doom,

@@ -35,6 +35,7 @@ const entrySchema = z.discriminatedUnion('kind', [
 
 const machineSchema = z.looseObject({
   node: z.string().optional(),
+  machineSet: z.string().optional(),
   /** `down` is for a node that has been Ready before. */
   state: z.enum(['starting', 'ready', 'down', 'leaving']),
   /** Why it would be deleted, as far as its own conditions and marks tell. */

@@ -12,6 +12,7 @@ import {
 } from '@/lib/foresight/affected-pods';
 import type { PodFit, UnknownPods } from '@/lib/foresight/kinds';
 import { addedTaints } from '@/lib/foresight/node-changes';
+import { pictureOf } from '@/lib/foresight/picture';
 import {
   notChecked,
   predict,
@@ -100,7 +101,10 @@ function* foreseeAffectedPods(
   const unchecked = uncheckedForFit(needingNodes, initial, simulations);
   const cannotReturn = cannotReturnPrediction(affected, results, view);
   const evicts = leaving.some(({ fate }) => fate.kind === 'evicted');
+  // It shows the trouble that the review warns of, if any simulation has met that.
+  const shown = results.find(({ stranded }) => stranded.length > 0) ?? results[0];
   return {
+    picture: shown && pictureOf(initial, shown, rescheduled),
     predictions: compact([
       deletedPrediction(leaving),
       ...stallPredictions(affected, initial, simulations),

@@ -4,7 +4,7 @@ import type { Steps } from '@/lib/base/steps';
 import type { Budget } from '@/lib/kube/budgets';
 import type { Pod } from '@/lib/kube/pod';
 import type { Subject } from '@/lib/plan/subject';
-import { nodeInfoOf } from '@/lib/scheduling/node-info';
+import { nodeInfoOf, type NodeInfo } from '@/lib/scheduling/node-info';
 import type { PendingReason } from '@/lib/foresight/kinds';
 import type { NodeExit } from '@/lib/foresight/transition';
 import type { Drain, HeldPod } from './drain';
@@ -35,6 +35,11 @@ export interface SimulationResult {
   preempted: { victim: Pod; by: Pod }[];
   /** For each pod that has moved, its new node. */
   destinations: string[];
+  /** By UID, the node that each pod was given last, and the pods that have none at the end. */
+  placed: ReadonlyMap<string, string>;
+  waiting: ReadonlySet<string>;
+  /** As they are at the end. */
+  nodes: ReadonlyMap<string, NodeInfo>;
   /** How many pods wait for a machine to come, but not for ever. */
   delayed: number;
   /** Nodes that the autoscaler adds, by group. */
@@ -94,6 +99,9 @@ export class Simulation {
       destinations: [...this.pods.destinations].flatMap(([uid, node]) =>
         this.wasPending.has(uid) ? [] : node,
       ),
+      placed: this.pods.destinations,
+      waiting: new Set(this.pods.waiting.map(({ uid }) => uid)),
+      nodes: this.pods.state.nodes,
       delayed: this.delayed.size,
       addedByAutoscaler: this.addedByAutoscaler,
       cannotReturn: yield* this.restartExcluded(),

@@ -73,7 +73,7 @@ export const aws: Provider = {
       help: 'Sets CPU and memory, such as m5.xlarge.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths('ami.id'),
       help: 'An AMI ID; looked up by Kubernetes version when empty.',

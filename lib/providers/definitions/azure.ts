@@ -44,7 +44,7 @@ export const azure: Provider = {
       help: 'Sets CPU and memory, such as Standard_D4s_v5.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths(
         'image.id',

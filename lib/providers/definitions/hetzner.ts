@@ -30,7 +30,7 @@ export const hetzner: Provider = {
       help: 'Sets CPU, memory and disk, such as cpx32. The cax types need an ARM image.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths('imageName', 'imageURL'),
       help: 'The image that machines boot from.',

@@ -65,7 +65,7 @@ export const nutanix: Provider = {
       help: 'The system disk, of at least 20 GiB.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths('image.name', 'image.uuid'),
       help: 'The image in Prism Central that machines boot from.',

@@ -39,7 +39,7 @@ export const openstack: Provider = {
       help: 'Sets CPU and memory.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths('image.filter.name', 'image.id', 'image.imageRef.name'),
       help: 'The image that machines boot from.',

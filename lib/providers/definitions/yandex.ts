@@ -28,7 +28,7 @@ export const yandex: Provider = {
       help: 'The boot disk.',
     },
     {
-      label: 'VM template',
+      label: 'Image',
       role: 'image',
       paths: paths('bootDisk.imageID'),
       help: 'The ID of the image that machines boot from.',

@@ -63,6 +63,6 @@ export async function listCatalogImages(
     // Any other message, such as a parser's, could quote a credential.
     const cause =
       error instanceof CatalogError || isKubeError(error) ? error.message : 'Its reply could not be read.';
-    return { images: [], problem: `The VM templates of ${providerName(kind)} could not be listed. ${cause}` };
+    return { images: [], problem: `The images of ${providerName(kind)} could not be listed. ${cause}` };
   }
 }

@@ -20,9 +20,7 @@ export const LIFECYCLE_WORDING: Wording<{ findings: LifecycleFindings }>['findin
   'bootstrap-foreign': ({ source, templateKind }) =>
     `The bootstrap template is a copy of that of ${source}, which runs on another provider. Check in the YAML diff that it suits ${providerName(templateKind)}.`,
   'other-os': ({ from, to, hasOwnImage }) => {
-    const copied = hasOwnImage
-      ? 'The bootstrap template is'
-      : 'The VM template and the bootstrap template are';
+    const copied = hasOwnImage ? 'The bootstrap template is' : 'The image and the bootstrap template are';
     return `${copied} copied from a ${from} group. Check in the YAML diff that this suits ${to}.`;
   },
   'not-possible/delete-pool': () => 'Nodedeck cannot delete a MachinePool.',

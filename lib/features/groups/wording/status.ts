@@ -1,4 +1,4 @@
-/** What a group's card says of its state. */
+/** What a group's row says of its state. */
 import { sentenceFor, type Sentences } from '@/lib/base/kinded';
 import type { GroupActivity } from '@/lib/capi/progress';
 import { describeStall, describeSuspension } from '@/lib/diagnosis/wording/group';
@@ -25,10 +25,10 @@ const NOTICES: Sentences<NoticeKinds> = {
     'The autoscaling range is invalid, which halts the autoscaler for every group. Set both bounds.',
   BehindControlPlane: ({ controlPlaneVersion, minorBehind }) => {
     const cost = minorBehind ? ' With kubeadm it cannot add or repair machines until then.' : '';
-    return `Behind the control plane. Next step: upgrade this group to ${controlPlaneVersion}, with the matching VM template.${cost}`;
+    return `Behind the control plane. Next step: upgrade to ${controlPlaneVersion}, with the matching image.${cost}`;
   },
   ImageVersion: ({ warning, version }) =>
-    `${describeTemplateWarning(warning)} Next step: choose the VM template for ${version}.`,
+    `${describeTemplateWarning(warning)} Next step: choose the image for ${version}.`,
   OutsideRange: describeOutsideRange,
 };
 

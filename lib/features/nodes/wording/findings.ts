@@ -76,7 +76,7 @@ export const NODE_FINDINGS: Wording<NodeKinds>['findings'] = {
 
   localData: ({ pods }) => leftOnNode(pods, 'localData'),
   unmanaged: ({ pods }) => leftOnNode(pods, 'unmanaged'),
-  'pods-stay/drain': ({ pods }) => `DaemonSet and mirror pods are skipped: ${podList(pods)}.`,
+  'pods-stay/drain': ({ pods }) => `The drain skips ${count(pods.length, 'DaemonSet or mirror pod')}.`,
   'already-draining': ({ by }, nodes) =>
     `${by} is draining ${names(nodes)} already. Wait for that drain, or cancel it.`,
   'not-ready/drain': (_, nodes) =>

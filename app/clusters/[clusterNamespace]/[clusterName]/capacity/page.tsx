@@ -1,0 +1,3 @@
+export { CapacityPage as default } from '@/components/capacity/CapacityPage';
+
+export const metadata = { title: 'Capacity' };
