@@ -10,6 +10,7 @@ test("a ClusterClass group's count and variables are saved to the topology", asy
   await open('groups', { cluster, app: await launch({ kubeconfig: kubeconfigs.management }) });
   await expect(groupRegion(page, 'default')).toContainText('ClusterClass');
   const dialog = await configure(page, 'default');
+  await dialog.getByRole('button', { name: 'Annotations and a script' }).click();
   await expect(dialog.getByLabel('Start-up script')).toBeDisabled();
   await expect(dialog.getByLabel('Start-up script')).toHaveAccessibleDescription(/ClusterClass/);
   await dialog.getByLabel('Replicas requested').fill('2');

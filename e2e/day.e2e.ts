@@ -152,7 +152,7 @@ const WORK: Record<string, (day: Day) => Promise<void>> = {
     const upgrade = async (group: string) => {
       await me.configure(group);
       await me.type('Kubernetes version', NEXT);
-      await me.type(`VM template for ${NEXT}`, `ubuntu-2404-kube-${NEXT}`);
+      await me.type(`Image for ${NEXT}`, `ubuntu-2404-kube-${NEXT}`);
       await me.save('Replaces');
     };
     const upgraded = ({ status }: Stored) => status.nodeInfo.kubeletVersion === NEXT;

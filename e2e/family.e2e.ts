@@ -42,6 +42,7 @@ test('a new group inherits, overrides, is left out, syncs and resets', async ({ 
   await expect(json).toHaveAccessibleDescription(/Did you mean useAsTemplateOnly/);
   await json.fill(JSON.stringify({ ...handedDown, useAsTemplateOnly: true }));
   await expect(defaults.getByLabel('Use as template only')).toBeChecked();
+  await defaults.getByRole('button', { name: 'More about rollouts' }).click();
   await expect(defaults.getByLabel('minReadySeconds')).toHaveValue('30');
   await (await save(page)).getByRole('checkbox', { name: 'Also change web' }).click();
   await expect(reviewDialog(page)).toContainText('web stays as it is');

@@ -64,8 +64,7 @@ test('a group expands to its nodes and its machines without one, and counts Read
   await patchGroup(sandbox, name, providerFault({ hold: 'provisioning' }));
   await patchGroup(sandbox, name, { spec: { replicas: 2 } });
   await expect(group.getByRole('row', { name: /no node yet/ })).toBeVisible();
-  await expect(group).toContainText('Scaling up');
-  await expect(group).toContainText('2 requested');
+  await expect(group).toContainText('Scaling up to 2');
 });
 
 test('one Save covers the Cluster API tab as people type it, after errors at their fields', async ({
@@ -83,6 +82,7 @@ test('one Save covers the Cluster API tab as people type it, after errors at the
   await dialog.getByLabel('Allow fewer than 2').uncheck();
   await dialog.getByLabel('Maximum nodes').fill('6');
   await dialog.getByLabel('maxSurge').fill('0');
+  await dialog.getByRole('button', { name: 'When a machine is removed' }).click();
   await dialog.getByLabel('nodeDrainTimeout').fill('soon');
   await dialog.getByLabel('Roles').fill('ingress, gpu');
   await dialog.getByRole('button', { name: 'Save' }).click();
@@ -117,6 +117,7 @@ test("a draft survives Escape and someone else's edit, and wins only when the op
   const group = await addGroup({ replicas: 0 });
   await open('groups');
   const dialog = await configure(page, group.name);
+  await dialog.getByRole('button', { name: 'More about rollouts' }).click();
   await dialog.getByLabel('minReadySeconds').fill('5');
   await page.keyboard.press('Escape');
   await page

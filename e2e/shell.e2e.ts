@@ -23,7 +23,7 @@ test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', 
     await page.keyboard.type(text);
     await expect(page.getByRole('option').first()).toHaveText(found);
     await page.keyboard.press('Enter');
-    await expect(page.getByRole('dialog')).toBeHidden();
+    await expect(page.getByRole('dialog', { name: 'Jump to' })).toBeHidden();
   };
   const node = (await machinesOf(sandbox, 'default'))[0]?.status.nodeRef.name;
   await open('groups');
@@ -34,7 +34,9 @@ test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', 
   await jump(node, `${node}Node`);
   await expect(page.getByRole('heading', { level: 1 })).toContainText(node);
   await jump('default', 'defaultGroup');
-  await expect(groupRegion(page, 'default').getByRole('link', { name: node })).toBeInViewport();
+  await expect(groupRegion(page, 'Nodes').getByRole('link', { name: node })).toBeVisible();
+  await jump('scale def', 'Scale defaultAction');
+  await page.getByLabel('Replicas requested').press('Escape');
   await jump('management/man', 'management/managementCluster');
   await expect(page).toHaveURL(/management\/management\/groups$/);
   await jump(node, `${node}Node in fleet/production`);

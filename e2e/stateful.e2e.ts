@@ -28,6 +28,9 @@ test('a database on local volumes: the review leads with its data, and the stall
     `Destroys 2 local volumes (1000 GiB) of ${home}/pg`,
   );
   await expect(review).toContainText(`Will stall: budget ${home}/pg`);
+  const picture = review.getByRole('figure', { name: 'Where the pods go' });
+  await expect(picture.getByRole('group', { name: 'Now' }).getByRole('link')).toHaveCount(2);
+  await expect(picture.getByRole('listitem')).toHaveText(`${home}/pg: 2 pods stay Pending.`);
   const apply = review.getByRole('button', { name: 'Apply' });
   await review.getByLabel(/will stay Pending/).check();
   await expect(apply).toBeDisabled();

@@ -15,7 +15,7 @@ const test = base.extend<{
       '/clusters',
       ...['groups', 'nodes', `nodes/${node.metadata.name}`, 'pods', 'templates', 'unidentified'],
       ...['node-config', 'node-config?pool=default', 'placement', 'placement?namespace=kube-system'],
-      ...['resources', 'activity'],
+      ...['resources', 'activity', 'capacity', 'groups/default'],
     ]);
   },
   // The management cluster manages itself, so one identity serves both sides.

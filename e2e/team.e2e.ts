@@ -87,7 +87,7 @@ test('under a path prefix, an operator in 200 groups follows a link, scales, is 
   );
   await page.getByRole('link', { name: 'Activity' }).click();
   await expect(page.getByRole('row', { name: user })).toContainText(
-    `Change ${group.name}: Replicas requested. Reason: Spring sale. spec.replicas: 3 → 4`,
+    `applied “Change ${group.name}”. The count went from 3 to 4. The reason was “Spring sale”.`,
   );
   await expect(page.getByText('This reaches back')).toBeVisible();
   const events = await sandbox.management.list('v1', 'Event', {

@@ -31,9 +31,7 @@ function what({ user, warning, reason, summary }: ActivityRow): ReactNode {
   const ofChange = reason === 'Changed' ? 'good' : 'warning';
   return (
     <Box sx={{ py: 0.5, overflowWrap: 'anywhere' }}>
-      <Status tone={user ? ofChange : warning ? 'warning' : 'info'}>
-        {summary} {!user && <SecondaryText>({reason})</SecondaryText>}
-      </Status>
+      <Status tone={user ? ofChange : warning ? 'warning' : 'info'}>{summary}</Status>
     </Box>
   );
 }

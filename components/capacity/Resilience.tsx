@@ -3,7 +3,7 @@ import Box from '@mui/material/Box';
 import ToggleButton from '@mui/material/ToggleButton';
 import ToggleButtonGroup from '@mui/material/ToggleButtonGroup';
 import Typography from '@mui/material/Typography';
-import { capitalize } from 'es-toolkit';
+import { capitalize, partition } from 'es-toolkit';
 import { parseAsStringLiteral } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useFrequent } from '@/components/data/api';
@@ -79,7 +79,7 @@ function Consequences({ stranded, interrupted, losesControlPlane }: FailureRow):
 }
 
 const COLUMNS: Column<FailureRow>[] = [
-  { label: 'Loss of', sort: 'kind', cell: ({ kind }) => capitalize(kind) },
+  { label: 'Loss', sort: 'kind', cell: ({ kind }) => capitalize(kind) },
   {
     label: 'Name',
     sort: 'name',
@@ -109,7 +109,7 @@ function Summary({ kind, data }: { kind: FailureKind; data: ResilienceListing | 
       </Figure>
     );
   return stranding > 0 ? (
-    <Figure label={label} value={<Status tone="warning">Pods can be left without a node</Status>}>
+    <Figure label={label} value={<Status tone="warning">Some pods find no node</Status>}>
       That holds for {stranding} of {count(checked, kind)}.
     </Figure>
   ) : (
@@ -119,16 +119,25 @@ function Summary({ kind, data }: { kind: FailureKind; data: ResilienceListing | 
   );
 }
 
+const MOST_NAMES = 12;
+
+function describeInZone(own: OneZone[]): string {
+  const [workloads, groups] = partition(own, ({ namespace }) => !!namespace);
+  return Object.entries({ group: groups, workload: workloads })
+    .filter(([, { length }]) => length > 0)
+    .map(
+      ([noun, each]) =>
+        `the ${plural(each.length, noun, `${noun}s`)} ${nameList(each.map(qualifiedName), MOST_NAMES)}`,
+    )
+    .join(', and ');
+}
+
 function InOneZone({ entries }: { entries: OneZone[] }): ReactNode {
   return (
     <Alert role="note" severity="warning">
       {[...groupBy(entries, ({ zone }) => zone)].map(([zone, own]) => (
         <div key={zone}>
-          Only in the zone <b>{zone}</b>:{' '}
-          {own
-            .map((each) => `the ${each.namespace ? 'workload' : 'group'} ${qualifiedName(each)}`)
-            .join(', ')}
-          .
+          <b>{zone}</b> is the only zone of {describeInZone(own)}.
         </div>
       ))}
     </Alert>
@@ -137,19 +146,23 @@ function InOneZone({ entries }: { entries: OneZone[] }): ReactNode {
 
 export function Resilience(): ReactNode {
   const cluster = useCluster();
-  const list = useListing((query) => clusterUrl(cluster, 'resilience', query), FILTERS, useFrequent);
+  const list = useListing(
+    (query) => clusterUrl(cluster, 'resilience', { ...query, only: query.kind ? undefined : 'trouble' }),
+    FILTERS,
+    useFrequent,
+  );
   const { data, error } = list.query;
   const filter = (
     <ToggleButtonGroup
       exclusive
       size="small"
       aria-label="Kind of failure"
-      value={list.filters.kind ?? null}
-      onChange={(_, kind: FailureKind | null) => list.setFilters({ kind })}
+      value={list.filters.kind ?? ''}
+      onChange={(_, kind: FailureKind | '' | null) => list.setFilters({ kind: kind || null })}
     >
-      {FAILURE_KINDS.map((kind) => (
+      {['', ...FAILURE_KINDS].map((kind) => (
         <ToggleButton key={kind} value={kind} sx={{ py: 0.25, color: 'text.secondary' }}>
-          Only {kind}s
+          {kind ? `All ${kind}s` : 'Only trouble'}
         </ToggleButton>
       ))}
     </ToggleButtonGroup>
@@ -169,7 +182,7 @@ export function Resilience(): ReactNode {
         list={list}
         columns={COLUMNS}
         keyOf={({ kind, name }) => `${kind}/${name}`}
-        empty={<EmptyState title="This cluster has no nodes" />}
+        empty={<EmptyState title="No loss leaves a pod without a node" />}
       />
       <Typography variant="body2" color="textSecondary">
         The pods are placed on the nodes that are left. Machines that a health check or the autoscaler would

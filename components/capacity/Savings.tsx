@@ -23,9 +23,11 @@ function describeSaving({ savedCpus, savedBytes }: Saving): string {
   ] as const;
   const withSign = (sign: number): string =>
     parts.flatMap(([amount, text]) => (Math.sign(amount) === sign ? text : [])).join(' and ');
-  return [withSign(1) && `It saves ${withSign(1)}.`, withSign(-1) && `It takes ${withSign(-1)} more.`].join(
-    ' ',
-  );
+  if (savedCpus === 0 && savedBytes === 0) return 'It takes as many vCPUs and as much memory as today.';
+  return [
+    withSign(1) && `It saves ${withSign(1)}.`,
+    withSign(-1) && `It takes another ${withSign(-1)}.`,
+  ].join(' ');
 }
 
 function Options({ name, kind, options, message }: SavingRow): ReactNode {

@@ -87,7 +87,6 @@ const COLUMNS: Column<ClusterRow>[] = [
   { label: 'Namespace', sort: 'namespace', cell: ({ namespace }) => namespace },
   {
     label: 'Provider',
-    minor: true,
     sort: 'provider',
     cell: ({ provider, clusterClass }) =>
       [provider, clusterClass && `class ${clusterClass}`].filter(Boolean).join(' · ') || null,

@@ -1,7 +1,9 @@
 /** The figures and facts of a group, for its row and its page. */
 import AccountTreeOutlined from '@mui/icons-material/AccountTreeOutlined';
 import AutoMode from '@mui/icons-material/AutoMode';
+import Block from '@mui/icons-material/Block';
 import Commit from '@mui/icons-material/Commit';
+import SubdirectoryArrowRight from '@mui/icons-material/SubdirectoryArrowRight';
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { GroupCapacity } from '@/components/nodes/GroupCapacity';
@@ -39,13 +41,25 @@ export function ReadyCount({ group }: Props): ReactNode {
 const describeRange = ({ min, max }: NonNullable<GroupRow['autoscaling']>): string =>
   `autoscaling ${min ?? '?'}–${max ?? '?'}`;
 
-/** Who else has a say in the group, as icons that fit beside its name. */
-export function GroupMarks({ group: { name, owner, topology, autoscaling } }: Props): ReactNode {
+function describeTaints(group: GroupRow): string[] {
+  const describe = (taint: string): string => `taint ${taint} on ${describeTaintedNodes(group, taint)}`;
+  return [
+    ...group.taints.map(describe),
+    ...group.otherTaints.map((taint) => `${describe(taint)}, not on new ones`),
+  ];
+}
+
+/** What sets the group apart, as icons that fit beside its name. */
+export function GroupMarks({ group }: Props): ReactNode {
+  const { name, owner, topology, autoscaling, inherits } = group;
+  const taints = describeTaints(group);
   return (
     <Box
       sx={{ display: 'flex', flex: 'none', gap: 0.25, color: 'text.secondary', '& svg': { fontSize: 15 } }}
     >
       {autoscaling && <AutoMode titleAccess={describeRange(autoscaling)} />}
+      {taints.length > 0 && <Block titleAccess={taints.join('; ')} />}
+      {inherits && <SubdirectoryArrowRight titleAccess="Inherits from default" />}
       {topology && <AccountTreeOutlined titleAccess="Built by a ClusterClass" />}
       {owner && <Commit titleAccess={`${owner.tool}: ${owner.name}`} />}
       <GroupOperation group={name} />
@@ -68,10 +82,7 @@ export function GroupFacts({ group, rollout }: Props & { rollout: Rollout }): Re
     group.image && `image ${group.image}`,
     !['MachineDeployment', 'KubeadmControlPlane'].includes(kind) && kind,
     certificatesExpireAt && `certificates expire ${certificatesExpireAt.slice(0, 10)}`,
-    ...group.taints.map((taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}`),
-    ...group.otherTaints.map(
-      (taint) => `taint ${taint} on ${describeTaintedNodes(group, taint)}, not on new ones`,
-    ),
+    ...describeTaints(group),
   ];
   const notes = [
     wellKnown && PURPOSES[wellKnown],

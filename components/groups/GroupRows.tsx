@@ -4,6 +4,7 @@ import Box from '@mui/material/Box';
 import IconButton from '@mui/material/IconButton';
 import Skeleton from '@mui/material/Skeleton';
 import Typography from '@mui/material/Typography';
+import visuallyHidden from '@mui/utils/visuallyHidden';
 import { union, without } from 'es-toolkit';
 import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
@@ -32,10 +33,11 @@ const COLUMNS = {
   flexWrap: 'wrap',
   gridTemplateColumns: {
     md: 'minmax(0, 1.3fr) 92px minmax(0, 1fr) 58px minmax(0, 1fr) 40px 54px 134px',
-    lg: 'minmax(0, 1.75fr) minmax(128px, 1fr) minmax(116px, 1fr) 62px minmax(110px, 1fr) minmax(0, 1.3fr) minmax(0, 0.7fr) 44px 56px 134px',
+    lg: 'minmax(0, 1.9fr) minmax(120px, 1fr) minmax(112px, 1fr) 56px minmax(110px, 1fr) minmax(0, 1.4fr) minmax(54px, 0.5fr) 36px 56px 134px',
   },
   alignItems: 'center',
   columnGap: { xs: 1.5, md: 1, xl: 2 },
+  position: 'relative',
   minHeight: 36,
   px: 0.5,
   typography: 'body2',
@@ -86,15 +88,18 @@ export function GroupHeadings(): ReactNode {
   );
 }
 
+const Name = ({ children }: { children: ReactNode }): ReactNode => (
+  <span style={visuallyHidden}> {children} </span>
+);
+
 function Requests({ load, measure }: { load: Load | undefined; measure: 'cpu' | 'memory' }): ReactNode {
   const share = shareOf(load ?? null, measure);
   return (
     <Box
-      role="group"
-      aria-label={`${MEASURE_LABELS[measure]} that pods request`}
       title={load && describeLoad(load, measure)}
       sx={{ textAlign: 'right', ...((share ?? 0) >= 0.9 && { color: 'warning.main', fontWeight: 600 }) }}
     >
+      <Name>Requested {MEASURE_LABELS[measure]}</Name>
       {share === undefined ? '–' : formatShare(share)}
     </Box>
   );
@@ -127,14 +132,22 @@ export function GroupRowView({ group, shared }: { group: GroupRow; shared: strin
           <IconButton aria-label={name} aria-expanded={open} onClick={() => setOpen(!open)} sx={{ p: 0.375 }}>
             <ChevronRight fontSize="small" sx={{ rotate: open ? '90deg' : undefined }} />
           </IconButton>
-          <Typography variant="h3" sx={{ minWidth: 0 }}>
+          <Typography variant="h3" sx={{ minWidth: 0, fontSize: 'inherit' }}>
             <PageLink href={pageUrl.group(useCluster(), name)} aria-label={name}>
               <ShortName name={name} />
             </PageLink>
           </Typography>
           <GroupMarks group={group} />
         </Box>
-        <Box sx={{ display: 'flex', alignItems: 'center', gap: 1, '& > :first-of-type': { minWidth: 72 } }}>
+        <Box
+          sx={{
+            display: 'flex',
+            alignItems: 'center',
+            gap: 1,
+            pr: 1,
+            '& > :first-of-type': { minWidth: 72 },
+          }}
+        >
           <ReadyCount group={group} />
           <StatusBar segments={group.segments} selected={open ? segment : undefined} onSelect={select} />
         </Box>
@@ -147,10 +160,11 @@ export function GroupRowView({ group, shared }: { group: GroupRow; shared: strin
         <Box sx={CLIPPED} title={size ?? undefined}>
           {size ?? '–'}
         </Box>
-        <Box role="group" aria-label="Image" sx={ONLY_WIDE}>
+        <Box sx={ONLY_WIDE}>
+          <Name>Image</Name>
           <ShortName name={image ?? '–'} />
         </Box>
-        <Box role="group" aria-label="Zones" sx={ONLY_WIDE}>
+        <Box sx={ONLY_WIDE}>
           <Zones zones={zones} />
         </Box>
         <Requests load={load} measure="cpu" />

@@ -37,7 +37,7 @@ export const NODE_COLUMNS: Column<NodeItem>[] = [
   { label: 'Status', sort: 'status', cell: (row) => <NodeState row={row} /> },
   { label: 'Group', sort: 'group', cell: ({ group }) => group && <GroupLink name={group} /> },
   { label: 'Address', minor: true, cell: ({ ip }) => ip },
-  { label: 'Version', minor: true, sort: 'version', cell: ({ version }) => version },
+  { label: 'Version', sort: 'version', cell: ({ version }) => version },
   {
     label: 'Zone',
     sort: 'zone',

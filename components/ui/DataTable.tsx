@@ -47,7 +47,7 @@ interface Props<Row> {
   embedded?: boolean;
 }
 
-const ONLY_WIDE = { display: { xs: 'none', lg: 'table-cell' } };
+const ONLY_WIDE = { '@media (max-width: 1365px)': { display: 'none' } };
 
 export function selectedRows<Row>(
   { query }: ListState<Row>,

@@ -59,7 +59,7 @@ export const PLAYWRIGHT = {
   name: 'Playwright',
   needs: ['Build', 'Prefix build', 'Chromium', 'Helm'],
   run: () =>
-    tool('playwright', ['test', '--forbid-only', '--grep-invert=@axe|@day', '--reporter=list,json'], {
+    tool('playwright', ['test', '--forbid-only', '--grep-invert=@day', '--reporter=list,json'], {
       env: { PLAYWRIGHT_JSON_OUTPUT_FILE: playwrightReport },
     }),
   count: countPlaywright,

@@ -2,7 +2,7 @@
 import { sortBy, uniqBy } from 'es-toolkit';
 import { CORE_GROUP, LABEL } from '@/lib/capi/api';
 import { CHANGE_LABEL, USER_ANNOTATION, type ChangeStage } from './change-event';
-import { describeChangeEvent } from './sentences';
+import { describeChangeEvent, describeClusterApiEvent } from './sentences';
 import { toEvent, type KubeEvent } from '@/lib/kube/event';
 import { inDomain } from '@/lib/kube/names';
 import { splitApiVersion, type KubeObject, type ObjectRef } from '@/lib/kube/object';
@@ -65,7 +65,7 @@ export function toActivity(events: KubeObject[]): ActivityRow[] {
           user,
           refs.map(({ name }) => name),
         )
-      : row.message;
+      : describeClusterApiEvent(row.message, row.reason, ref.name);
     rows.set(id, {
       ...row,
       uid: id,

@@ -24,12 +24,6 @@ test.each([
   expect(eventFor(revision)).toMatchObject({ action, message: 'Configure web, by admin: Script' });
 });
 
-test("the activity list has the user's name apart from the summary", () => {
-  expect(toActivity([eventFor({ after: web })])).toMatchObject([
-    { user: 'admin', summary: 'Configure web: Script', objects: ['MachineDeployment web'] },
-  ]);
-});
-
 const atStage = (stage, minute = 0, more = {}) =>
   changeEvent(
     { before: web, after: web, on: 'management', origins: [], commits: true },
@@ -51,4 +45,28 @@ test.each([
   [[atStage('ChangeStarted', 1), atStage('NotChanged'), atStage('ChangeStarted')], 'ChangeStarted'],
 ])('the activity list has one row with the latest that is known: %#', (events, reason) => {
   expect(toActivity(events)).toMatchObject([{ reason }]);
+});
+
+const value = (field, before, after) => ({ object: 'MachineDeployment web', field, before, after });
+
+test.each([
+  ['Changed', {}, 'admin applied “Configure web”. It concerns “Script”.'],
+  [
+    'Changed',
+    { title: 'Cordon web', fields: [{ label: 'web' }], values: [value('spec.unschedulable', null, true)] },
+    'admin applied “Cordon web”.',
+  ],
+  [
+    'Changed',
+    {
+      reason: 'Sale: 2, by bob',
+      values: [value('spec.replicas', 3, 5), value('spec.template.spec.numCPUs', null, 4)],
+    },
+    'admin applied “Configure web”. The count went from 3 to 5. The field numCPUs was set to 4. The reason was “Sale: 2, by bob”.',
+  ],
+  ['NotChanged', { fields: [] }, 'admin tried “Configure web”, and nothing was written.'],
+])('a change reads as sentences: %s %j', (stage, more, summary) => {
+  expect(toActivity([atStage(stage, 0, more)])).toMatchObject([
+    { user: 'admin', summary, objects: ['MachineDeployment web'] },
+  ]);
 });

@@ -46,3 +46,19 @@ export function describeChangeEvent(message: string, stage: string, user: string
     reason && `The reason was “${reason}”.`,
   ]).join(' ');
 }
+
+/** Cluster API's events whose message is no sentence, or hardly one. */
+const CLUSTER_API_EVENTS = new Map<string, (name: string) => string>([
+  ['SuccessfulSetNodeRef', (name) => `The machine ${name} joined the cluster as a node.`],
+  ['MachineMarkedUnhealthy', (name) => `The machine ${name} failed its health check, and will be replaced.`],
+  [
+    'DetectedUnhealthy',
+    (name) => `The node of ${name} is unhealthy. It will be replaced unless it recovers in time.`,
+  ],
+  ['SuccessfulDrainNode', (name) => `The node of ${name} was drained.`],
+  ['NodeVolumesDetached', (name) => `The volumes of ${name} were detached.`],
+]);
+
+export function describeClusterApiEvent(message: string, reason: string, name: string): string {
+  return CLUSTER_API_EVENTS.get(reason)?.(name) ?? `${message} (${reason})`;
+}

@@ -45,6 +45,14 @@ interface Shape {
 /** A vCPU weighs as much as 4 GiB, as in most machine types. */
 const costOf = ({ nodes, cpus, memoryBytes }: Shape): number => nodes * (cpus + memoryBytes / (4 * GIB));
 
+/** Less of one, and no more of the other. */
+function isLess(a: Shape, b: Shape): boolean {
+  const isWithin = (['cpus', 'memoryBytes'] as const).every(
+    (measure) => a.nodes * a[measure] <= b.nodes * b[measure],
+  );
+  return isWithin && costOf(a) < costOf(b);
+}
+
 class Trials {
   private readonly pods: Pod[];
   /** What kept the last shape from holding. */
@@ -74,14 +82,11 @@ class Trials {
   }
 
   /** The first of the cheapest shapes that holds. */
-  *cheapest(shapes: Shape[], mostNodes: number): Steps<Shape | undefined> {
+  *cheapest(shapes: Shape[], isWanted: (shape: Shape) => boolean): Steps<Shape | undefined> {
     let open = shapes;
     const isLarge = this.models.length > SMALL_CLUSTER;
     for (let left = isLarge ? MOST_TRIALS / 6 : MOST_TRIALS; left > 0; left--) {
-      const shape = minBy(
-        open.filter(({ nodes }) => nodes <= mostNodes),
-        costOf,
-      );
+      const shape = minBy(open.filter(isWanted), costOf);
       if (!shape || (yield* this.holds(shape))) return shape;
       const nodes = shape.nodes + Math.ceil(shape.nodes / 20 || 1);
       open = open.map((each) => (each === shape ? { ...each, nodes } : each));
@@ -190,11 +195,12 @@ export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView):
   const trials = new Trials(view, models, today);
   const isAutoscaled = !!autoscalingOf(group);
   const mostNodes = isAutoscaled ? nodes : nodes + MOST_EXTRA_NODES;
+  const isAllowed = (shape: Shape): boolean => shape.nodes <= mostNodes;
   const fewest = (shape: Shape): Shape => ({
     ...shape,
     nodes: Math.max(trials.leastNodes(shape), isAutoscaled ? nodes : 0),
   });
-  const sameSize = yield* trials.cheapest([fewest(today)], mostNodes);
+  const sameSize = yield* trials.cheapest([fewest(today)], isAllowed);
   const { pods: [pod] = [], reason } = trials.obstacle ?? {};
   if (!sameSize && pod && !isAutoscaled)
     return {
@@ -202,15 +208,15 @@ export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView):
       message: `No count of this size survives the loss of a node, because of the pod ${qualifiedName(pod)}. ${describeStranded(reason)}`,
     };
 
-  const bar = costOf(sameSize ?? today);
-  const cheaper = smallerShapes(scope, today)
-    .map(fewest)
-    .filter((shape) => costOf(shape) < bar);
-  const smaller = sameSize && (yield* trials.cheapest(cheaper, mostNodes));
-  const options = compact([
-    sameSize?.nodes !== nodes && sameSize,
-    smaller && costOf(smaller) < bar && smaller,
-  ]).map((shape) => toSaving(shape, today, sizeName));
+  const smaller =
+    sameSize &&
+    (yield* trials.cheapest(
+      smallerShapes(scope, today).map(fewest),
+      (shape) => isAllowed(shape) && isLess(shape, sameSize),
+    ));
+  const options = compact([sameSize?.nodes !== nodes && sameSize, smaller]).map((shape) =>
+    toSaving(shape, today, sizeName),
+  );
   if (options.length > 0) return { ...row, options, message: null };
   if (isAutoscaled)
     return { ...row, message: 'The autoscaler sets its count, and no smaller size holds its pods.' };

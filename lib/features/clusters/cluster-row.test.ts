@@ -3,9 +3,14 @@ import type { KubeObject } from '@/lib/kube/object';
 import { ago, condition, core, factsOf, JOINED, machine } from '@/testing/diagnosis';
 import { toClusterRow } from './cluster-row';
 
-function rowOf(patch: object, others: KubeObject[]) {
+const MEMBER = core('Machine', 'plane-1', {
+  metadata: { labels: { 'cluster.x-k8s.io/cluster-name': 'prod', 'cluster.x-k8s.io/control-plane': '' } },
+  spec: { clusterName: 'prod', version: 'v1.9.0' },
+});
+
+function rowOf(patch: object, others: KubeObject[], plane = [MEMBER]) {
   const cluster = core('Cluster', 'prod', patch);
-  const { groups, objects, machines, now } = factsOf([cluster, ...others]);
+  const { groups, objects, machines, now } = factsOf([cluster, ...others, ...plane]);
   return toClusterRow(cluster, groups, objects, machines, now);
 }
 
@@ -42,4 +47,13 @@ test("a group's error and its activity are shown under its name", () => {
     trouble: ['web: ProgressDeadlineExceeded: no machine has made progress for 10 h.'],
     activity: ['web: Scaling up'],
   });
+});
+
+test('a cluster without a control plane is in trouble', () => {
+  expect(rowOf({}, [machine(JOINED)], []).trouble).toEqual(['It has no control plane']);
+});
+
+test('its versions are those of all its machines, the oldest first', () => {
+  const { versions } = rowOf({}, [machine(JOINED, { spec: { version: 'v1.99.0' } })]);
+  expect([versions[0], versions.at(-1)]).toEqual(['v1.9.0', 'v1.99.0']);
 });

@@ -5,7 +5,7 @@ import type { LabelledNode } from '@/lib/kube/node-terms';
 import { blameFor } from './blame';
 import { isOverwritten, ownOf, sameTemplate, targetOf } from './place';
 import { progressOf, runsPod, type Progress, type Rollout } from './progress';
-import { NO_RULE, type Rule } from './rule';
+import { isEmptyRule, NO_RULE, type Rule } from './rule';
 import { readable, UNREADABLE, type NamespaceRecord, type Stored } from './stored';
 import { nodesFor } from './trouble';
 import { isOutOfSync, type NamespaceRow, type Sync, type WorkloadRow } from './view';
@@ -85,6 +85,7 @@ export function toNamespaceRow(
   workloads: WatchedWorkload[] | undefined,
   namespaceView: NamespaceView,
 ): NamespaceRow {
+  const hasRule = !isEmptyRule(ruleIn(namespaceView.namespace) ?? NO_RULE);
   const states = workloads?.map((workload) => stateOf(workload, namespaceView));
   return {
     name,
@@ -93,6 +94,7 @@ export function toNamespaceRow(
     counts: states
       ? {
           workloads: states.length,
+          placed: workloads?.filter((workload) => hasRule || workload.record).length ?? 0,
           outOfSync: states.filter(({ sync }) => isOutOfSync(sync)).length,
           pending: states.filter(({ progress }) => progress === 'pending').length,
           failed: states.filter(({ progress }) => progress === 'failed').length,

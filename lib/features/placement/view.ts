@@ -39,7 +39,8 @@ export interface NamespaceRow {
   /** Null while it is not known, or cannot be read. */
   rule: Rule | null;
   unreadable: boolean;
-  counts: { workloads: number; outOfSync: number; pending: number; failed: number } | null;
+  /** `placed` are the workloads that have terms, of their own or from the namespace. */
+  counts: { workloads: number; placed: number; outOfSync: number; pending: number; failed: number } | null;
 }
 
 export interface WorkloadListing extends Listing<WorkloadRow> {

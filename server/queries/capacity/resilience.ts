@@ -16,8 +16,9 @@ import { readStudy } from './study';
 
 const MOST_IN_ONE_ZONE = 100;
 
-const troubleOf = ({ survives, stranded }: FailureRow): number =>
-  Number(survives !== true) + Number(stranded.some(({ down }) => down));
+const troubleOf = ({ survives, certain, stranded, losesControlPlane }: FailureRow): number =>
+  [!survives, !survives || !certain || losesControlPlane, stranded.some(({ down }) => down)].filter(Boolean)
+    .length;
 
 const FAILURES: ListShape<FailureRow> = {
   search: ({ name, stranded }) => [name, ...stranded.map(qualifiedName)],
@@ -44,7 +45,12 @@ export async function listResilience(
     return [kind, { checked: checked.length, stranding: checked.filter(({ survives }) => !survives).length }];
   });
   return {
-    ...toListing(ofKind(query.kind), whileFilling(state, study?.done.failures), query, FAILURES),
+    ...toListing(
+      ofKind(query.kind)?.filter((row) => !query.only || troubleOf(row) > 0),
+      whileFilling(state, study?.done.failures),
+      query,
+      FAILURES,
+    ),
     counts: Object.fromEntries(counts) as ResilienceListing['counts'],
     oneZone: study?.oneZone.slice(0, MOST_IN_ONE_ZONE) ?? [],
   };

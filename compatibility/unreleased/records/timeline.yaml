@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: nodedeck-timeline.fb52b3c7ea369823
+  namespace: nodedeck
+  labels:
+    nodedeck.dev/timeline: ''
+binaryData:
+  timeline.json.gz: H4sIAAAAAAAAA41UTY+bMBD9K9GcDYVkN2p9q9RrL7urHlrtYcADWDGG+iNtFPHfq4F8sNuQ9ojtN++9eTMcYU/O686CzAWUJvpADiRUhih86F2nYhn4WkDtutiDBEUVRhNAANngNHmQP46w01YxTjsfEk/ECAwgYZ2tt0mWJ9njS/ZJ5pnMsjTLsu8wiAuqbNDWpBYg+QUioDiAPEL0o0hUrWaeFi3W44ntFCkqdzAIqDQZNYkzWJABCU/UG12iXzn6GcmHkbKgqnMEEjbMX03+1zC8zgRy3cR2IXGE6rCgcz3TyYBrrxKE98XuFdr8ZyEf0JjFtj3MqpQYPZcpoqqJo/OxbdEdQMLn1XS4ajqj/Co0tFIOtf2LKCGrFskeb8XaYtloy17bbr8I3d5ze5XeEJrQJGUzxvsqwGPbm9P03Z80AVO35UaAIq8dKZAbFvovPSdcPsOtmdugD+MgavaZFVm1LXMaR3G07Pny7KLgj3fOiuvbZwqzi5zDCRj48cQ+DHP2uSZPIWhbj2TuNNoskN/s9bTVRyhMpN5pOwq+bDvs83TzkPLMV6hNdPSlazl2aaMxArStHPrgYhkib8fxsv9vb9LTPyP9new++lR3IM7xf3vuG3L0dbL5Qm1v2JcAiy29scwWq2jM4WnyVqHxtND9QQD+Qs27y8nfHA8xtgNLzmG+Ojw1jYt2x37OSF+i0ba+/XMZhuEPNBOeZyMFAAA=
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: nodedeck-timeline.coverage
+  namespace: nodedeck
+  labels:
+    nodedeck.dev/timeline: ''
+binaryData:
+  timeline.json.gz: H4sIAAAAAAAAA6tWKkstKs7Mz1OyMtRRKi5IzCtWsoquVkorys9VslIyMjAy0zUw1DUwDTGwtDI0sDIw0DMwMIhS0lEqyceUN4LL1+rgMsMUvxlGCDtqY2sBzFcn+J8AAAA=
