@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { stringify } from 'yaml';
 import { chartObjects } from '@/compatibility/chart';
-import { findExecutable } from '@/sandbox/binaries/locate';
+import { findExecutable } from '@/sandbox/binaries/programs';
 import { freePort } from '@/sandbox/host/ports';
 import {
   currentTemplate,

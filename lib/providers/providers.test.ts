@@ -135,7 +135,7 @@ it.each([
   ['VSphere', ['memoryMiB'], 16384, 'Memory', '16 GiB'],
   ['VSphere', ['numCPUs'], undefined, 'CPU', 'not set'],
   ['AWS', ['spotMarketOptions'], {}, 'Spot instances', 'on'],
-  ['AWS', ['sshKeyName'], '', 'sshKeyName', '""'],
+  ['AWS', ['sshKeyName'], '', 'sshKeyName', '(empty)'],
   ['Acme', ['volumes', 0, 'size'], 5, 'volumes[0].size', '5'],
 ])('describes %s %j', (prefix, path, value, label, text) => {
   expect(describeTemplateField(kindOf(prefix), path, value)).toEqual({ label, text });

@@ -95,7 +95,7 @@ test.each([
     kind: 'BehindControlPlane',
     severity: 'warning',
     params: { controlPlaneVersion: 'v1.34.3', minorBehind: true },
-    message: expect.stringMatching(/upgrade this group to v1.34.3.* With kubeadm/),
+    message: expect.stringMatching(/upgrade to v1.34.3.* With kubeadm/),
     raisedBy: [...RUNNING, atVersion('v1.33.1'), ...controlPlaneAt('v1.34.3')],
     notBy: [...RUNNING, atVersion('v1.34.3'), ...controlPlaneAt('v1.34.3')],
   },
@@ -104,7 +104,7 @@ test.each([
     severity: 'warning',
     params: { warning: expect.objectContaining({ kind: 'image/other-version' }), version: 'v1.34.3' },
     message:
-      'The name kube-v1.33.1 shows Kubernetes v1.33.1, but the group runs v1.34.3. Next step: choose the VM template for v1.34.3.',
+      'The name kube-v1.33.1 shows Kubernetes v1.33.1, but the group runs v1.34.3. Next step: choose the image for v1.34.3.',
     raisedBy: [...RUNNING, atVersion('v1.34.3'), template('web', { template: 'kube-v1.33.1' })],
     notBy: [...RUNNING, atVersion('v1.34.3'), template('web', { template: 'kube-v1.34.3' })],
   },
