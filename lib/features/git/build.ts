@@ -1,5 +1,5 @@
 /** Builds a folder as Kustomize does, and remembers where each object and each of its patches stands. */
-import { posix } from 'node:path';
+import { posix } from 'pathe';
 import { fieldsAt, listAt, stringAt, valueAt, withValue, type Fields } from '@/lib/base/path';
 import type { KubeObject } from '@/lib/kube/object';
 import { documentsIn, type FileDocument, type Files } from './documents';

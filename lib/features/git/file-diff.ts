@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix } from 'pathe';
 import { structuredPatch } from 'diff';
 import { KUSTOMIZATION_FILES } from './build';
 import type { FileEdit } from './documents';

@@ -1,5 +1,5 @@
 /** Puts a plan's writes into the files of one folder. Each edit is checked by building the folder again. */
-import { posix } from 'node:path';
+import { posix } from 'pathe';
 import { dequal as equal } from 'dequal';
 import { differences } from '@/lib/base/differences';
 import { formatPath, listAt, valueAt, withValue, type Path } from '@/lib/base/path';

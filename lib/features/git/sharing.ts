@@ -1,5 +1,5 @@
 /** Whether a file reaches more than one cluster. */
-import { posix } from 'node:path';
+import { posix } from 'pathe';
 import { groupBy } from '@/lib/base/collections';
 import { KUSTOMIZATION_FILES, pathsIn, readKustomization } from './build';
 import type { Files } from './documents';

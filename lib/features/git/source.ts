@@ -1,5 +1,5 @@
 /** Where a Kustomization or an Application takes its files from, and what it does to them. */
-import { posix } from 'node:path';
+import { posix } from 'pathe';
 import { fieldsAt, listAt, stringAt, valueAt, type Fields } from '@/lib/base/path';
 import { formatAge, parseDuration } from '@/lib/kube/duration';
 import { refOf, type GroupKind, type KubeObject } from '@/lib/kube/object';

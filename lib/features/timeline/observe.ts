@@ -1,5 +1,4 @@
 /** One look at a group, from the management cluster alone. */
-import { hash } from 'node:crypto';
 import { mapValues, pick } from 'es-toolkit';
 import { oncePer } from '@/lib/base/collections';
 import { isFields, type Fields } from '@/lib/base/path';
@@ -16,6 +15,7 @@ import { readyByMachines } from '@/lib/features/groups/fleet-row';
 import { readinessOf } from '@/lib/features/history/ended-revisions';
 import { isHarmless, withoutSecrets } from '@/lib/features/history/secret-variables';
 import type { KubeObject } from '@/lib/kube/object';
+import { digestOfItems } from '@/lib/plan/digest';
 import type { Observation, SeenMachine } from './record';
 
 /** These hold whatever someone has typed, which may be a secret. */
@@ -30,7 +30,7 @@ const FREE_FORM: SettingName[] = [
 const WITHOUT_TEMPLATES: SettingName[] = ['replicas', 'autoscaling', 'version'];
 
 /** A short hash tells that the value has changed. */
-const hidden = (value: unknown): string => `(hidden, ${hash('sha256', JSON.stringify(value)).slice(0, 4)})`;
+const hidden = (value: unknown): string => `(hidden, ${digestOfItems([value]).slice(0, 4)})`;
 
 function masked(value: unknown, name = ''): unknown {
   if (isHarmless(name, value)) return value;

@@ -1,11 +1,12 @@
 /** Works out a cluster's resilience and savings in slices, once for all who may see the same of it. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { pickBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { oncePer } from '@/lib/base/collections';
 import { runInSlices } from '@/lib/base/steps';
 import { conduct, emptyStudy, type Study } from '@/lib/features/capacity/study';
 import type { WorkloadView } from '@/lib/foresight/workload-view';
-import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
+import { clusterKey, isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
 import type { DataState } from '@/lib/kube/data-state';
 import type { Fleet } from '@/server/fleet/fleet';
 import type { Session } from '@/server/fleet/session';
@@ -46,7 +47,7 @@ export async function readStudy(
   session: Session,
   ref: ClusterRef,
 ): Promise<{ study?: Study; state: DataState }> {
-  const [{ view: cluster }, view] = await Promise.all([
+  const [{ view: cluster, state: clusterState }, view] = await Promise.all([
     readCluster(session, ref),
     readWorkloadView(session, ref, { groupChanges: [] }),
   ]);
@@ -59,18 +60,14 @@ export async function readStudy(
       },
     };
   }
-  // Whoever sees less of the groups, budgets or storage gets a result of their own.
-  const sight = [
-    cluster?.groups.length,
-    !!cluster?.machines,
-    view.budgets.length > 0,
-    view.namespaces,
-    ...Object.values(view.storage),
-  ];
+  // Whoever sees less than everything gets a result of their own.
+  const isWhole =
+    (isLocal(ref) || clusterState.status === 'live') &&
+    !!view.namespaces &&
+    !Object.values(view.gaps).some(Boolean);
   const key = JSON.stringify([
     clusterKey(ref),
-    view.gaps,
-    sight.map((each) => (Array.isArray(each) ? true : each)),
+    isWhole ? Object.keys(pickBy(view.storage, Boolean)) : session.caller,
   ]);
   const jobs = jobsOf(session.fleet);
   const last = jobs.get(key);

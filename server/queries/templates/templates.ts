@@ -2,8 +2,8 @@ import type { z } from 'zod';
 import { BOOTSTRAP_GROUP, controlPlaneRefOf } from '@/lib/capi/api';
 import { withoutBookkeeping } from '@/lib/plan/render';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
-import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
-import { sameObject, type KubeObject } from '@/lib/kube/object';
+import type { DataState } from '@/lib/kube/data-state';
+import { sameObject } from '@/lib/kube/object';
 import { RequestError, toListing, type Listing, type ListShape } from '@/lib/kube/listing';
 import { compareNames } from '@/lib/base/text';
 import {
