@@ -27,7 +27,7 @@ export interface Source {
   isSuspended: boolean;
 }
 
-export const toFolder = (path = ''): string => posix.join('.', posix.normalize(`/${path}`), '.');
+export const toFolder = (path = ''): string => posix.resolve('/', path).slice(1) || '.';
 
 const nameOf = ({ kind, metadata }: KubeObject): string => `${kind} ${metadata.namespace}/${metadata.name}`;
 
