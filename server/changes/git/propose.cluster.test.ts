@@ -68,7 +68,11 @@ async function reviewed(app, change, session = app.session) {
 async function groupInGit(layout = plainFolder) {
   const sandbox = await sharedSandbox();
   const group = await scratchGroup(sandbox, {
-    bootstrap: { joinConfiguration: { nodeRegistration: { kubeletExtraArgs: [{ name: 'v', value: '2' }] } } },
+    bootstrap: {
+      joinConfiguration: {
+        nodeRegistration: { kubeletExtraArgs: [{ name: 'cloud-provider', value: 'external' }] },
+      },
+    },
   });
   const repository = await openRepository(sandbox, layout(await documentsOf(sandbox, group)));
   await repository.sync();
@@ -143,7 +147,11 @@ test.each([
 test('v1beta1 files on a v1beta2 cluster stay in v1beta1', async () => {
   const sandbox = await sharedSandbox();
   const group = await scratchGroup(sandbox, {
-    bootstrap: { joinConfiguration: { nodeRegistration: { kubeletExtraArgs: [{ name: 'v', value: '2' }] } } },
+    bootstrap: {
+      joinConfiguration: {
+        nodeRegistration: { kubeletExtraArgs: [{ name: 'cloud-provider', value: 'external' }] },
+      },
+    },
   });
   const documents = await documentsOf(sandbox, group);
   // Cluster API's own webhook converts where it runs, and else the sandbox's table does.
