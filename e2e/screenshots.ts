@@ -6,7 +6,7 @@ import { startTestSandbox } from '@/testing/sandbox';
 import { ROOT, startConsole } from './support/console';
 import { takeTour, TOUR } from './support/tour';
 
-const IN_THE_MANUAL = ['groups', 'review', 'stuck'];
+const IN_THE_MANUAL = ['groups', 'review', 'stuck', 'review-of-volumes'];
 const folder = process.argv[2];
 const browser = await chromium.launch(config.use?.launchOptions);
 

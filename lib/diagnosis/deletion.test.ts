@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { KubeObject } from '@/lib/kube/object';
 import { ago, condition, core, diagnose, JOINED, machine, node, pod, vm } from '@/testing/diagnosis';
 import { SEEDED } from '@/testing/properties';
-import { hasUpstream, readUpstream } from '@/testing/upstream';
+import { readUpstream, upstreamPath } from '@/testing/upstream';
 
 const DELETED = { metadata: { deletionTimestamp: ago(90) } };
 const BUDGET = "cannot evict pod as it would violate the pod's disruption budget.";
@@ -12,7 +12,7 @@ const hook = (step: string, name: string) => ({
   metadata: { annotations: { [`${step}.delete.hook.machine.cluster.x-k8s.io/${name}`]: '' } },
 });
 
-test.runIf(hasUpstream)(
+test.runIf(existsSync(upstreamPath('recorded')))(
   'the drain that real Cluster API recorded is explained, and its cluster at rest is quiet',
   () => {
     const recorded = (name: string) =>

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { basePath } from './base-path.js';
+import { BILL_FILES, writeBillOfMaterials } from './bill-of-materials.js';
 import { whenOutdated } from './fingerprint.js';
 import { root, run } from './process.js';
 import { servingConfig } from './serving-config.js';
@@ -39,6 +40,12 @@ const WEB = {
     'scripts/lib/serving-config.js',
   ],
   outputs: ['web'],
+};
+
+const BILL = {
+  name: 'bill',
+  sources: [...WEB.sources, 'sandbox', 'scripts/lib/bill-of-materials.js'],
+  outputs: BILL_FILES,
 };
 
 // By name, because the standalone folder also gets whatever else lies in the clone, such as a kubeconfig.
@@ -102,4 +109,5 @@ export function buildWeb(target = DIST) {
 export async function buildAll(target = DIST) {
   await buildPrograms(target);
   await buildWeb(target);
+  await whenOutdated(BILL, target, () => writeBillOfMaterials(target.folder));
 }

@@ -206,7 +206,7 @@ describe('listCatalogImages', () => {
   it('tries a wrong password once, and does not repeat it to the user', async () => {
     const { list, requests } = await engineWith('bad', 'hunter2');
     const problem =
-      "The VM templates of oVirt could not be listed. The platform refused the cluster's credentials.";
+      "The images of oVirt could not be listed. The platform refused the cluster's credentials.";
     expect([await list(), await list()]).toEqual([
       { images: [], problem },
       { images: [], problem },
