@@ -2,8 +2,8 @@ import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
 import { Age } from '@/components/ui/Age';
 import type { Column } from '@/components/ui/DataTable';
-import { GroupLink } from '@/components/ui/GroupLink';
 import { NodeLink } from '@/components/ui/NodeLink';
+import { SHORTENED, ShortName } from '@/components/ui/ShortName';
 import { shareOf, type Load, type Measure } from '@/lib/features/nodes/load';
 import type { NodeItem } from '@/lib/features/nodes/node-row';
 import { describeLoad, formatShare, MEASURE_LABELS } from '@/lib/features/nodes/wording/load';
@@ -35,7 +35,16 @@ function Requested({ load, measure }: { load: Load; measure: Measure }): ReactNo
 export const NODE_COLUMNS: Column<NodeItem>[] = [
   { label: 'Node', sort: 'name', cell: ({ name }) => <NodeLink name={name} /> },
   { label: 'Status', sort: 'status', cell: (row) => <NodeState row={row} /> },
-  { label: 'Group', sort: 'group', cell: ({ group }) => group && <GroupLink name={group} /> },
+  {
+    label: 'Group',
+    sort: 'group',
+    cell: ({ group }) =>
+      group && (
+        <Box component="span" sx={{ ...SHORTENED, maxWidth: 'max(11vw, 100px)' }}>
+          <ShortName name={group} />
+        </Box>
+      ),
+  },
   { label: 'Address', minor: true, cell: ({ ip }) => ip },
   { label: 'Version', sort: 'version', cell: ({ version }) => version },
   {

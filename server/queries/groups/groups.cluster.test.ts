@@ -63,7 +63,7 @@ test('a group behind the control plane, or on the image of another version, is t
   const { row } = openConsole(sandbox);
   await expect
     .poll(async () => messages((await row(group.name))?.notices ?? []))
-    .toMatch(/upgrade this group to v1.34.3.*\n.*choose the VM template for v1.33.5/);
+    .toMatch(/upgrade to v1.34.3.*\n.*choose the image for v1.33.5/);
 });
 
 test('a user who may see one namespace and no CRDs gets the groups and the forms, and can save', async () => {
