@@ -3,9 +3,10 @@
  * domains of a topology spread. Their pods are gone, and are made again where a controller does that.
  */
 import { partition } from 'es-toolkit';
-import { groupBy, remembered } from '@/lib/base/collections';
+import { groupBy, oncePer } from '@/lib/base/collections';
 import type { Steps } from '@/lib/base/steps';
 import { SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
+import type { Demands } from '@/lib/kube/demands';
 import { whyItStays } from '@/lib/kube/drain-filters';
 import type { Pod } from '@/lib/kube/pod';
 import type { Taint } from '@/lib/kube/taints';
@@ -13,7 +14,8 @@ import { secondsUntilDeleted } from '@/lib/kube/tolerations';
 import { whyNoNodeFits, type NoFitReason } from '@/lib/scheduling/no-fit';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
-import { likenessOf, MOST_STRANDED, Placing, type Rules } from './placing';
+import { Headroom } from './headroom';
+import { MOST_STRANDED, Placing, type Rules } from './placing';
 
 const UNREACHABLE: Taint[] = [
   { key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' },
@@ -29,66 +31,64 @@ export interface StrandedPods {
   reason?: StrandedReason;
 }
 
-export const movablePodsOn = ({ pods }: NodeInfo): Pod[] =>
-  (pods as Pod[]).filter((pod) => !pod.deleting && !whyItStays(pod));
+export const movablePodsOn = oncePer(({ pods }: NodeInfo) =>
+  (pods as Pod[]).filter((pod) => !pod.deleting && !whyItStays(pod)),
+);
 
-const isNeverEvicted = ({ demands }: Pod): boolean =>
-  secondsUntilDeleted(UNREACHABLE.slice(1), demands.tolerations) === Infinity;
+const staysForEver = oncePer(
+  (demands: Demands) => secondsUntilDeleted(UNREACHABLE.slice(1), demands.tolerations) === Infinity,
+);
 
-function isSelfContained({ claims, demands }: Pod): boolean {
-  return !claims && !demands.spread && !demands.podAffinity && !demands.podAntiAffinity;
-}
-
-function byController(pods: Pod[], reasonOf: (pod: Pod) => StrandedReason): StrandedPods[] {
-  return [...groupBy(pods, ({ owner, uid }) => owner?.uid ?? uid).values()].map((own, rank) => ({
-    pods: own,
-    reason: own[0] && rank < MOST_STRANDED ? reasonOf(own[0]) : undefined,
-  }));
+function* byController(pods: Pod[], reasonOf: (pod: Pod) => StrandedReason): Steps<StrandedPods[]> {
+  const found: StrandedPods[] = [];
+  for (const own of groupBy(pods, ({ owner, uid }) => owner?.uid ?? uid).values())
+    yield void found.push({
+      pods: own,
+      reason: own[0] && found.length < MOST_STRANDED ? reasonOf(own[0]) : undefined,
+    });
+  return found;
 }
 
 export class Losses {
-  /** In looks at a node. */
-  work = 0;
-  /** By likeness, on at least how many nodes a pod has room today. */
-  private readonly room = new Map<string, { nodes: number; isAll: boolean }>();
+  private looks = 0;
+  private readonly headroom: Headroom;
 
-  constructor(private readonly scheduler: Scheduler) {}
+  constructor(private readonly scheduler: Scheduler) {
+    this.headroom = new Headroom(scheduler.state);
+  }
+
+  /** In looks at a node. */
+  get work(): number {
+    return this.looks + this.headroom.work;
+  }
 
   /** The pods that do not run again. It leaves the state as it was. */
   *lose(names: string[], rules: Rules): Steps<StrandedPods[]> {
     const { nodes } = this.scheduler.state;
     const lost = names.flatMap((name) => nodes.get(name) ?? []);
     const [owned, bare] = partition(lost.flatMap(movablePodsOn), ({ owner }) => !!owner);
-    const [staying, moving] = partition(owned, isNeverEvicted);
+    const [staying, moving] = partition(owned, ({ demands }) => staysForEver(demands));
     // A fork costs a step for each node, which is too much for each node of a large cluster.
     const inPlace =
       nodes.size > SMALL_CLUSTER &&
       lost.length === 1 &&
       !moving.some(({ claims }) => claims?.some(({ template }) => template));
-    const doubtful = inPlace ? moving.filter((pod) => !this.hasRoomOn(moving.length + 1, pod)) : moving;
+    yield;
+    const doubtful = this.headroom.doubtful(moving, lost);
+    yield;
+    // In a small cluster, the pods that are sure of a node may still take the last room that another could use.
+    const placed = nodes.size > SMALL_CLUSTER ? doubtful : moving;
     const { waiting, victims } =
       doubtful.length > 0
-        ? yield* this.reschedule(lost, doubtful, rules, inPlace)
+        ? yield* this.reschedule(lost, placed, rules, inPlace)
         : { waiting: [], victims: [] };
     return [
       ...waiting,
-      ...byController(staying, () => ({ kind: 'never-evicted' })),
-      ...byController([...bare, ...victims.filter(({ owner }) => !owner)], () => ({ kind: 'no-controller' })),
+      ...(yield* byController(staying, () => ({ kind: 'never-evicted' }))),
+      ...(yield* byController([...bare, ...victims.filter(({ owner }) => !owner)], () => ({
+        kind: 'no-controller',
+      }))),
     ];
-  }
-
-  /** Each other pod that moves takes one node from it at most, so with more nodes than pods it is sure of one. */
-  private hasRoomOn(nodes: number, pod: Pod): boolean {
-    if (!isSelfContained(pod)) return false;
-    const known = remembered(this.room, likenessOf(pod), () => ({ nodes: 0, isAll: false }));
-    if (known.nodes < nodes && !known.isAll) {
-      const { state } = this.scheduler;
-      const { looks } = state;
-      known.nodes = this.scheduler.feasibleNodes(pod, nodes).length;
-      known.isAll = known.nodes < nodes;
-      this.work += state.looks - looks;
-    }
-    return known.nodes >= nodes;
   }
 
   private *reschedule(
@@ -106,12 +106,12 @@ export class Losses {
     const unplaced = yield* placing.placeAll(pods);
 
     const names = new Set(lost.map(({ host }) => host.name));
-    const waiting = byController(unplaced, (pod) =>
+    const waiting = yield* byController(unplaced, (pod) =>
       whyNoNodeFits(
         [...scheduler.verdict(pod).misfits].flatMap(([node, misfits]) => (names.has(node) ? [] : [misfits])),
       ),
     );
-    this.work += state.looks - looks;
+    this.looks += state.looks - looks;
     if (inPlace) {
       placing.undo();
       for (const node of lost) state.restoreNode(node);

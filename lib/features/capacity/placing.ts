@@ -12,6 +12,8 @@ import type { Scheduler } from '@/lib/scheduling/scheduler';
 
 export interface Rules {
   variation: Variation;
+  /** Takes the next node that fits, as in a large cluster, in place of the best. */
+  isQuick?: boolean;
   /** Without it, no pod preempts another. */
   preemption?: { lowestPriority: number; budgetsOf: BudgetFinder };
 }
@@ -38,7 +40,8 @@ export class Placing {
     private readonly scheduler: Scheduler,
     private readonly rules: Rules,
   ) {
-    if (scheduler.state.nodes.size <= SMALL_CLUSTER) this.finder = new NodeFinder(scheduler, rules.variation);
+    if (!rules.isQuick && scheduler.state.nodes.size <= SMALL_CLUSTER)
+      this.finder = new NodeFinder(scheduler, rules.variation);
   }
 
   /** Gives the pods that find no node. One pod's place can open a domain for another, so it tries for as long as that helps. */

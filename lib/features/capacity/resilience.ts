@@ -120,11 +120,13 @@ export class Resilience {
     while (outcomes.length < orders && losses.work < WORK_LIMIT)
       outcomes.push(yield* losses.lose(lost, { variation: variationOf(outcomes.length), preemption }));
 
+    yield;
     const worst = maxBy(outcomes, (outcome) => sumBy(outcome, (each) => each.pods.length));
     const stranded = this.toWorkloads(worst ?? []);
     const isChecked = pods.every((pod) =>
       remembered(this.checked, likenessOf(pod), () => scheduler.unchecked(pod).length === 0),
     );
+    yield;
     const interrupted = [...groupBy(pods, (pod) => this.workloadOf(pod))]
       .filter(([workload, own]) => !workload.isJob && own.length === workload.nodes.length)
       .map(([{ subject }]) => subject)

@@ -7,7 +7,6 @@ import type { Member } from '@/lib/capi/members';
 import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
-import { SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
 import { variationOf } from '@/lib/foresight/simulation/variation';
 import type { WorkloadView } from '@/lib/foresight/workload-view';
 import { whyItStays } from '@/lib/kube/drain-filters';
@@ -22,7 +21,7 @@ import { whyNoNodeFits } from '@/lib/scheduling/no-fit';
 import { watchedNodeInfo, type NodeInfo } from '@/lib/scheduling/node-info';
 import { Scheduler } from '@/lib/scheduling/scheduler';
 import { Losses, movablePodsOn, type StrandedPods } from './loss';
-import { Placing } from './placing';
+import { Placing, type Rules } from './placing';
 import type { Saving, SavingRow } from './view';
 import { describeStranded } from './wording';
 
@@ -31,9 +30,10 @@ const GIB = 2 ** 30;
 const LEAST = { cpus: 2, memoryBytes: 4 * GIB };
 const MOST_TRIALS = 24;
 const MOST_EXTRA_NODES = 2;
-/** Of a large group, only so many of the fullest nodes are lost. */
+/** Only so many of the fullest nodes are lost. */
 const MOST_LOSSES = 10;
-const RULES = { variation: variationOf(0) };
+/** With more pods, each trial is quicker and there are fewer. */
+const MANY_PODS = 500;
 
 interface Shape {
   nodes: number;
@@ -55,6 +55,7 @@ function isLess(a: Shape, b: Shape): boolean {
 
 class Trials {
   private readonly pods: Pod[];
+  private readonly rules: Rules;
   /** What kept the last shape from holding. */
   obstacle?: StrandedPods;
 
@@ -64,6 +65,7 @@ class Trials {
     private readonly today: Shape,
   ) {
     this.pods = models.flatMap(movablePodsOn);
+    this.rules = { variation: variationOf(0), isQuick: this.pods.length > MANY_PODS };
   }
 
   /** The fewest nodes that could do by the sum of the requests, with one to spare. */
@@ -78,14 +80,14 @@ class Trials {
         (wanted?.[name] ?? 0) /
         Math.max((host.allocatable[name] ?? 0) - (taken?.[name] ?? 0), Number.MIN_VALUE),
     );
-    return Math.ceil(Math.max(...needed, 1)) + 1;
+    // So many pods never fill their nodes to the brim, and a trial that is sure to fail takes long.
+    return Math.ceil(Math.max(...needed, 1) * (this.rules.isQuick ? 1.05 : 1)) + 1;
   }
 
   /** The first of the cheapest shapes that holds. */
   *cheapest(shapes: Shape[], isWanted: (shape: Shape) => boolean): Steps<Shape | undefined> {
     let open = shapes;
-    const isLarge = this.models.length > SMALL_CLUSTER;
-    for (let left = isLarge ? MOST_TRIALS / 6 : MOST_TRIALS; left > 0; left--) {
+    for (let left = this.rules.isQuick ? MOST_TRIALS / 6 : MOST_TRIALS; left > 0; left--) {
       const shape = minBy(open.filter(isWanted), costOf);
       if (!shape || (yield* this.holds(shape))) return shape;
       const nodes = shape.nodes + Math.ceil(shape.nodes / 20 || 1);
@@ -124,7 +126,7 @@ class Trials {
       names.push(host.name);
       yield state.addNode(host, pods);
     }
-    const [unplaced] = yield* new Placing(scheduler, RULES).placeAll(this.pods);
+    const [unplaced] = yield* new Placing(scheduler, this.rules).placeAll(this.pods);
     if (unplaced) {
       const { misfits } = scheduler.verdict(unplaced);
       this.obstacle = {
@@ -135,8 +137,10 @@ class Trials {
     }
     const losses = new Losses(scheduler);
     const cpuOn = (name: string): number => state.nodes.get(name)?.load().requested.cpu ?? 0;
-    for (const name of names.sort((a, b) => cpuOn(b) - cpuOn(a)).slice(0, MOST_LOSSES)) {
-      [this.obstacle] = yield* losses.lose([name], RULES);
+    for (const name of names
+      .sort((a, b) => cpuOn(b) - cpuOn(a))
+      .slice(0, this.rules.isQuick ? 2 : MOST_LOSSES)) {
+      [this.obstacle] = yield* losses.lose([name], this.rules);
       if (this.obstacle) return false;
     }
     return true;
