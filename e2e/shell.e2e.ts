@@ -42,7 +42,7 @@ test('Ctrl+K jumps to a page, a node, a group and a cluster by keyboard alone', 
   await jump(node, `${node}Node in fleet/production`);
   await expect(page).toHaveURL(new RegExp(`production/nodes/${node}$`));
   await jump('management-control', 'management-control-planeGroup in management/management');
-  await expect(groupRegion(page, 'management-control-plane')).toBeVisible();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('management-control-plane');
 });
 
 test(

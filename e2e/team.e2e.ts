@@ -218,6 +218,7 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
     machine: node,
     namespace: 'shop',
     pod: pod.metadata.name,
+    id: '0123456789ab',
   };
   const kinds: Record<string, string[]> = {
     templates: ['VSphereMachineTemplate'],

@@ -19,7 +19,7 @@ export function Chain({ links }: { links: ChainLink[] }): ReactNode {
     >
       {links.map(({ subject, text }) => (
         <li key={subject.kind}>
-          {subject.kind} <WorkloadObjectLink object={subject} /> {text}
+          {subject.kind} <WorkloadObjectLink object={subject} underline="always" /> {text}
         </li>
       ))}
     </Box>

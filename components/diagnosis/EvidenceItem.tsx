@@ -21,7 +21,7 @@ export function EvidenceItem({
         {on === 'management' ? (
           <YamlLink object={object}>{object.name}</YamlLink>
         ) : (
-          <WorkloadObjectLink object={object} />
+          <WorkloadObjectLink object={object} underline="always" />
         )}
       </div>
       <CodeBlock

@@ -10,6 +10,8 @@ export function YamlLink({ object, children }: { object: ObjectRef; children?: R
   return (
     <PageLink
       href={pageUrl.cluster(useCluster(), 'resources', objectQuery(object))}
+      // A name stands in running text, where its colour alone does not show it to be a link.
+      underline={children ? 'always' : 'hover'}
       aria-label={children ? undefined : `YAML of ${object.kind} ${object.name}`}
     >
       {children ?? 'YAML'}

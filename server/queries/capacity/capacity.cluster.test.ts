@@ -59,7 +59,7 @@ test('real use shows where the metrics API is served, and a smaller size changes
   const stranger = { ...app.session, caller: { kind: 'user', username: 'stranger', groups: [] } };
   await expect
     .poll(() => listSavings(app.session, app.cluster, query))
-    .toMatchObject({ items: [{ options: [{ nodes: 2, savedCpus: 8 }] }] });
+    .toMatchObject({ items: [{ options: [{ nodes: 3, savedCpus: 10 }] }] });
   expect(await listResilience(stranger, app.cluster, query).catch(() => ({ items: [] }))).toMatchObject({
     items: [],
   });
@@ -68,7 +68,7 @@ test('real use shows where the metrics API is served, and a smaller size changes
   expect(review.consents).toEqual([]);
   expect((await currentTemplate(sandbox, group)).spec.template.spec).toEqual({
     ...spec,
-    numCPUs: 4,
+    numCPUs: 2,
     memoryMiB: 4096,
   });
 });

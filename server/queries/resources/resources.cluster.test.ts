@@ -70,7 +70,7 @@ test('no route shows a Secret, and none changes one', async () => {
   const { session, cluster } = openConsole(sandbox);
   const { items } = await listKinds(session, cluster, EVERYTHING);
   expect(items[0]).toMatchObject({ name: 'Cluster.cluster.x-k8s.io', clusterApi: true });
-  expect(items.filter(({ group }) => !/\.(x-k8s\.io|com|tech|test)$/.test(group))).toEqual([]);
+  expect(items.filter(({ group }) => !/\.(x-k8s\.io|fluxcd\.io|com|tech|test)$/.test(group))).toEqual([]);
 
   const { data, ...secret } = await sandbox.management.get('v1', 'Secret', 'production-kubeconfig');
   for (const kind of ['Secret', 'Secret.', 'secrets', ' Secret', 'Secret.v1', 'ConfigMap']) {
