@@ -237,6 +237,7 @@ test('no route or action shows or changes anything for nobody, a viewer, or a us
   const queriesFor = (address: string) => {
     // The outsider's own cluster has a group `infra` too.
     if (address === '/api/places') return ['?except=management/management'];
+    if (address === '/api/groups') return ['?q=fleet/'];
     return address.startsWith('/api/') ? queries : [''];
   };
   const shownToViewer = new Set<string>();
