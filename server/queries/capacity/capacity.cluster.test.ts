@@ -5,6 +5,7 @@ import { currentTemplate, machineNames, VSPHERE_SPEC, waitForReady } from '@/tes
 import { sharedSandbox } from '@/testing/sandbox';
 import { unique } from '@/testing/unique';
 import { listResilience, listSavings } from './resilience';
+import { readStudy } from './study';
 import { listUsage } from './usage';
 
 /** Stands in for metrics-server, at the same addresses. */
@@ -63,6 +64,10 @@ test('real use shows where the metrics API is served, and a smaller size changes
   expect(await listResilience(stranger, app.cluster, query).catch(() => ({ items: [] }))).toMatchObject({
     items: [],
   });
+  const asked = await Promise.all(
+    [0, 1].map(() => readStudy({ ...app.session, fleet: Object.create(app.session.fleet) }, app.cluster)),
+  );
+  expect(asked[0].study, 'requests share one study').toBe(asked[1].study);
   const [{ from, to }] = (await listSavings(app.session, app.cluster, query)).items[0].options;
   const review = await app.save({ type: 'configure-group', group: { name: group.name }, from, to });
   expect(review.consents).toEqual([]);

@@ -8,13 +8,13 @@ import { conduct, emptyStudy, type Study } from '@/lib/features/capacity/study';
 import type { WorkloadView } from '@/lib/foresight/workload-view';
 import { clusterKey, isLocal, type ClusterRef } from '@/lib/kube/cluster-ref';
 import type { DataState } from '@/lib/kube/data-state';
-import type { Fleet } from '@/server/fleet/fleet';
 import type { Session } from '@/server/fleet/session';
 import { errorMessage } from '@/server/kube/error';
 import { waitAtMost } from '@/server/kube/waiting';
 import { readCluster, type ClusterView } from '@/server/readers/management';
 import { readNodes, readPlacement } from '@/server/readers/workload';
 import { readWorkloadView } from '@/server/readers/workload-view';
+import type { Settings } from '@/server/settings';
 
 /** A result serves for this many times as long as it took, so that looking at it takes a tenth of a core at most. */
 const REST = 10;
@@ -40,7 +40,8 @@ function start(view: WorkloadView, cluster: ClusterView | undefined, earlier: St
   return job;
 }
 
-const jobsOf = oncePer<Fleet, LRUCache<string, Job>>(() => new LRUCache({ max: 20 }));
+/** By console. Each request has a `fleet` of its own, which notes what it reads. */
+const jobsOf = oncePer<Settings, LRUCache<string, Job>>(() => new LRUCache({ max: 20 }));
 
 /** `study` is missing unless the caller sees all nodes and pods. It may still be filling. */
 export async function readStudy(
@@ -69,7 +70,7 @@ export async function readStudy(
     clusterKey(ref),
     isWhole ? Object.keys(pickBy(view.storage, Boolean)) : session.caller,
   ]);
-  const jobs = jobsOf(session.fleet);
+  const jobs = jobsOf(session.settings);
   const last = jobs.get(key);
   const job =
     last && performance.now() < last.freshUntil
