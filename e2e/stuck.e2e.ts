@@ -145,3 +145,14 @@ test('a Pending pod shows what keeps it out of each group, empty ones too', asyn
   await expect(row('default')).toContainText('Needs the label accelerator=a100.');
   await expect(row('gpu')).toContainText('Does not tolerate nvidia.com/gpu=present:NoSchedule.');
 });
+
+test('Node Configuration does not call a stalled group Updated', async ({ page }) => {
+  await visit(page, 'node-config');
+  const updated = (name: string) =>
+    page
+      .getByRole('row', { name: new RegExp(`^${name} `) })
+      .getByRole('cell')
+      .nth(2);
+  await expect(updated('legacy')).toHaveText('False');
+  await expect(updated('infra')).toHaveText('True');
+});

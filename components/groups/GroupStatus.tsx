@@ -23,8 +23,7 @@ function statusOf(group: GroupRow, diagnoses: DiagnosisView[]): [Tone, string] {
   if (activityKind === 'deleting') return ['busy', 'Deleting'];
   if (ready === null) return ['unknown', 'Unknown'];
   if (ready < (nodes ?? 0)) return ['error', `${(nodes ?? 0) - ready} NotReady`];
-  if ([...notices, ...diagnoses].some(({ severity }) => severity !== 'info'))
-    return ['warning', 'Needs a look'];
+  if ([...notices, ...diagnoses].some(({ severity }) => severity !== 'info')) return ['warning', 'Warning'];
   if (activityKind === 'outdated') return ['waiting', 'Outdated'];
   return desired === 0 ? ['info', 'No nodes'] : ['good', 'Healthy'];
 }

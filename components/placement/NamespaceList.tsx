@@ -10,7 +10,6 @@ import { DataTable, type Column } from '@/components/ui/DataTable';
 import { EmptyState } from '@/components/ui/EmptyState';
 import { PageLink } from '@/components/ui/PageLink';
 import { SearchField } from '@/components/ui/SearchField';
-import { SecondaryText } from '@/components/ui/SecondaryText';
 import { Status } from '@/components/ui/Status';
 import { clusterUrl } from '@/lib/api/route-url';
 import { NO_CLUSTER_LEVEL } from '@/lib/features/placement/rule';
@@ -21,8 +20,8 @@ import { NamespaceTerms } from './RuleText';
 function Attention({ counts, rule }: NamespaceRow): ReactNode {
   if (!counts) return <Status tone="unknown">Not known</Status>;
   const { workloads, placed, failed, pending, outOfSync } = counts;
-  if (workloads === 0) return '–';
-  if (rule && placed + outOfSync === 0) return <SecondaryText>No terms are set</SecondaryText>;
+  // Without terms, trouble with a workload is none of placement's doing.
+  if (workloads === 0 || (rule && placed + outOfSync === 0)) return '–';
   if (failed + pending + outOfSync === 0)
     return <Status tone={rule ? 'good' : 'unknown'}>{rule ? 'In sync' : 'Not known'}</Status>;
   return (

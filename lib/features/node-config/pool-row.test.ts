@@ -10,9 +10,9 @@ test.each([
     { kind: 'not-ready' },
   ],
 ])('without its Node in sight, a machine that is not Ready is %s', (state, patch, degradation) => {
-  const { groups, objects, machines, now } = factsOf([group(), machine(patch)]);
+  const { groups, objects, machines } = factsOf([group(), machine(patch)]);
   const members = machines.map((each) => ({ machine: each }));
-  expect(groupPool({ group: groups[0], objects }, members, now).nodes).toMatchObject([
+  expect(groupPool({ group: groups[0], objects }, members, false).nodes).toMatchObject([
     { state, degradation },
   ]);
 });

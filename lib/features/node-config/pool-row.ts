@@ -3,7 +3,7 @@ import { findObject, MACHINE_SET, referenceAt } from '@/lib/capi/api';
 import { BOOTSTRAP_PATH, bootstrapRefOf } from '@/lib/capi/group';
 import type { Member } from '@/lib/capi/members';
 import { pauseOf } from '@/lib/capi/pause';
-import { activityOf, stalledFor } from '@/lib/capi/progress';
+import { activityOf } from '@/lib/capi/progress';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { conditionsAt, findCondition } from '@/lib/kube/conditions';
 import type { IntOrPercent } from '@/lib/kube/int-or-percent';
@@ -156,7 +156,7 @@ function degradationOf([first]: PoolNode[], stalled: boolean): PoolDegradation |
 }
 
 /** `members` is missing while the Machines are not known. */
-export function groupPool(scope: Scope, members: Member[] | undefined, now: number): Pool {
+export function groupPool(scope: Scope, members: Member[] | undefined, stalled: boolean): Pool {
   const { group } = scope;
   const target = bootstrapRefOf(group)?.name ?? group.object?.metadata.name ?? null;
   const nodes = members?.map((member) => groupNode(scope, member, target)) ?? [];
@@ -165,7 +165,6 @@ export function groupPool(scope: Scope, members: Member[] | undefined, now: numb
   const behind = nodes.filter(({ current }) => current !== target).length;
   const degraded = nodes.filter(({ state }) => state === 'degraded');
   const activity = activityOf(scope, machines, nodes.length);
-  const stalled = stalledFor(scope, machines, activity, now) !== undefined;
   const joining = nodes.some(({ state }) => state === 'joining');
   const row: PoolRow = {
     name: group.name,

@@ -28,7 +28,7 @@ export function describePoolDegradation(degradation: PoolDegradation): string {
     case 'node':
       return `${degradation.node}: ${describeNodeDegradation(degradation.cause)}`;
     case 'stalled':
-      return 'Its rollout has passed its progress deadline. Node Groups says why.';
+      return 'The group is stalled. Node Groups says why.';
   }
 }
 

@@ -22,6 +22,7 @@ import type { PoolQuery } from '@/lib/features/node-config/queries';
 import type { Session } from '@/server/fleet/session';
 import { readGroup } from '@/server/readers/snapshot';
 import { readCluster } from '@/server/readers/management';
+import { readStalls } from '@/server/readers/stalls';
 import { wholeObjects } from '@/server/readers/watches';
 import { readNodes } from '@/server/readers/workload';
 
@@ -49,8 +50,13 @@ async function readPools(
     };
   }
   const objects = [...(view?.objects ?? []), ...(sets?.all() ?? [])];
+  const stalls = view && (await readStalls(session, view));
   const pools = view?.groups.map((group) =>
-    groupPool({ group, objects }, view.machines && membersOf(group, view.machines, nodes), Date.now()),
+    groupPool(
+      { group, objects },
+      view.machines && membersOf(group, view.machines, nodes),
+      !!stalls?.has(group),
+    ),
   );
   return { pools, state: worstState(state, nodesState), platform: 'kubeadm' };
 }
