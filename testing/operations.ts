@@ -9,6 +9,7 @@ import { IMAGE } from '@/sandbox/seed/templates';
 import { outlineOperation, reviewOperationSteps, startOperation } from '@/server/changes/operations/commands';
 import { getOperation } from '@/server/changes/operations/records';
 import { OperationRunner } from '@/server/changes/operations/runner';
+import { withEveryConsent } from '@/server/cli/operation-start';
 import type { Session } from '@/server/fleet/session';
 import { listOperations } from '@/server/queries/operations/operations';
 import { EVERYTHING, openConsole } from '@/testing/console';
@@ -31,11 +32,7 @@ export async function approve(session: Session, request: OperationRequest) {
   expect(reviews.flatMap(({ review }) => review?.blockers ?? [])).toEqual([]);
   return startOperation(session, {
     request,
-    id: outline.id,
-    digest: outline.digest,
-    approvals: reviews,
-    accepted: reviews.flatMap(({ review }) => review?.consents.map(({ kind }) => kind) ?? []),
-    typedName: reviews.map(({ review }) => review?.confirmName).find(Boolean),
+    ...withEveryConsent(outline, reviews),
   });
 }
 

@@ -8,6 +8,8 @@ import type { Pod } from '@/lib/kube/pod';
 export type SchedulingPod = Pick<Pod, 'name' | 'namespace' | 'labels' | 'demands' | 'claims' | 'startedAt'> &
   Partial<Pick<Pod, 'deleting' | 'owner'>>;
 
+export const priorityOf = ({ demands }: SchedulingPod): number => demands.priority ?? 0;
+
 const anew = (claim: PodClaim): PodClaim => (claim.template ? { ...claim, fresh: true } : claim);
 
 /** The pod that its controller makes in its place: the same claims, but new ephemeral volumes. */

@@ -4,7 +4,7 @@ import type { Budget } from '@/lib/kube/budgets';
 import { toSelector } from '@/lib/kube/selector';
 import type { Misfit } from './fit';
 import type { NodeInfo } from './node-info';
-import type { SchedulingPod } from './pod';
+import { priorityOf, type SchedulingPod } from './pod';
 import type { Scheduler } from './scheduler';
 
 export interface Preemption {
@@ -40,7 +40,6 @@ const RESOLVABLE: ReadonlySet<Misfit['kind'] | undefined> = new Set([
   'repelled',
 ] as const);
 
-const priorityOf = ({ demands }: SchedulingPod): number => demands.priority ?? 0;
 /** A pod that has not started counts as the youngest. */
 const startOf = ({ startedAt }: SchedulingPod): number => startedAt ?? Number.MAX_SAFE_INTEGER;
 const byImportance = (a: SchedulingPod, b: SchedulingPod): number =>

@@ -9,7 +9,7 @@ import {
 } from '@/lib/api/operations';
 import { severityOf, warningsOf } from '@/lib/api/review';
 import { count } from '@/lib/base/text';
-import type { OperationRequest } from '@/lib/features/operations/schemas';
+import type { OperationRequest, StartRequest } from '@/lib/features/operations/schemas';
 import { clusterKey } from '@/lib/kube/cluster-ref';
 import { isAlarming, isBlocker, type Severity } from '@/lib/plan/finding';
 import { outlineOperation, reviewOperationSteps, startOperation } from '@/server/changes/operations/commands';
@@ -110,11 +110,7 @@ export async function reviewAndStart(
 
   const id = await startOperation(session, {
     request,
-    id: outline.id,
-    digest: outline.digest,
-    approvals: reviews,
-    accepted: reviews.flatMap(({ review }) => review?.consents.map(({ kind }) => kind) ?? []),
-    typedName: reviews.map(({ review }) => review?.confirmName).find(Boolean),
+    ...withEveryConsent(outline, reviews),
     reason: flags.reason,
   });
   await printJson(id);
@@ -122,4 +118,17 @@ export async function reviewAndStart(
   if (flags.wait) return followOperation(session, id, { say, warn: terminal.warn });
   await say(`A console on this computer runs it. Without one, run: nodedeck operation run ${id}`);
   return 0;
+}
+
+export function withEveryConsent(
+  { id, digest }: PlanOutline,
+  reviews: StepReview[],
+): Omit<StartRequest, 'request'> {
+  return {
+    id,
+    digest,
+    approvals: reviews,
+    accepted: reviews.flatMap(({ review }) => review?.consents.map(({ kind }) => kind) ?? []),
+    typedName: reviews.map(({ review }) => review?.confirmName).find(Boolean),
+  };
 }

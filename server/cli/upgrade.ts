@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { z } from 'zod';
 import { compareNames } from '@/lib/base/text';
 import { atOnceSchema, soakSchema, versionSchema, type ImageRule } from '@/lib/features/operations/schemas';
@@ -91,19 +92,7 @@ export const UPGRADE_COMMAND = subcommand({
     ...START_FLAGS,
   },
   async run({ flags, terminal, session, cluster: chosen }) {
-    const {
-      to,
-      via,
-      images,
-      order,
-      selector,
-      canaries,
-      atOnce,
-      soakSeconds,
-      approval,
-      window,
-      includeGitOwned,
-    } = flags;
+    const { images, selector } = flags;
     if (selector && flags.cluster) throw new Error('Give either --cluster or --selector.');
     const clusters = selector ? await clustersWith(session(), selector) : [await chosen()];
     if (clusters.some(isLocal))
@@ -113,17 +102,19 @@ export const UPGRADE_COMMAND = subcommand({
     // A rule for one old image must come before the rule for all.
     const rules = images.toSorted((a, b) => Number(!a.from) - Number(!b.from));
     const request = {
-      to,
-      via,
+      ...pick(flags, [
+        'to',
+        'via',
+        'order',
+        'canaries',
+        'atOnce',
+        'soakSeconds',
+        'approval',
+        'window',
+        'includeGitOwned',
+      ]),
       images: rules,
-      order,
       clusters,
-      canaries,
-      atOnce,
-      soakSeconds,
-      approval,
-      window,
-      includeGitOwned,
     };
     return reviewAndStart(session(), terminal, { type: 'upgrade', ...request }, flags);
   },

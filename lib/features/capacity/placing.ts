@@ -6,7 +6,7 @@ import { NodeFinder, NODES_TO_SCORE, SMALL_CLUSTER } from '@/lib/foresight/simul
 import type { Variation } from '@/lib/foresight/simulation/variation';
 import type { BudgetFinder } from '@/lib/kube/budgets';
 import type { Pod } from '@/lib/kube/pod';
-import { replacementOf } from '@/lib/scheduling/pod';
+import { priorityOf, replacementOf } from '@/lib/scheduling/pod';
 import { preempt } from '@/lib/scheduling/preemption';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
 
@@ -20,8 +20,6 @@ export interface Rules {
 
 /** In a large cluster each pod without a node costs a look at every node, so the search ends after this many workloads. */
 export const MOST_STRANDED = 20;
-
-export const priorityOf = ({ demands }: Pod): number => demands.priority ?? 0;
 
 /** Pods with the same key are alike to the scheduler. Claims are each pod's own. */
 export const likenessOf = ({ uid, owner, claims }: Pod): string => (owner && !claims ? owner.uid : uid);

@@ -11,9 +11,10 @@ import { budgetFinder, type BudgetFinder } from '@/lib/kube/budgets';
 import { zoneOf } from '@/lib/kube/node';
 import type { Pod } from '@/lib/kube/pod';
 import type { Subject } from '@/lib/plan/subject';
+import { priorityOf } from '@/lib/scheduling/pod';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
 import { Losses, movablePodsOn, type StrandedPods } from './loss';
-import { likenessOf, MOST_STRANDED, priorityOf } from './placing';
+import { likenessOf, MOST_STRANDED } from './placing';
 import type { FailureRow, OneZone, StrandedWorkload } from './view';
 import { describeStranded } from './wording';
 

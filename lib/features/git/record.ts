@@ -5,6 +5,7 @@ import { valueAt, type Path } from '@/lib/base/path';
 import type { StoredFormat } from '@/lib/base/stored';
 import { clusterRefSchema } from '@/lib/kube/cluster-ref-schema';
 import { refOf, type KubeObject } from '@/lib/kube/object';
+import { objectRefSchema } from '@/lib/kube/object-ref-schema';
 import { digestOfItems } from '@/lib/plan/digest';
 import { targetOf, type Write } from '@/lib/plan/write';
 
@@ -13,13 +14,7 @@ const MOST_FIELDS = 100;
 /** The values are hashed, since a script may hold a secret. */
 const outcomeSchema = z.object({
   on: z.enum(['management', 'workload']),
-  object: z.object({
-    group: z.string(),
-    version: z.string().optional(),
-    kind: z.string(),
-    name: z.string(),
-    namespace: z.string().optional(),
-  }),
+  object: objectRefSchema,
   exists: z.boolean(),
   fields: z.array(z.tuple([z.array(z.union([z.string(), z.number()])), z.string()])),
 });

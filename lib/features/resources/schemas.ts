@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { KubeObject } from '@/lib/kube/object';
+import { objectRefSchema } from '@/lib/kube/object-ref-schema';
 
 const text = (field: string): z.ZodString => z.string(`Give ${field} as text.`).min(1, `Give ${field}.`);
 const stringMap = z
@@ -29,13 +30,7 @@ export const manifestSchema = z.looseObject(
 const editResourceSchema = z.object({
   type: z.literal('edit-resource'),
   /** Named apart from the YAML, so that the right to it is checked before any is parsed. */
-  object: z.object({
-    group: z.string(),
-    version: z.string().optional(),
-    kind: z.string(),
-    name: z.string(),
-    namespace: z.string().optional(),
-  }),
+  object: objectRefSchema,
   /** The object's YAML as it was when the editor opened, and as it is to be. */
   from: z.string(),
   to: z.string(),

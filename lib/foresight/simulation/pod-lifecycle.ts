@@ -4,7 +4,7 @@ import type { Steps } from '@/lib/base/steps';
 import type { Pod } from '@/lib/kube/pod';
 import type { ClusterState } from '@/lib/scheduling/cluster-state';
 import { whyNoNodeFits } from '@/lib/scheduling/no-fit';
-import { replacementOf } from '@/lib/scheduling/pod';
+import { priorityOf, replacementOf } from '@/lib/scheduling/pod';
 import { preempt } from '@/lib/scheduling/preemption';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
 import { isRescheduled } from '@/lib/foresight/affected-pods';
@@ -22,7 +22,6 @@ const OVERLAPPING_OWNERS = ['ReplicaSet', 'Deployment', 'ReplicationController',
 const POD_STEP = 15;
 
 const overlaps = ({ owner }: Pod): boolean => OVERLAPPING_OWNERS.includes(owner?.kind ?? '');
-const priorityOf = ({ demands }: Pod): number => demands.priority ?? 0;
 
 export class PodLifecycle {
   readonly state: ClusterState;

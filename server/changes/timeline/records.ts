@@ -54,9 +54,12 @@ export class TimelineRecords {
       if (!timeline || (!all && performance.now() - (this.writtenAt.get(name) ?? -Infinity) < WRITE_EVERY_MS))
         continue;
       let kept = trimmed(timeline, this.oldest);
-      while (kept.entries.length > 0 && JSON.stringify(this.packed(TIMELINE, kept, name)).length > MOST_BYTES)
+      let object = this.packed(TIMELINE, kept, name);
+      while (kept.entries.length > 0 && JSON.stringify(object).length > MOST_BYTES) {
         kept = { ...kept, entries: kept.entries.slice(Math.ceil(kept.entries.length / 4)) };
-      await this.write(this.packed(TIMELINE, kept, name));
+        object = this.packed(TIMELINE, kept, name);
+      }
+      await this.write(object);
       this.timelines.set(name, kept);
       this.unsaved.delete(name);
     }
