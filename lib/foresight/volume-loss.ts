@@ -56,7 +56,7 @@ export function volumeLossOf(
 ): VolumeLoss {
   const isCertain = ({ nodes, certain }: LocalVolume): boolean =>
     certain && nodes.every((node) => departing.get(node));
-  const doomed = [...departing.keys()]
+  const departingVolumes = [...departing.keys()]
     .flatMap((node) => localVolumes.on(node))
     .filter(({ nodes }) => nodes.every((node) => departing.has(node)))
     .map((local) => ({ ...toLostVolume(local, view), certain: isCertain(local) }))
@@ -65,7 +65,7 @@ export function volumeLossOf(
         Number(b.certain) - Number(a.certain) ||
         compareNames(qualifiedName(a.subject), qualifiedName(b.subject)),
     );
-  const volumes = uniqBy(doomed, ({ subject, size, path, nodes }) =>
+  const volumes = uniqBy(departingVolumes, ({ subject, size, path, nodes }) =>
     [subjectKey(subject), ...(size === undefined ? [path, ...nodes] : [])].join(),
   );
 

@@ -8,8 +8,8 @@ import { describeEntry } from './wording';
 const at = (minutes) => new Date(Date.UTC(2026, 0, 1, 0, minutes)).toISOString();
 const [READY, DOWN, STARTING, LEAVING] = ['ready', 'down', 'starting', 'leaving'].map((state) => ({ state }));
 const [OUTDATED, FAILED] = [
-  { ...READY, doom: 'rollout' },
-  { ...DOWN, doom: 'health-check' },
+  { ...READY, removalCause: 'rollout' },
+  { ...DOWN, removalCause: 'health-check' },
 ];
 
 const look = (desired, machines, rest = {}) => ({
@@ -148,18 +148,23 @@ test('a time without a recorder is a gap, also while it lasts', () => {
   expect(gapsIn(coverage, Date.parse(at(40))).at(-1)).toEqual({ from: at(30), to: at(40) });
 });
 
-test('the author is the latest editor that is no controller, and for a count its owner', () => {
+const REFERENCE = ['spec', 'template', 'spec', 'infrastructureRef'];
+const owning = (...path) => path.reduceRight((inner, field) => ({ [`f:${field}`]: inner }), {});
+
+test.each([
+  ['the latest editor that is no controller', 0, [], 'annotator'],
+  ['nobody, when only controllers have written since', 4, [], undefined],
+  ['the owner of the count, who left no time', 0, [['spec', 'replicas']], 'cluster-autoscaler'],
+  ['the owner of the reference, whoever wrote later', 0, [REFERENCE], 'kustomize-controller'],
+])('the author is %s', (_, since, changed, author) => {
   const managedFields = [
-    { manager: 'kubectl-edit', time: at(1) },
-    { manager: 'manager', time: at(2) },
-    { manager: 'reporter', time: at(3), subresource: 'status' },
-    { manager: 'cluster-autoscaler', subresource: 'scale', fieldsV1: { 'f:spec': { 'f:replicas': {} } } },
+    { manager: 'kubectl-create', time: at(0), fieldsV1: owning(...REFERENCE, 'kind') },
+    { manager: 'kustomize-controller', time: at(1), fieldsV1: owning(...REFERENCE, 'name') },
+    { manager: 'annotator', time: at(3), fieldsV1: owning('metadata', 'annotations') },
+    { manager: 'manager', time: at(4) },
+    { manager: 'adopter', time: at(5), fieldsV1: owning('metadata', 'ownerReferences') },
+    { manager: 'reporter', time: at(6), subresource: 'status' },
+    { manager: 'cluster-autoscaler', subresource: 'scale', fieldsV1: owning('spec', 'replicas') },
   ];
-  const authorOf = (since, isScaled) =>
-    managerOf([{ metadata: { managedFields } }], Date.parse(at(since)), isScaled);
-  expect([authorOf(0, false), authorOf(0, true), authorOf(2, false)]).toEqual([
-    'kubectl-edit',
-    'cluster-autoscaler',
-    undefined,
-  ]);
+  expect(managerOf([{ metadata: { managedFields } }], Date.parse(at(since)), changed)).toBe(author);
 });

@@ -111,12 +111,12 @@ export function advance(
     const {
       node = name,
       machineSet,
-      doom = isSuperseded(machineSet) ? 'rollout' : undefined,
+      removalCause = isSuperseded(machineSet) ? 'rollout' : undefined,
     } = next.machines[name] ?? last.machines[name] ?? {};
     const user = deletedBy.get(name);
     const isSurplus = surplus-- > 0;
-    const byItself: Reason | undefined = doom
-      ? { cause: doom }
+    const byItself: Reason | undefined = removalCause
+      ? { cause: removalCause }
       : isSurplus
         ? (shrunk ?? { cause: 'unknown' })
         : undefined;
@@ -132,7 +132,9 @@ export function advance(
   }
   const isRolling =
     isRevised ||
-    [last, next].some((look) => Object.values(look.machines).some(({ doom }) => doom === 'rollout'));
+    [last, next].some((look) =>
+      Object.values(look.machines).some(({ removalCause }) => removalCause === 'rollout'),
+    );
   for (const name of arrived) {
     const node = next.machines[name]?.node ?? name;
     const reason = awaited.shift() ?? { cause: isRolling ? 'rollout' : 'unknown' };

@@ -65,13 +65,13 @@ function see(machine: Machine, before: SeenMachine | undefined): SeenMachine {
   const { nodeName, ready, deletedAt, failedHealthCheck, outdated } = machine;
   const wasUp = before ? before.state !== 'starting' : !!nodeName;
   const isRepaired = failedHealthCheck || hasMark(machine, 'cluster.x-k8s.io/remediate-machine');
-  const doom = isRepaired ? 'health-check' : outdated ? 'rollout' : undefined;
+  const removalCause = isRepaired ? 'health-check' : outdated ? 'rollout' : undefined;
   return {
     node: nodeName,
     machineSet: machine.machineSet,
     state: deletedAt ? 'leaving' : ready ? 'ready' : wasUp ? 'down' : 'starting',
     // A deletion changes the conditions that told of its cause.
-    doom: deletedAt ? (before?.doom ?? doom) : doom,
+    removalCause: deletedAt ? (before?.removalCause ?? removalCause) : removalCause,
   };
 }
 

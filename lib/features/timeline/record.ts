@@ -39,7 +39,7 @@ const machineSchema = z.looseObject({
   /** `down` is for a node that has been Ready before. */
   state: z.enum(['starting', 'ready', 'down', 'leaving']),
   /** Why it would be deleted, as far as its own conditions and marks tell. */
-  doom: z.enum(['health-check', 'rollout']).optional(),
+  removalCause: z.enum(['health-check', 'rollout']).optional(),
 });
 
 /** The group as it was last seen. The next look is compared with it, by whichever replica takes that. */

@@ -1,6 +1,6 @@
 /** Finds out who is behind a change. What cannot be read leaves the author unknown, and the change is recorded anyway. */
 import { compact, maxBy, uniq } from 'es-toolkit';
-import { stringAt } from '@/lib/base/path';
+import { stringAt, type Path } from '@/lib/base/path';
 import { MACHINE } from '@/lib/capi/api';
 import { healthChecksOf } from '@/lib/capi/health-check';
 import type { Scope } from '@/lib/capi/settings/setting';
@@ -44,7 +44,7 @@ export async function readAuthor(
   client: KubeClient,
   scope: Scope,
   events: KubeObject[],
-  { since, isScaled }: { since: number; isScaled: boolean },
+  { since, changed }: { since: number; changed: Path[] },
 ): Promise<Author | undefined> {
   const { group } = scope;
   const watched = uniq(
@@ -54,7 +54,7 @@ export async function readAuthor(
   const objects = compact(
     await Promise.all(watched.map((object) => client.get(refOf(object)).catch(() => undefined))),
   );
-  const manager = managerOf(objects, since - LEEWAY_MS, isScaled);
+  const manager = managerOf(objects, since - LEEWAY_MS, changed);
   if (manager && manager !== OWN_MANAGER) return { manager };
   const own = events.filter((event) =>
     watched.some(

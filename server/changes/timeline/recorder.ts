@@ -3,6 +3,7 @@ import { dequal as equal } from 'dequal';
 import { noop } from 'es-toolkit';
 import type { Group } from '@/lib/capi/group';
 import { advance, changedFields, departed, firstTimeline } from '@/lib/features/timeline/advance';
+import { changedPaths } from '@/lib/features/timeline/author';
 import { HEARTBEAT_MS } from '@/lib/features/timeline/coverage';
 import { observe } from '@/lib/features/timeline/observe';
 import type { Observation, Span, Timeline } from '@/lib/features/timeline/record';
@@ -141,7 +142,7 @@ export class TimelineRecorder {
         ? await readChangeEvents(client, ref.namespace, since)
         : [];
     const author = isChanged
-      ? await readAuthor(client, scope, events, { since, isScaled: last.desired !== next.desired })
+      ? await readAuthor(client, scope, events, { since, changed: changedPaths(last, next) })
       : undefined;
     await recordRevision(client, scope, machines, {
       last,
