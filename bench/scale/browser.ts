@@ -9,15 +9,15 @@ export async function withBrowser(
 ): Promise<void> {
   const browser = await chromium.launch({ ...config.use?.launchOptions, handleSIGTERM: false });
   try {
-    const page = await browser.newPage({ viewport: config.use?.viewport, reducedMotion: 'reduce' });
+    const page = await browser.newPage({
+      viewport: config.use?.viewport,
+      reducedMotion: 'reduce',
+      extraHTTPHeaders: app.credentials,
+    });
     page.setDefaultTimeout(60_000);
     // tsx wraps named functions in this helper, also those that are sent to the page.
     await page.addInitScript('window.__name = (value) => value');
-    await work(page, (path) => {
-      const url = new URL(`${app.url}${CLUSTER_PATH}/${path}`);
-      url.searchParams.set('token', app.token);
-      return page.goto(url.href);
-    });
+    await work(page, (path) => page.goto(`${app.url}${CLUSTER_PATH}/${path}`));
   } finally {
     await browser.close();
   }

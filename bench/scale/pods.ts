@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 import type { KubeObject } from '@/sandbox/kube/object';
 import { namespaceName, nodeName, PODS_PER_WORKLOAD, suffix } from './shape';
 
+export const APPS = ['checkout', 'search', 'billing', 'catalog', 'gateway', 'mailer', 'reports'];
+
 const STARTED = '2026-01-05T08:00:00Z';
 /** Always of one length. */
 const addressOf = (network: string, index: number): string =>
@@ -18,7 +20,7 @@ interface Workload {
 }
 
 export function workloadOf(index: number): Workload {
-  const app = `${['checkout', 'search', 'billing', 'catalog', 'gateway', 'mailer', 'reports'][index % 7]}-${index}`;
+  const app = `${APPS[index % APPS.length]}-${index}`;
   return { app, hash: digest(app).slice(0, 10), namespace: namespaceName(index) };
 }
 

@@ -49,7 +49,7 @@ function Verdict({ survives, certain, stranded }: FailureRow): ReactNode {
   );
 }
 
-function Consequences({ stranded, interrupted, losesControlPlane }: FailureRow): ReactNode {
+function Consequences({ stranded, mayStrandMore, interrupted, losesControlPlane }: FailureRow): ReactNode {
   const rest = stranded.slice(MOST_LINES);
   return (
     <Box sx={{ display: 'grid', gap: 0.25, py: 0.5, overflowWrap: 'anywhere' }}>
@@ -67,6 +67,9 @@ function Consequences({ stranded, interrupted, losesControlPlane }: FailureRow):
       ))}
       {rest.length > 0 && (
         <div>Pods of {nameList(rest.map(qualifiedName), rest.length)} find no node either.</div>
+      )}
+      {mayStrandMore && (
+        <div>More workloads may be affected. Only the first {stranded.length} are named.</div>
       )}
       {interrupted.length > 0 && (
         <SecondaryText>

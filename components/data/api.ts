@@ -15,6 +15,7 @@ export const SLOW = 'slow';
 /** Ages and deadlines move with the clock, which sends no signal. */
 const REFRESH_MS = 10_000;
 const POLL_MS = 5_000;
+const LOADING_MS = 300;
 const TIMEOUT_MS = 30_000;
 
 /** The request itself was at fault, and the connection is fine. */
@@ -55,9 +56,13 @@ const UNCACHED = { staleTime: Infinity, gcTime: 0 };
 export const useLive: UseRoute = (url) =>
   useRoute([LIVE], url, { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData });
 
-/** An operation's record sends no signal to someone who has signed in, since they may not watch it themselves. */
+/** For what changes without a signal: a study that is being worked out, and an operation's record. */
 export const useFrequent: UseRoute = (url) =>
-  useRoute([LIVE], url, { refetchInterval: POLL_MS / 2, placeholderData: keepPreviousData });
+  useRoute([LIVE], url, {
+    refetchInterval: ({ state }) =>
+      stringAt(state.data, ['state']) === 'loading' ? LOADING_MS : POLL_MS / 2,
+    placeholderData: keepPreviousData,
+  });
 
 /** An answer that no signal announces, and that many components share. */
 export const useSlow: UseRoute = (url) =>

@@ -6,12 +6,11 @@ import { kubeadmConfigOf } from '@/lib/capi/settings/kubeadm';
 import { ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { inDomain } from '@/lib/kube/names';
-import type { Node } from '@/lib/kube/node';
+import { HOSTNAME_LABEL, type Node } from '@/lib/kube/node';
 import type { StringMap } from '@/lib/kube/object';
 import type { GroupChange } from './group-changes';
 
 export const CONTROL_PLANE = `${ROLE_PREFIX}control-plane`;
-const HOSTNAME = 'kubernetes.io/hostname';
 const ZONE = 'topology.kubernetes.io/zone';
 
 /** Of Kubernetes itself, of cloud controllers and of hardware labellers. */
@@ -44,7 +43,7 @@ function pickLabels({ labels }: Node, wanted: (key: string) => boolean): StringM
 }
 
 function namesNode({ name, labels }: Node, key: string): boolean {
-  return labels[key] === name || labels[key] === labels[HOSTNAME];
+  return labels[key] === name || labels[key] === labels[HOSTNAME_LABEL];
 }
 
 /** Whether something sets the label on every node anew. */
@@ -139,7 +138,7 @@ export function newNodeLabels(
         ...inherited,
         ...placeLabels,
         ...(zone && { [ZONE]: zone }),
-        [HOSTNAME]: name,
+        [HOSTNAME_LABEL]: name,
       };
     },
   };

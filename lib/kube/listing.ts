@@ -85,14 +85,16 @@ function orderFor<Item>(
   return (a, b) => direction * compare(valueOf(a), valueOf(b)) || (order?.(a, b) ?? 0);
 }
 
+export const needleOf = ({ q = '' }: Pick<ListQuery, 'q'>): string => cleanInput(q).toLowerCase();
+
 /** One page of `items`. `undefined` means unknown. */
 export function toListing<Item>(
   items: Item[] | undefined,
   state: DataState,
-  { q = '', sort, offset, limit }: ListQuery,
+  { q, sort, offset, limit }: ListQuery,
   shape: ListShape<Item>,
 ): Listing<Item> {
-  const needle = cleanInput(q).toLowerCase();
+  const needle = needleOf({ q });
   const found = (item: Item): boolean => {
     const texts = shape.search(item, needle);
     return typeof texts === 'boolean' ? texts : texts.some((text) => text?.toLowerCase().includes(needle));

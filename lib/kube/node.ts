@@ -11,6 +11,8 @@ import { taintsAt, type Taint } from './taints';
 export const NODE: GroupKind = { group: '', kind: 'Node' };
 export const NODE_METRICS: GroupKind = { group: 'metrics.k8s.io', kind: 'NodeMetrics' };
 
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+
 export const DEFAULT_MAX_PODS = 110;
 
 export const zoneOf = (labels: StringMap | undefined): string | undefined =>

@@ -1,10 +1,10 @@
 /** Tells a volume that is pinned to a machine from one that is tied to a zone, by the labels in its node affinity. */
+import { HOSTNAME_LABEL } from './node';
 import { compact } from 'es-toolkit';
 import { groupBy, remembered } from '@/lib/base/collections';
 import type { LabelledNode, Requirement } from './node-terms';
 import { isReachableFrom, type Volume } from './volume';
 
-const HOSTNAME = 'kubernetes.io/hostname';
 /** As in `topology.topolvm.io/node` and `openebs.io/nodeid`. */
 const NAMES_A_NODE = /\/(node|host)-?(name|id)?$/i;
 /** As in `topology.ebs.csi.aws.com/zone`. A zone's disks outlive its last node. */
@@ -63,7 +63,7 @@ export class VolumePins {
   }
 
   private meaningOf(key: string): KeyMeaning {
-    if (key === HOSTNAME) return 'node';
+    if (key === HOSTNAME_LABEL) return 'node';
     if (NAMES_A_PLACE.test(key) || WELL_KNOWN.test(key)) return 'place';
     const isShared = [...this.byValueOf(key)].some(
       ([value, nodes]) => value !== undefined && nodes.length > 1,

@@ -95,6 +95,11 @@ export class PodIndex {
     return this.antiAffinity.candidatesFor(labels);
   }
 
+  /** The pods of one namespace that the selector may select. */
+  placedFor(selector: Selector, namespace: string): Placed[] {
+    return this.namespaces.get(namespace)?.podsFor(selector) ?? [];
+  }
+
   /** By node, the pods that the selector may select. Without `namespaces`, in all of them. */
   podsFor(
     selector: Selector,
@@ -102,7 +107,7 @@ export class PodIndex {
   ): Map<string, SchedulingPod[]> {
     const byNode = new Map<string, SchedulingPod[]>();
     for (const name of namespaces)
-      for (const { pod, node } of this.namespaces.get(name)?.podsFor(selector) ?? [])
+      for (const { pod, node } of this.placedFor(selector, name))
         remembered(byNode, node, () => []).push(pod);
     return byNode;
   }

@@ -1,5 +1,5 @@
 /** Runs the filters over a cluster state: where a pod fits, and why not elsewhere. */
-import { oncePer } from '@/lib/base/collections';
+import { oncePer, remembered } from '@/lib/base/collections';
 import type { Demands, Unchecked } from '@/lib/kube/demands';
 import type { ClusterState } from './cluster-state';
 import { FILTERS } from './filters';
@@ -8,6 +8,7 @@ import type { Misfit } from './fit';
 import { whyNoNodeFits, type NoFitReason } from './no-fit';
 import { nodeInfoOf, type NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
+import type { Counts } from './topology-counts';
 
 export type Verdict = {
   /** For each node that rejects the pod, every reason, in the order of the filters. kube-scheduler reports the first. */
@@ -33,6 +34,8 @@ const staticRulesOf = oncePer(({ nodeSelector, terms, tolerations }: Demands) =>
 export class Scheduler {
   private readonly staticFilters: Filter[];
   private readonly otherFilters: Filter[];
+  /** For each set of static rules, the nodes that pass them. The state keeps these current. */
+  private readonly admitted = new Map<string, Counts>();
   /** Where the last search stopped, for each set of static rules. */
   private readonly cursors = new Map<string, Iterator<string, undefined>>();
 
@@ -87,10 +90,12 @@ export class Scheduler {
   /** The nodes that pass the static filters, once each. Like kube-scheduler, it goes on where the last search stopped. */
   *candidates(pod: SchedulingPod): Generator<NodeInfo> {
     const id = staticRulesOf(pod.demands);
-    const checks = this.checksFor(pod, this.staticFilters);
-    const admitted = this.state.counts.nodesBy({
-      id: `${this.staticFilters.map(({ name }) => name).join()} ${id}`,
-      domainOf: (host) => (passes(checks, nodeInfoOf(host, [])) ? host.name : undefined),
+    const admitted = remembered(this.admitted, id, () => {
+      const checks = this.checksFor(pod, this.staticFilters);
+      return this.state.counts.nodesBy({
+        id: `${this.staticFilters.map(({ name }) => name).join()} ${id}`,
+        domainOf: (host) => (passes(checks, nodeInfoOf(host, [])) ? host.name : undefined),
+      });
     });
     for (let left = admitted.size; left > 0;) {
       const name = this.cursors.get(id)?.next().value;

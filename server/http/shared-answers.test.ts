@@ -20,9 +20,12 @@ function setUp(lifeMs = 60_000) {
   const connection = (side: keyof typeof versions) => ({
     api: { as: () => ({}) },
     store: {
-      async read() {
+      async read({ groups }) {
         const version = versions[side];
-        return { isCurrent: () => versions[side] === version };
+        // Here a group is the right to one namespace, and only in the workload cluster.
+        const onlyIn = side === 'workload' && groups.length > 0 ? new Set(groups) : undefined;
+        const state = { status: groups.includes('banned') ? 'forbidden' : 'live' };
+        return { state, onlyIn, isCurrent: () => versions[side] === version };
       },
     },
   });
@@ -39,13 +42,28 @@ function setUp(lifeMs = 60_000) {
   return { ask, versions, signals };
 }
 
-test('an answer is shared only for the same address, the same user and the same groups', async () => {
+test('an answer is shared only for the same address, among those who are shown the same objects', async () => {
   const { ask } = setUp();
-  expect([await ask(), await ask()]).toEqual([1, 1]);
+  expect([await ask(), await ask(), await ask({ caller: user('bob') })]).toEqual([1, 1, 1]);
   expect(await ask({ address: '/pods?q=a' })).toBe(2);
-  expect(await ask({ caller: user('bob') })).toBe(3);
-  expect(await ask({ caller: user('ann', ['admins']) })).toBe(4);
-  expect(await ask()).toBe(1);
+  expect(await ask({ caller: user('ann', ['shop']) })).toBe(3);
+  expect(await ask({ caller: user('bob', ['shop']) })).toBe(3);
+  expect(await ask({ caller: user('bob', ['bank']) })).toBe(4);
+  expect(await ask({ caller: user('eve') })).toBe(1);
+  expect(await ask({ read: management, address: '/groups' })).toBe(5);
+  expect(await ask({ read: management, address: '/groups', caller: user('eve', ['banned']) })).toBe(6);
+});
+
+test.each([
+  ['read the name', (s) => s.caller.username],
+  ['wrote the caller out', (s) => JSON.stringify(s.caller)],
+  ['copied the caller', (s) => s.fleet.management.store.read({ ...s.caller }, PODS)],
+])('an answer that %s stays with that person', async (_, look) => {
+  const { ask } = setUp();
+  const read = (session) => (look(session), both(session));
+  expect([await ask({ read }), await ask({ read }), await ask({ read, caller: user('bob') })]).toEqual([
+    1, 1, 2,
+  ]);
 });
 
 test.each(['management', 'workload'] as const)(

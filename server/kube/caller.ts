@@ -1,3 +1,5 @@
+import { oncePer } from '@/lib/base/collections';
+
 /** Someone who has signed in, by the names that Kubernetes knows them by. */
 export interface User {
   kind: 'user';
@@ -11,6 +13,7 @@ export interface User {
  */
 export type Caller = User | { kind: 'launch-token' | 'command-line' | 'console' };
 
-export function callerKey(caller: Caller): string {
-  return caller.kind === 'user' ? JSON.stringify([caller.username, caller.groups]) : caller.kind;
-}
+/** Every read of a store asks for it, and a person may be in hundreds of groups. */
+export const callerKey = oncePer((caller: Caller): string =>
+  caller.kind === 'user' ? JSON.stringify([caller.username, caller.groups]) : caller.kind,
+);

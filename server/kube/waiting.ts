@@ -9,9 +9,11 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 /** Waits for the work to succeed or fail, but no longer than `ms`. */
 export async function waitAtMost(ms: number, work: Promise<unknown>): Promise<void> {
   if (ms <= 0) return;
-  const timer = new AbortController();
-  await Promise.race([work.catch(() => undefined), pause(Math.min(ms, 2 ** 31 - 1), timer.signal)]);
-  timer.abort();
+  // A plain timer, because aborting `pause` makes an error with a stack, and every read of a store comes here.
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => (timer = setTimeout(resolve, Math.min(ms, 2 ** 31 - 1))));
+  await Promise.race([work.catch(() => undefined), late]);
+  clearTimeout(timer);
 }
 
 interface LinkedAbort {

@@ -9,12 +9,30 @@ const GO_BETWEENS: GroupKind[] = [
   { group: 'batch', kind: 'Job' },
 ];
 
-function owners(kind: GroupKind): Watch<{ uid?: string; owner: Pod['owner'] }> {
+interface GoBetween {
+  uid?: string;
+  owner: Pod['owner'];
+  /** Whether its name lacks its owner's, which is rare. */
+  isNamedApart: boolean;
+}
+
+function owners(kind: GroupKind): Watch<GoBetween, 'naming'> {
   return {
     id: `owners ${kind.group}/${kind.kind}`,
     kind,
-    project: (object) => ({ uid: object.metadata.uid, owner: controllerOf(object) }),
+    project(object) {
+      const { uid, name } = object.metadata;
+      const owner = controllerOf(object);
+      return { uid, owner, isNamedApart: !name.includes(owner?.name ?? '') };
+    },
+    indexes: { naming: ({ isNamedApart }) => (isNamedApart ? 'apart' : undefined) },
   };
+}
+
+/** The workloads whose names cannot be found in those of their ReplicaSets or Jobs. */
+export async function readParentsNamedApart(store: Store, caller: Caller): Promise<string[]> {
+  const collections = await Promise.all(GO_BETWEENS.map((kind) => store.read(caller, owners(kind))));
+  return collections.flatMap((each) => each.by('naming', 'apart')).flatMap(({ owner }) => owner?.name ?? []);
 }
 
 /** Finds a pod's workload. Where ReplicaSets or Jobs cannot be listed, the pod's own controller stands in. */

@@ -44,6 +44,10 @@ export class Informer<Item, Index extends string> {
     void this.run();
   }
 
+  get isLoading(): boolean {
+    return this.state.status === 'loading';
+  }
+
   /** Half of a first list would be counted as if it were all, so it stays hidden. */
   collection(): WholeCollection<Item, Index> {
     const { state, table, revision } = this;
@@ -54,6 +58,7 @@ export class Informer<Item, Index extends string> {
       ...(hasData(state) ? { state, ...table.view(namespaces) } : emptyCollection<Item, Index>(shown)),
       covers: (namespace) =>
         hasData(state) && (onlyIn?.includes(namespace) ?? true) && (namespaces?.has(namespace) ?? true),
+      onlyIn: namespaces,
       isCurrent,
       namespaces: () => table.namespaces(),
       within,

@@ -17,10 +17,14 @@ export interface Watch<Item, Index extends string = never> {
 /** The part of a watched kind that one caller may see. */
 export interface Collection<Item, Index extends string = never> {
   state: DataState;
+  /** The namespaces to which the caller's rights have cut it down. */
+  onlyIn?: ReadonlySet<string>;
   /** Whether the objects of this namespace are known, so that one which is missing does not exist. */
   covers(namespace: string): boolean;
   size(): number;
   all(): Item[];
+  /** By namespace and name, as kubectl lists them, in small blocks. Each is the same array for as long as its items are. */
+  inOrder(): Item[][];
   get(name: string, namespace?: string): Item | undefined;
   /** The same array for as long as its items are, so that it can key a cache. Never sort it in place. */
   by(index: Index, key: string): Item[];
@@ -46,6 +50,7 @@ export function emptyCollection<Item, Index extends string>(state: DataState): C
     covers: () => false,
     size: () => 0,
     all: () => [],
+    inOrder: () => [],
     get: () => undefined,
     by: () => [],
     unreadable: [],

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SEEDED } from '@/testing/properties';
 import { keyOf, Table } from './table';
 
 const object = (name: string, value: unknown) => ({
@@ -62,4 +63,33 @@ test('compares any projection by value: Maps, and labels named like methods', ()
     table.put(object('a', value));
   expect(signals.count).toBe(3);
   expect(table.view().get('a')?.value).toEqual(labels());
+});
+
+test('the blocks stay in order, and a change leaves the other blocks the same arrays', () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom('a', 'a-b'), fc.nat(600), fc.nat(4)), {
+    minLength: 1_500,
+    maxLength: 1_500,
+  });
+  const property = fc.property(steps, fc.nat(1_499), (changes, firstRead) => {
+    const project = ({ metadata, value }) => `${metadata.namespace} ${metadata.name} ${value}`;
+    const table = new Table({ project }, () => undefined);
+    for (const [index, [namespace, name, value]] of changes.entries()) {
+      const metadata = { namespace, name: `${name}` };
+      if (value === 0) table.remove(keyOf(metadata));
+      else table.put({ metadata, value });
+      if (index === firstRead) table.view().inOrder();
+    }
+    const before = table.view().inOrder();
+    expect(before.flat()).toEqual(table.view().all().sort());
+    expect(
+      table
+        .view(new Set(['a']))
+        .inOrder()
+        .flat(),
+    ).toEqual(before.flat().filter((item) => item.startsWith('a ')));
+    table.put({ metadata: { namespace: 'a', name: 'new' }, value: 1 });
+    const after = table.view().inOrder();
+    expect(before.filter((block) => !after.includes(block))).toHaveLength(1);
+  });
+  fc.assert(property, { ...SEEDED, numRuns: 10 });
 });

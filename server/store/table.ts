@@ -1,11 +1,16 @@
 import { dequal as equal } from 'dequal';
 import type { KubeObject } from '@/lib/kube/object';
+import { groupBy, remembered } from '@/lib/base/collections';
 import { isFields } from '@/lib/base/path';
 import { errorMessage } from '@/server/kube/error';
+import { SortedBlocks } from './sorted-blocks';
 import type { Collection, Watch } from './store';
 
 type Unreadable = Collection<unknown>['unreadable'][number];
-type View<Item, Index extends string> = Omit<Collection<Item, Index>, 'state' | 'covers' | 'isCurrent'>;
+type View<Item, Index extends string> = Omit<
+  Collection<Item, Index>,
+  'state' | 'onlyIn' | 'covers' | 'isCurrent'
+>;
 
 export function keyOf({ name, namespace = '' }: { name: string; namespace?: string }): string {
   return namespace ? `${namespace}/${name}` : name;
@@ -47,6 +52,8 @@ export class Table<Item, Index extends string> {
     { read: (item: Item) => string | undefined; buckets: Map<string, Bucket<Item>> }
   >;
   private readonly namespaceSizes = new Map<string, number>();
+  /** By namespace. Few kinds are read in order, so these are kept only from the first such read. */
+  private sorted?: Map<string, SortedBlocks<Item>>;
   private latest?: Item;
 
   constructor(
@@ -106,11 +113,23 @@ export class Table<Item, Index extends string> {
           ? [...namespaces].reduce((sum, name) => sum + (this.namespaceSizes.get(name) ?? 0), 0)
           : this.size,
       all: () => this.all.list(namespaces).slice(),
+      inOrder: () => {
+        const sorted = (this.sorted ??= this.sort());
+        return [...sorted.keys()]
+          .filter(shows)
+          .sort()
+          .flatMap((namespace) => sorted.get(namespace)?.list() ?? []);
+      },
       get: (name, namespace) =>
         shows(namespace) ? this.all.items.get(keyOf({ name, namespace })) : undefined,
       by: (index, value) => this.indexes.get(index)?.buckets.get(value)?.list(namespaces) ?? [],
       unreadable: [...this.unreadable.values()].filter(({ namespace }) => shows(namespace)),
     };
+  }
+
+  private sort(): Map<string, SortedBlocks<Item>> {
+    const byNamespace = [...groupBy(this.all.items, ([key]) => namespaceIn(key))];
+    return new Map(byNamespace.map(([namespace, entries]) => [namespace, new SortedBlocks(entries)]));
   }
 
   private replace(key: string, item: Item | undefined): void {
@@ -136,5 +155,7 @@ export class Table<Item, Index extends string> {
       (this.namespaceSizes.get(namespace) ?? 0) + Number(item !== undefined) - Number(old !== undefined);
     if (size > 0) this.namespaceSizes.set(namespace, size);
     else this.namespaceSizes.delete(namespace);
+    if (size === 0) this.sorted?.delete(namespace);
+    else if (this.sorted) remembered(this.sorted, namespace, () => new SortedBlocks<Item>([])).set(key, item);
   }
 }

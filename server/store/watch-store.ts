@@ -7,7 +7,7 @@ import type { Patience, Watch, WholeCollection } from './store';
 type Figures = Informer<unknown, string>['figures'];
 
 interface Running {
-  informer: Pick<Informer<unknown, string>, 'collection' | 'settled' | 'startedAt' | 'figures'>;
+  informer: Pick<Informer<unknown, string>, 'collection' | 'isLoading' | 'settled' | 'startedAt' | 'figures'>;
   lastReadAt: number;
 }
 
@@ -39,7 +39,7 @@ export class WatchStore {
     const { informer } = running;
     running.lastReadAt = Date.now();
     // Patience counts from the start of the watch, so a cluster that never answers delays only the first reads.
-    await waitAtMost(informer.startedAt + patienceMs - Date.now(), informer.settled);
+    if (informer.isLoading) await waitAtMost(informer.startedAt + patienceMs - Date.now(), informer.settled);
     return informer.collection() as WholeCollection<Item, Index>;
   }
 

@@ -1,21 +1,20 @@
-/** Warm answers of the JSON API, beside kubectl. */
+/** Answers of the JSON API, beside kubectl. */
 import type { Listing } from '@/lib/kube/listing';
 import { kubectl, warm, withConsole, type MeasuredConsole, type Benchmark } from '@/bench/scale/benchmark';
+import { APPS } from '@/bench/scale/pods';
 import { namespaceName, USUAL_NODES } from '@/bench/scale/shape';
 import { duration, median, ratio, repeat, spread, timed } from '@/bench/scale/statistics';
 
-const WARM_UP = 200;
 const SAMPLES = 200;
 
-/** Each request has an address of its own, so that none is answered from the one before. */
-async function sample(app: MeasuredConsole, path: (round: number) => string): Promise<number[]> {
-  const samples = await repeat(WARM_UP + SAMPLES, (round) =>
+/** From the first request on. Each has an address of its own, so that none is answered from the one before. */
+function sample(app: MeasuredConsole, path: (round: number) => string): Promise<number[]> {
+  return repeat(SAMPLES, (round) =>
     timed(async () => {
       const { items } = await app.ask<Listing<unknown>>(`${path(round)}&round=${round}`);
       if (items.length === 0) throw new Error(`${path(round)} found nothing.`);
     }),
   );
-  return samples.slice(WARM_UP);
 }
 
 export async function answers(benchmark: Benchmark): Promise<void> {
@@ -34,7 +33,11 @@ export async function answers(benchmark: Benchmark): Promise<void> {
       (round) => `pods?namespace=${namespaceName(round)}&sort=name&limit=50`,
       pods,
     ],
-    ['All pods searched, by restarts', () => 'pods?q=checkout&sort=-restarts&limit=50', pods],
+    [
+      'All pods searched, by restarts',
+      (round) => `pods?q=${APPS[round % APPS.length]}&sort=-restarts&limit=50`,
+      pods,
+    ],
     ['First page of all pods', () => 'pods?limit=50', pods],
   ];
   await withConsole(benchmark, async (app) => {

@@ -1,19 +1,23 @@
-/** Many people on the Node Groups page. Each is played by a client that asks what a real browser was seen to ask. */
+/** A hundred signed-in people on the Node Groups page. Each is played by a client that asks what a real browser was seen to ask. */
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withBrowser } from '@/bench/scale/browser';
 import { warm, withConsole, type MeasuredConsole, type Benchmark } from '@/bench/scale/benchmark';
-import { nodeName, range } from '@/bench/scale/shape';
-import { p95, ratio, spread, timed } from '@/bench/scale/statistics';
+import { CLUSTER, groupName, GROUPS, range } from '@/bench/scale/shape';
+import { spread, timed } from '@/bench/scale/statistics';
+import { cookieOf, grantRights } from '@/bench/scale/team';
 
-const CHANGES = 20;
-const CHANGE_EVERY_MS = 1_000;
+const CHANGES = 16;
+const CHANGE_EVERY_MS = 2_000;
+const PEOPLE = 100;
+/** Every fifth person may see one namespace. */
+const TENANT_EVERY = 5;
 
-function change({ plane }: Benchmark, turn: number): Promise<unknown> {
-  return plane.client.request('PATCH', `/api/v1/nodes/${nodeName(1)}`, {
-    spec: { unschedulable: turn % 2 === 0 },
-  });
+/** It scales a group up and back, which everybody may see. */
+function change({ plane, nodes }: Benchmark, turn: number): Promise<unknown> {
+  const path = `/apis/cluster.x-k8s.io/v1beta2/namespaces/${CLUSTER.namespace}/machinedeployments/${groupName(1)}`;
+  return plane.client.request('PATCH', path, { spec: { replicas: nodes / GROUPS + ((turn + 1) % 2) } });
 }
 
 /** What a real page asks after a change. */
@@ -47,53 +51,52 @@ async function gather(
   const times: number[] = [];
   const lags: number[] = [];
   let changedAt = 0;
-  const headers = { authorization: `Bearer ${app.token}` };
-  const streams = await Promise.all(
-    range(people).map(async () => {
-      const [stream] = (await once(get(`${app.url}/api/events`, { headers }), 'response')) as [
-        IncomingMessage,
-      ];
-      await once(stream, 'data');
-      let round: Promise<unknown> = Promise.resolve();
-      stream.on('data', (chunk: Buffer) => {
-        if (!chunk.includes('changed')) return;
-        const since = changedAt;
-        round = round.then(async () => {
-          await Promise.all(questions.map(async (path) => times.push(await timed(() => app.download(path)))));
-          lags.push(performance.now() - since);
-        });
+  const screens: { stream: IncomingMessage; finished(): Promise<unknown> }[] = [];
+  for (const index of range(people)) {
+    const group = (index + 1) % TENANT_EVERY === 0 ? 'tenants' : 'viewers';
+    const headers = { cookie: await cookieOf(`person-${index}`, group) };
+    const [stream] = (await once(get(`${app.url}/api/events`, { headers }), 'response')) as [IncomingMessage];
+    await once(stream, 'data');
+    await Promise.all(questions.map((path) => app.download(path, headers)));
+    let round: Promise<unknown> = Promise.resolve();
+    stream.on('data', (chunk: Buffer) => {
+      if (!chunk.includes('changed')) return;
+      const since = changedAt;
+      round = round.then(async () => {
+        await Promise.all(
+          questions.map(async (path) => times.push(await timed(() => app.download(path, headers)))),
+        );
+        lags.push(performance.now() - since);
       });
-      return { stream, finished: () => round };
-    }),
-  );
+    });
+    screens.push({ stream, finished: () => round });
+  }
   for (const turn of range(CHANGES)) {
     await change(benchmark, turn);
     changedAt = performance.now();
     await sleep(CHANGE_EVERY_MS);
   }
   const watches = await watchCount(benchmark);
-  for (const { stream } of streams) stream.destroy();
-  await Promise.all(streams.map(({ finished }) => finished()));
+  for (const { stream } of screens) stream.destroy();
+  await Promise.all(screens.map(({ finished }) => finished()));
+  if (lags.length < people * CHANGES)
+    throw new Error(`Only ${lags.length} of ${people * CHANGES} changes reached a screen.`);
   return { times, lags, watches };
 }
 
-export function crowd(benchmark: Benchmark): Promise<void> {
-  return withConsole(benchmark, async (app) => {
+export async function crowd(benchmark: Benchmark): Promise<void> {
+  await grantRights(benchmark.plane);
+  async function measure(app: MeasuredConsole): Promise<void> {
     await warm(app);
     const questions = await recordQuestions(benchmark, app);
-    const one = await gather(benchmark, app, questions, 1);
-    const many = await gather(benchmark, app, questions, 100);
-    benchmark.report(
-      `1 browser, ${questions.length} requests a change`,
-      `${spread(one.times)}, ${one.watches} watches`,
-    );
-    benchmark.report(
-      '100 browsers',
-      `${spread(many.times)}, ${many.watches} watches, p95 ${ratio(p95(many.times), p95(one.times))}`,
-    );
-    benchmark.report(
-      'From a change to all answers, 1 and 100 browsers',
-      `${spread(one.lags)} and ${spread(many.lags)}`,
-    );
-  });
+    for (const people of [1, PEOPLE]) {
+      const { times, lags, watches } = await gather(benchmark, app, questions, people);
+      benchmark.report(
+        `${people} signed in, one of ${questions.length} requests`,
+        `${spread(times)}, ${watches} watches`,
+      );
+      benchmark.report(`${people} signed in, from a change to all answers`, spread(lags));
+    }
+  }
+  await withConsole(benchmark, measure, await cookieOf('person-0', 'viewers'));
 }

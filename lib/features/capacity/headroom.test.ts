@@ -41,7 +41,7 @@ test('pods that are called sure of a node all find one, in any order', () => {
       ]);
       const lost = scheduler.state.nodes.get('node-0');
       if (lost.pods.length === 0) return;
-      const isProved = new Headroom(scheduler.state).doubtful(lost.pods, [lost]).length === 0;
+      const isProved = runAtOnce(new Headroom(scheduler.state).doubtful([lost.pods], [lost])).length === 0;
       proved[isProved ? 'yes' : 'no']++;
       scheduler.state.addNode({ ...lost.host, allocatable: { pods: 0 } });
       if (isProved)

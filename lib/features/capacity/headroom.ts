@@ -3,16 +3,16 @@
  * large enough for any of the pods. A pod fills one slot at most, so with a slot for each of them none is left out.
  */
 import { sumBy } from 'es-toolkit';
-import { remembered } from '@/lib/base/collections';
+import { oncePer, remembered } from '@/lib/base/collections';
+import type { Steps } from '@/lib/base/steps';
+import { HOSTNAME_LABEL } from '@/lib/kube/node';
 import { labelOf } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
 import type { Resources } from '@/lib/kube/requests';
 import type { ClusterState } from '@/lib/scheduling/cluster-state';
-import { ruleMisfits } from '@/lib/scheduling/fit';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
 import { likenessOf } from './placing';
-
-const HOSTNAME = 'kubernetes.io/hostname';
+import { admits, isTied } from './share-out';
 
 /** What decides which slots a pod can use. */
 interface Needs {
@@ -34,13 +34,23 @@ interface Spare {
   mostOnANode: number;
 }
 
+/** What is known of the pods that a node would lose. Every failure that takes the node shares it. */
+interface Tenants {
+  largest: Resources;
+  /** Those whose place depends on more than room and a plain spread. */
+  tied: Pod[];
+  /** By `Needs.key`, the pod that avoids the most nodes. */
+  choosiest: Map<string, { pod: Pod; needs: Needs }>;
+}
+
+function raiseTo(largest: Resources, requests: Resources): void {
+  for (const name in requests) largest[name] = Math.max(largest[name] ?? 0, requests[name] ?? 0);
+}
+
 /** In powers of two, so that many failures share their counts. */
-function slotSizeFor(pods: Pod[]): Resources {
+function slotSizeFor(nodes: Tenants[]): Resources {
   const largest: Resources = {};
-  for (const {
-    demands: { requests },
-  } of pods)
-    for (const name in requests) largest[name] = Math.max(largest[name] ?? 0, requests[name] ?? 0);
+  for (const tenants of nodes) raiseTo(largest, tenants.largest);
   return Object.fromEntries(
     Object.entries(largest).flatMap(([name, amount]) =>
       amount > 0 ? [[name, 2 ** Math.ceil(Math.log2(amount))]] : [],
@@ -48,10 +58,9 @@ function slotSizeFor(pods: Pod[]): Resources {
   );
 }
 
-function slotsOn(node: NodeInfo, size: Resources, { demands }: Pod): number {
+function slotsOn(node: NodeInfo, size: Resources, pod: Pod): number {
   const { host, pods } = node;
-  const hasKeys = (demands.spread ?? []).every(({ topologyKey }) => Object.hasOwn(host.labels, topologyKey));
-  if (!hasKeys || ruleMisfits(demands, host).length > 0) return 0;
+  if (!admits(host, pod)) return 0;
   const { requested } = node.load();
   const fitting = Object.entries(size).map(
     ([name, amount = 1]) => ((host.allocatable[name] ?? 0) - (requested[name] ?? 0)) / amount,
@@ -68,20 +77,42 @@ export class Headroom {
   private readonly needs = new Map<string, Needs | undefined>();
   private readonly slots = new Map<string, Slots>();
 
+  private readonly tenantsOf = oncePer((pods: readonly Pod[]): Tenants => {
+    const tenants: Tenants = { largest: {}, tied: [], choosiest: new Map() };
+    for (const pod of pods) {
+      raiseTo(tenants.largest, pod.demands.requests);
+      const needs = this.knownNeedsOf(pod);
+      if (!needs) tenants.tied.push(pod);
+      else if (needs.avoids > (tenants.choosiest.get(needs.key)?.needs.avoids ?? -1))
+        tenants.choosiest.set(needs.key, { pod, needs });
+    }
+    return tenants;
+  });
+
   constructor(private readonly state: ClusterState) {}
 
-  /** Those of the pods for which there is no such proof, once the nodes `lost` are gone. */
-  doubtful(pods: Pod[], lost: NodeInfo[]): Pod[] {
-    const size = slotSizeFor(pods);
+  /** Those of the pods for which there is no such proof, once the nodes `lost` are gone. `moving` has a list for each. */
+  *doubtful(moving: (readonly Pod[])[], lost: NodeInfo[]): Steps<Pod[]> {
+    const nodes: Tenants[] = [];
+    for (const pods of moving) yield void nodes.push(this.tenantsOf(pods));
+    const [size, amount] = [slotSizeFor(nodes), sumBy(moving, ({ length }) => length)];
     const spare = new Map<string, Spare>();
-    return pods.filter((pod) => {
-      const needs = remembered(this.needs, likenessOf(pod), () => this.needsOf(pod));
-      if (!needs) return true;
+    const isSure = (pod: Pod, needs: Needs | undefined): boolean => {
+      if (!needs) return false;
       const { fewest, mostOnANode } = remembered(spare, needs.key, () =>
         this.spareFor(pod, needs, size, lost),
       );
-      return fewest - needs.avoids * mostOnANode < pods.length;
-    });
+      return fewest - needs.avoids * mostOnANode >= amount;
+    };
+    return nodes.flatMap(({ tied, choosiest }, index) =>
+      [...choosiest.values()].every(({ pod, needs }) => isSure(pod, needs))
+        ? tied
+        : (moving[index] ?? []).filter((pod) => !isSure(pod, this.knownNeedsOf(pod))),
+    );
+  }
+
+  private knownNeedsOf(pod: Pod): Needs | undefined {
+    return remembered(this.needs, likenessOf(pod), () => this.needsOf(pod));
   }
 
   /** A spread may insist on any one domain, so the one with the fewest slots counts. */
@@ -109,25 +140,14 @@ export class Headroom {
   }
 
   /** `undefined` for a pod whose place depends on more than room and a plain spread. */
-  private needsOf({ claims, demands, labels, namespace }: Pod): Needs | undefined {
-    const {
-      hostPorts,
-      podAffinity,
-      podAntiAffinity,
-      spread = [],
-      nodeSelector,
-      terms,
-      tolerations,
-    } = demands;
+  private needsOf(pod: Pod): Needs | undefined {
+    const { spread = [], nodeSelector, terms, tolerations } = pod.demands;
     const { index } = this.state;
-    const wide = spread.filter(({ topologyKey }) => topologyKey !== HOSTNAME);
+    const wide = spread.filter(({ topologyKey }) => topologyKey !== HOSTNAME_LABEL);
     const isPlain = wide.length < 2 && wide.every(({ minDomains }) => minDomains <= 1);
-    const ties = [claims, hostPorts, podAffinity, podAntiAffinity, index.termsAgainst(labels)];
-    if (!isPlain || ties.some((each) => each?.length)) return undefined;
+    if (!isPlain || isTied(pod, index)) return undefined;
     const avoids = sumBy(spread, ({ topologyKey, selector }) =>
-      topologyKey === HOSTNAME && selector
-        ? sumBy([...index.podsFor(selector, [namespace]).values()], ({ length }) => length)
-        : 0,
+      topologyKey === HOSTNAME_LABEL && selector ? index.placedFor(selector, pod.namespace).length : 0,
     );
     const keys = spread.map(({ topologyKey }) => topologyKey);
     return {

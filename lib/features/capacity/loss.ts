@@ -39,6 +39,31 @@ const staysForEver = oncePer(
   (demands: Demands) => secondsUntilDeleted(UNREACHABLE.slice(1), demands.tolerations) === Infinity,
 );
 
+const fatesOn = oncePer((node: NodeInfo) => {
+  const [owned, bare] = partition(movablePodsOn(node), ({ owner }) => !!owner);
+  const [staying, moving] = partition(owned, ({ demands }) => staysForEver(demands));
+  return { bare, staying, moving };
+});
+
+/** In a large cluster, the reason comes from this many of the nodes that the pod asks for. */
+const NODES_FOR_A_REASON = 300;
+
+function whyWaiting(pod: Pod, scheduler: Scheduler, lost: Set<string>): NoFitReason {
+  const { nodes } = scheduler.state;
+  const asked: NodeInfo[] = [];
+  if (nodes.size > NODES_FOR_A_REASON)
+    for (const node of scheduler.candidates(pod)) if (asked.push(node) >= NODES_FOR_A_REASON) break;
+  const left = (each: Iterable<NodeInfo>): NodeInfo[] => [...each].filter(({ host }) => !lost.has(host.name));
+  const compared = left(asked).length > 0 ? left(asked) : left(nodes.values());
+  return whyNoNodeFits(compared.map(scheduler.filterFor(pod).misfits));
+}
+
+export interface Outcome {
+  stranded: StrandedPods[];
+  /** False when the search ended early, so that more pods may be stranded. */
+  isComplete: boolean;
+}
+
 function* byController(pods: Pod[], reasonOf: (pod: Pod) => StrandedReason): Steps<StrandedPods[]> {
   const found: StrandedPods[] = [];
   for (const own of groupBy(pods, ({ owner, uid }) => owner?.uid ?? uid).values())
@@ -63,40 +88,37 @@ export class Losses {
   }
 
   /** The pods that do not run again. It leaves the state as it was. */
-  *lose(names: string[], rules: Rules): Steps<StrandedPods[]> {
+  *lose(names: string[], rules: Rules): Steps<Outcome> {
     const { nodes } = this.scheduler.state;
     const lost = names.flatMap((name) => nodes.get(name) ?? []);
-    const [owned, bare] = partition(lost.flatMap(movablePodsOn), ({ owner }) => !!owner);
-    const [staying, moving] = partition(owned, ({ demands }) => staysForEver(demands));
-    // A fork costs a step for each node, which is too much for each node of a large cluster.
-    const inPlace =
-      nodes.size > SMALL_CLUSTER &&
-      lost.length === 1 &&
-      !moving.some(({ claims }) => claims?.some(({ template }) => template));
-    yield;
-    const doubtful = this.headroom.doubtful(moving, lost);
-    yield;
+    const fates: ReturnType<typeof fatesOn>[] = [];
+    for (const node of lost) yield void fates.push(fatesOn(node));
+    const moving = fates.map((each) => each.moving);
+    const doubtful = yield* this.headroom.doubtful(moving, lost);
     // In a small cluster, the pods that are sure of a node may still take the last room that another could use.
-    const placed = nodes.size > SMALL_CLUSTER ? doubtful : moving;
-    const { waiting, victims } =
+    const placed = nodes.size > SMALL_CLUSTER ? doubtful : moving.flat();
+    const { stranded, victims, isComplete } =
       doubtful.length > 0
-        ? yield* this.reschedule(lost, placed, rules, inPlace)
-        : { waiting: [], victims: [] };
-    return [
-      ...waiting,
-      ...(yield* byController(staying, () => ({ kind: 'never-evicted' }))),
-      ...(yield* byController([...bare, ...victims.filter(({ owner }) => !owner)], () => ({
-        kind: 'no-controller',
-      }))),
-    ];
+        ? yield* this.reschedule(lost, placed, rules)
+        : { stranded: [], victims: [], isComplete: true };
+    const staying = fates.flatMap((each) => each.staying);
+    const bare = [...fates.flatMap((each) => each.bare), ...victims.filter(({ owner }) => !owner)];
+    return {
+      stranded: [
+        ...stranded,
+        ...(yield* byController(staying, () => ({ kind: 'never-evicted' }))),
+        ...(yield* byController(bare, () => ({ kind: 'no-controller' }))),
+      ],
+      isComplete,
+    };
   }
 
-  private *reschedule(
-    lost: NodeInfo[],
-    pods: Pod[],
-    rules: Rules,
-    inPlace: boolean,
-  ): Steps<{ waiting: StrandedPods[]; victims: Pod[] }> {
+  private *reschedule(lost: NodeInfo[], pods: Pod[], rules: Rules): Steps<Outcome & { victims: Pod[] }> {
+    // A fork costs a step for each node, which is too much for each node of a large cluster.
+    const inPlace =
+      this.scheduler.state.nodes.size > SMALL_CLUSTER &&
+      lost.length === 1 &&
+      !pods.some(({ claims }) => claims?.some(({ template }) => template));
     const scheduler = inPlace ? this.scheduler : this.scheduler.fork();
     const { state } = scheduler;
     const { looks } = state;
@@ -106,16 +128,12 @@ export class Losses {
     const unplaced = yield* placing.placeAll(pods);
 
     const names = new Set(lost.map(({ host }) => host.name));
-    const waiting = yield* byController(unplaced, (pod) =>
-      whyNoNodeFits(
-        [...scheduler.verdict(pod).misfits].flatMap(([node, misfits]) => (names.has(node) ? [] : [misfits])),
-      ),
-    );
+    const stranded = yield* byController(unplaced, (pod) => whyWaiting(pod, scheduler, names));
     this.looks += state.looks - looks;
     if (inPlace) {
       placing.undo();
       for (const node of lost) state.restoreNode(node);
     }
-    return { waiting, victims: placing.victims };
+    return { stranded, victims: placing.victims, isComplete: !placing.hasGivenUp };
   }
 }

@@ -31,6 +31,8 @@ const successorOf = oncePer((pod: Pod): Pod =>
 export class Placing {
   /** Pods that had a node, and were taken off it for one of a higher priority. */
   readonly victims: Pod[] = [];
+  /** Whether the search ended early, so that some pods were not tried. */
+  hasGivenUp = false;
   private readonly undoing: (() => void)[] = [];
   private readonly finder?: NodeFinder;
 
@@ -52,12 +54,14 @@ export class Placing {
       );
       const failed = new Set<string>();
       waiting = [];
-      for (const pod of queue) {
+      for (const [position, pod] of queue.entries()) {
         if (failed.has(likenessOf(pod)) || !this.place(pod, queue)) {
           failed.add(likenessOf(pod));
           waiting.push(pod);
         }
-        if (!this.finder && failed.size >= MOST_STRANDED) return waiting;
+        this.hasGivenUp = !this.finder && failed.size >= MOST_STRANDED;
+        if (this.hasGivenUp)
+          return [...waiting, ...queue.slice(position + 1).filter((each) => failed.has(likenessOf(each)))];
         yield;
       }
     }

@@ -13,7 +13,7 @@ import type { Pod } from '@/lib/kube/pod';
 import type { Subject } from '@/lib/plan/subject';
 import { priorityOf } from '@/lib/scheduling/pod';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
-import { Losses, movablePodsOn, type StrandedPods } from './loss';
+import { Losses, movablePodsOn, type Outcome, type StrandedPods } from './loss';
 import { likenessOf, MOST_STRANDED } from './placing';
 import type { FailureRow, OneZone, StrandedWorkload } from './view';
 import { describeStranded } from './wording';
@@ -45,8 +45,10 @@ export class Resilience {
   readonly oneZone: OneZone[] = [];
   private readonly workloads = new Map<string, Workload>();
   private readonly byOwner = new Map<string, Workload>();
-  /** By likeness, whether the model knows all that a pod asks for. */
-  private readonly checked = new Map<string, boolean>();
+  /** By the node of their first pod. A workload can lose all its pods only with that node. */
+  private readonly workloadsByNode = new Map<string, Workload[]>();
+  /** The nodes with a pod that asks for something that the model does not know. */
+  private readonly uncheckedNodes = new Set<string>();
   private readonly losses: Losses;
   private readonly budgetsOf: BudgetFinder;
   private lowestPriority = Infinity;
@@ -63,9 +65,13 @@ export class Resilience {
   /** Fills `oneZone` and then `rows`, which can be read meanwhile. */
   *run(): Steps<void> {
     const { nodes } = this.scheduler.state;
+    const checked = new Map<string, boolean>();
     for (const [name, node] of nodes) {
       for (const pod of movablePodsOn(node)) {
-        this.workloadOf(pod).nodes.push(name);
+        const workload = this.workloadOf(pod);
+        if (workload.nodes.push(name) === 1) remembered(this.workloadsByNode, name, () => []).push(workload);
+        if (!remembered(checked, likenessOf(pod), () => this.scheduler.unchecked(pod).length === 0))
+          this.uncheckedNodes.add(name);
         this.lowestPriority = Math.min(this.lowestPriority, priorityOf(pod));
       }
       yield;
@@ -113,42 +119,46 @@ export class Resilience {
 
   private *judge({ kind, name, lost }: Failure): Steps<FailureRow> {
     const { scheduler, losses, lowestPriority } = this;
-    const { nodes } = scheduler.state;
-    const pods = lost.flatMap((each) => nodes.get(each) ?? []).flatMap(movablePodsOn);
     const preemption = { lowestPriority, budgetsOf: this.budgetsOf };
-    const orders = Math.min(Math.max(Math.floor(NODES_FOR_ORDERS / nodes.size), 1), MOST_ORDERS);
-    const outcomes: StrandedPods[][] = [];
+    const orders = Math.min(
+      Math.max(Math.floor(NODES_FOR_ORDERS / scheduler.state.nodes.size), 1),
+      MOST_ORDERS,
+    );
+    const outcomes: Outcome[] = [];
     while (outcomes.length < orders && losses.work < WORK_LIMIT)
       outcomes.push(yield* losses.lose(lost, { variation: variationOf(outcomes.length), preemption }));
 
-    yield;
-    const worst = maxBy(outcomes, (outcome) => sumBy(outcome, (each) => each.pods.length));
-    const stranded = this.toWorkloads(worst ?? []);
-    const isChecked = pods.every((pod) =>
-      remembered(this.checked, likenessOf(pod), () => scheduler.unchecked(pod).length === 0),
-    );
-    yield;
-    const interrupted = [...groupBy(pods, (pod) => this.workloadOf(pod))]
-      .filter(([workload, own]) => !workload.isJob && own.length === workload.nodes.length)
-      .map(([{ subject }]) => subject)
-      .filter((subject) => !stranded.some((each) => each.down && subjectKey(each) === subjectKey(subject)));
+    const worst = maxBy(outcomes, (outcome) => sumBy(outcome.stranded, (each) => each.pods.length));
+    const affected = this.toWorkloads(worst?.stranded ?? []);
+    const stranded = affected.slice(0, MOST_STRANDED);
+    const isChecked = !lost.some((node) => this.uncheckedNodes.has(node));
+    const isLost = new Set(lost);
+    const down = new Set(affected.filter((each) => each.down).map(subjectKey));
+    // After a search that ended early, nobody knows which of these run again.
+    const interrupted = (worst?.isComplete === false ? [] : lost)
+      .flatMap((node) => this.workloadsByNode.get(node) ?? [])
+      .filter(({ isJob, nodes }) => !isJob && nodes.every((node) => isLost.has(node)))
+      .map(({ subject }) => subject)
+      .filter((subject) => !down.has(subjectKey(subject)));
     const members = this.groups.find(({ isControlPlane }) => isControlPlane)?.nodes ?? [];
     return {
       kind,
       name,
       nodes: lost.length,
-      survives: worst ? worst.length === 0 : null,
-      certain: stranded.length > 0 ? outcomes.every(({ length }) => length > 0) : !!worst && isChecked,
+      survives: worst ? affected.length === 0 : null,
+      certain:
+        stranded.length > 0 ? outcomes.every((each) => each.stranded.length > 0) : !!worst && isChecked,
       stranded,
+      mayStrandMore: worst?.isComplete === false || affected.length > stranded.length,
       interrupted: interrupted.slice(0, MOST_STRANDED),
       losesControlPlane:
-        members.length > 0 && 2 * members.filter((each) => lost.includes(each)).length >= members.length,
+        members.length > 0 && 2 * members.filter((each) => isLost.has(each)).length >= members.length,
     };
   }
 
   private toWorkloads(outcome: StrandedPods[]): StrandedWorkload[] {
     const byWorkload = groupBy(outcome, ({ pods: [first] }) => first && this.workloadOf(first));
-    return [...byWorkload].slice(0, MOST_STRANDED).flatMap(([workload, parts]) => {
+    return [...byWorkload].flatMap(([workload, parts]) => {
       if (!workload) return [];
       const [pods, replicas] = [sumBy(parts, (part) => part.pods.length), workload.nodes.length];
       return {

@@ -1,5 +1,5 @@
 /** The smallest count and size with which a group holds its pods by itself, also after the loss of a node. */
-import { compact, minBy, range, toMerged } from 'es-toolkit';
+import { compact, minBy, partition, range, toMerged } from 'es-toolkit';
 import type { Steps } from '@/lib/base/steps';
 import { isTopology } from '@/lib/capi/group';
 import { machineSize } from '@/lib/capi/machine-size';
@@ -11,7 +11,9 @@ import { variationOf } from '@/lib/foresight/simulation/variation';
 import type { WorkloadView } from '@/lib/foresight/workload-view';
 import { whyItStays } from '@/lib/kube/drain-filters';
 import { inDomain } from '@/lib/kube/names';
+import { HOSTNAME_LABEL } from '@/lib/kube/node';
 import type { Pod } from '@/lib/kube/pod';
+import type { Resources } from '@/lib/kube/requests';
 import { qualifiedName } from '@/lib/plan/subject';
 import { describeSize } from '@/lib/providers';
 import { shrinkings, type Shrinking } from '@/lib/providers/smaller';
@@ -19,9 +21,11 @@ import { ClusterState } from '@/lib/scheduling/cluster-state';
 import { loadOf } from '@/lib/scheduling/load';
 import { whyNoNodeFits } from '@/lib/scheduling/no-fit';
 import { watchedNodeInfo, type NodeInfo } from '@/lib/scheduling/node-info';
+import { PodIndex } from '@/lib/scheduling/pod-index';
 import { Scheduler } from '@/lib/scheduling/scheduler';
 import { Losses, movablePodsOn, type StrandedPods } from './loss';
 import { Placing, type Rules } from './placing';
+import { needsOnlyRoom, shareOut } from './share-out';
 import type { Saving, SavingRow } from './view';
 import { describeStranded } from './wording';
 
@@ -56,6 +60,10 @@ function isLess(a: Shape, b: Shape): boolean {
 class Trials {
   private readonly pods: Pod[];
   private readonly rules: Rules;
+  private readonly wanted: Resources;
+  /** In a quick trial, the pods that need only room, and the others. */
+  private readonly plain: Pod[];
+  private readonly tied: Pod[];
   /** What kept the last shape from holding. */
   obstacle?: StrandedPods;
 
@@ -66,22 +74,37 @@ class Trials {
   ) {
     this.pods = models.flatMap(movablePodsOn);
     this.rules = { variation: variationOf(0), isQuick: this.pods.length > MANY_PODS };
+    this.wanted = loadOf(this.pods.map(({ demands }) => demands)).requested;
+    const index = new PodIndex(models);
+    [this.plain, this.tied] = partition(
+      this.pods,
+      (pod) => !!this.rules.isQuick && needsOnlyRoom(pod, index),
+    );
   }
 
   /** The fewest nodes that could do by the sum of the requests, with one to spare. */
   leastNodes(shape: Shape): number {
     if (this.pods.length === 0) return 0;
     const { host, pods } = this.nodeOf(shape, 0);
-    const [wanted, taken] = [this.pods, pods].map(
-      (each) => loadOf(each.map(({ demands }) => demands)).requested,
-    );
+    const taken = loadOf(pods.map(({ demands }) => demands)).requested;
     const needed = ['cpu', 'memory'].map(
       (name) =>
-        (wanted?.[name] ?? 0) /
-        Math.max((host.allocatable[name] ?? 0) - (taken?.[name] ?? 0), Number.MIN_VALUE),
+        (this.wanted[name] ?? 0) /
+        Math.max((host.allocatable[name] ?? 0) - (taken[name] ?? 0), Number.MIN_VALUE),
     );
     // So many pods never fill their nodes to the brim, and a trial that is sure to fail takes long.
     return Math.ceil(Math.max(...needed, 1) * (this.rules.isQuick ? 1.05 : 1)) + 1;
+  }
+
+  /** The fewest nodes of that size that hold, up to `most`. The steps double until a count holds, and then halve. */
+  *fewest(least: Shape, most: number): Steps<Shape | undefined> {
+    let [tooFew, enough] = [least.nodes - 1, Infinity];
+    for (let step = 1; tooFew < most && enough - tooFew > 1; step *= 2) {
+      const nodes = enough === Infinity ? Math.min(tooFew + step, most) : Math.ceil((tooFew + enough) / 2);
+      if (yield* this.holds({ ...least, nodes })) enough = nodes;
+      else tooFew = nodes;
+    }
+    return enough === Infinity ? undefined : { ...least, nodes: enough };
   }
 
   /** The first of the cheapest shapes that holds. */
@@ -104,7 +127,7 @@ class Trials {
     const labels = Object.fromEntries(
       Object.entries(host.labels).map(([key, value]) => [
         key,
-        value === host.name || key === 'kubernetes.io/hostname' ? name : value,
+        value === host.name || key === HOSTNAME_LABEL ? name : value,
       ]),
     );
     const allocatable = {
@@ -126,7 +149,13 @@ class Trials {
       names.push(host.name);
       yield state.addNode(host, pods);
     }
-    const [unplaced] = yield* new Placing(scheduler, this.rules).placeAll(this.pods);
+    const placing = new Placing(scheduler, this.rules);
+    const waiting = yield* placing.placeAll(this.tied);
+    // A pod may have waited for another that it wants to be with.
+    const [unplaced] =
+      this.plain.length > 0 && !placing.hasGivenUp
+        ? yield* placing.placeAll([...waiting, ...shareOut(this.plain, state)])
+        : waiting;
     if (unplaced) {
       const { misfits } = scheduler.verdict(unplaced);
       this.obstacle = {
@@ -140,7 +169,7 @@ class Trials {
     for (const name of names
       .sort((a, b) => cpuOn(b) - cpuOn(a))
       .slice(0, this.rules.isQuick ? 2 : MOST_LOSSES)) {
-      [this.obstacle] = yield* losses.lose([name], this.rules);
+      [this.obstacle] = (yield* losses.lose([name], this.rules)).stranded;
       if (this.obstacle) return false;
     }
     return true;
@@ -200,11 +229,11 @@ export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView):
   const isAutoscaled = !!autoscalingOf(group);
   const mostNodes = isAutoscaled ? nodes : nodes + MOST_EXTRA_NODES;
   const isAllowed = (shape: Shape): boolean => shape.nodes <= mostNodes;
-  const fewest = (shape: Shape): Shape => ({
+  const bySums = (shape: Shape): Shape => ({
     ...shape,
     nodes: Math.max(trials.leastNodes(shape), isAutoscaled ? nodes : 0),
   });
-  const sameSize = yield* trials.cheapest([fewest(today)], isAllowed);
+  const sameSize = yield* trials.fewest(bySums(today), mostNodes);
   const { pods: [pod] = [], reason } = trials.obstacle ?? {};
   if (!sameSize && pod && !isAutoscaled)
     return {
@@ -215,7 +244,7 @@ export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView):
   const smaller =
     sameSize &&
     (yield* trials.cheapest(
-      smallerShapes(scope, today).map(fewest),
+      smallerShapes(scope, today).map(bySums),
       (shape) => isAllowed(shape) && isLess(shape, sameSize),
     ));
   const options = compact([sameSize?.nodes !== nodes && sameSize, smaller]).map((shape) =>

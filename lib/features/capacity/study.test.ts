@@ -151,6 +151,12 @@ describe('savings', () => {
       ['4 × 2 vCPU · 4 GiB: 4'],
     ],
     [
+      'a count far above what the requests add up to',
+      { machines: 60, cpus: 2 },
+      api(range(1, 51), { cpu: 0.01, memoryGiB: 0.01, podSpec: apart(term(HOSTNAME, APP)) }),
+      ['51 × 2 vCPU · 4 GiB: 18'],
+    ],
+    [
       'one more node where none is spare',
       { machines: 2 },
       api([1, 2], { cpu: 3 }),
@@ -170,4 +176,27 @@ describe('savings', () => {
       message: expect.stringMatching(/shop\/api-0.*needs the volume/),
     });
   });
+});
+
+test('a search that ends early counts all pods of the workloads that it names, and says that there may be more', () => {
+  const spare = { name: 'spare', machines: 101, taints: [{ key: 'spare', effect: 'NoSchedule' }] };
+  const workloads = range(25).map((index) => ({ name: `app-${index}`, cpu: 0.01, on: ['web-1', 'web-2'] }));
+  const row = failure(studyOf({ groups: [...web('a', 'a'), spare], workloads }), 'web');
+  expect(row).toMatchObject({ mayStrandMore: true, interrupted: [] });
+  expect(row.stranded).toEqual(Array(20).fill(expect.objectContaining({ pods: 2, down: true })));
+});
+
+test.each([
+  ['need only room', {}, 9],
+  ['repel each other', { podSpec: apart(term(HOSTNAME, APP)) }, 13],
+])('among many small pods, twelve that %s decide the count', (_, facts, nodes) => {
+  const on = range(600).map((index) => `web-${(index % 20) + 1}`);
+  const [{ options }] = studyOf({
+    groups: [{ name: 'web', cpus: 4, memoryGiB: 4, machines: 20 }],
+    workloads: [
+      api(range(1, 13), { cpu: 0.04, memoryGiB: 0.01, ...facts }),
+      { name: 'small', cpu: 0.045, memoryGiB: 0.01, on },
+    ],
+  }).savings;
+  expect(options[0].nodes).toBe(nodes);
 });

@@ -22,6 +22,8 @@ export interface FailureRow {
   /** False when that depends on the order in which the pods are scheduled, or on something that was not checked. */
   certain: boolean;
   stranded: StrandedWorkload[];
+  /** Whether `stranded` was cut short. */
+  mayStrandMore: boolean;
   /** These lose all their pods, and are down until those run again. */
   interrupted: Subject[];
   /** No pod is scheduled while the control plane lacks a majority. `survives` takes it to be restored. */

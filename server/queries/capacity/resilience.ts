@@ -37,7 +37,7 @@ export async function listResilience(
   cluster: ClusterRef,
   query: z.infer<typeof resilienceQuerySchema>,
 ): Promise<ResilienceListing> {
-  const { study, state } = await readStudy(session, cluster);
+  const { study, state } = await readStudy(session, cluster, 'failures');
   const ofKind = (kind: FailureKind | undefined): FailureRow[] | undefined =>
     study?.failures.filter((row) => row.kind === (kind ?? row.kind));
   const counts = FAILURE_KINDS.map((kind) => {
@@ -61,6 +61,6 @@ export async function listSavings(
   cluster: ClusterRef,
   query: ListQuery,
 ): Promise<Listing<SavingRow>> {
-  const { study, state } = await readStudy(session, cluster);
+  const { study, state } = await readStudy(session, cluster, 'savings');
   return toListing(study?.savings, whileFilling(state, study?.done.savings), query, SAVINGS);
 }

@@ -19,6 +19,7 @@ import type { Settings } from '@/server/settings';
 /** A result serves for this many times as long as it took, so that looking at it takes a tenth of a core at most. */
 const REST = 10;
 const PATIENCE_MS = 1_500;
+const LOOK_MS = 50;
 
 interface Job {
   study: Study;
@@ -47,6 +48,7 @@ const jobsOf = oncePer<Settings, LRUCache<string, Job>>(() => new LRUCache({ max
 export async function readStudy(
   session: Session,
   ref: ClusterRef,
+  part: keyof Study['done'],
 ): Promise<{ study?: Study; state: DataState }> {
   const [{ view: cluster, state: clusterState }, view] = await Promise.all([
     readCluster(session, ref),
@@ -77,10 +79,12 @@ export async function readStudy(
       ? last
       : start(view, cluster, last?.failure ? undefined : last?.study);
   jobs.set(key, job);
-  await waitAtMost(PATIENCE_MS, job.ended);
+  const deadline = performance.now() + PATIENCE_MS;
+  while (!job.study.done[part] && !job.failure && performance.now() < deadline)
+    await waitAtMost(LOOK_MS, job.ended);
   if (job.failure) throw new Error(errorMessage(job.failure), { cause: job.failure });
   const state: DataState = view.gaps.volumes
     ? { status: 'partial', reason: 'The volumes could not be read, so they were not checked.' }
     : { status: 'live' };
-  return { study: job.study.done.savings ? job.study : (job.earlier ?? job.study), state };
+  return { study: job.study.done[part] ? job.study : (job.earlier ?? job.study), state };
 }

@@ -2,12 +2,12 @@ import type { z } from 'zod';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { hasData } from '@/lib/kube/data-state';
 import { healthOf, type Pod } from '@/lib/kube/pod';
-import { freshnessOf, toListing, type Listing, type ListShape } from '@/lib/kube/listing';
+import { freshnessOf, needleOf, toListing, type Listing, type ListShape } from '@/lib/kube/listing';
 import { toPodRow, type PodChoice, type PodRow, type PodSummary } from '@/lib/features/pods/pod-row';
 import type { podQuerySchema, podChoiceQuerySchema } from '@/lib/features/pods/queries';
 import type { Session } from '@/server/fleet/session';
 import { findPods } from './filter';
-import { readParents } from '@/server/readers/pod-parents';
+import { readParents, readParentsNamedApart } from '@/server/readers/pod-parents';
 import { PODS } from '@/server/readers/pod-watch';
 
 function shapeWith(parentOf: (pod: Pod) => Pod['owner']): ListShape<Pod> {
@@ -52,9 +52,20 @@ export async function listPods(
   cluster: ClusterRef,
   query: z.infer<typeof podQuerySchema>,
 ): Promise<Listing<PodRow>> {
-  const { pods, state } = await findPods(session, cluster, query);
-  const parentOf = await readParents(session.fleet.workload(cluster).store, session.caller);
-  const order = query.health ? troubleFirst : byNamespaceAndName;
+  const { store } = session.fleet.workload(cluster);
+  const needle = needleOf(query);
+  const [parentOf, namedApart] = await Promise.all([
+    readParents(store, session.caller),
+    readParentsNamedApart(store, session.caller),
+  ]);
+  const isInOwnNames = !namedApart.some((name) => name.includes(needle));
+  const { pods, state, isInOrder } = await findPods(
+    session,
+    cluster,
+    query,
+    isInOwnNames ? needle : undefined,
+  );
+  const order = isInOrder ? undefined : query.health ? troubleFirst : byNamespaceAndName;
   const { items, ...listing } = toListing(pods, state, query, { ...shapeWith(parentOf), order });
   return { items: items.map((pod) => toPodRow(pod, parentOf(pod))), ...listing };
 }

@@ -1,4 +1,6 @@
 /** A session lives in encrypted cookies, so that any replica serves any request. */
+import { LRUCache } from 'lru-cache';
+import { oncePer } from '@/lib/base/collections';
 import { cookiesOf } from '@/server/http/auth/gate-request';
 import type { User } from '@/server/kube/caller';
 import type { OidcSettings } from '@/server/settings';
@@ -19,12 +21,17 @@ export interface SignedIn {
 const CHUNK_LENGTH = 3800;
 const NAMES = [0, 1, 2, 3, 4, 5].map((index) => `nodedeck_session_${index}`);
 
-export function readSession(
-  headers: Headers,
-  { sessionSecret }: OidcSettings,
-): Promise<SignedIn | undefined> {
+/** Decrypting a cookie costs more than most answers do, and a browser sends the same one with every request. */
+const openedBy = oncePer<OidcSettings, LRUCache<string, SignedIn>>(() => new LRUCache({ max: 500 }));
+
+export async function readSession(headers: Headers, oidc: OidcSettings): Promise<SignedIn | undefined> {
   const cookies = cookiesOf(headers);
-  return unseal(NAMES.map((name) => cookies[name] ?? '').join(''), sessionSecret, 'session');
+  const text = NAMES.map((name) => cookies[name] ?? '').join('');
+  const opened = openedBy(oidc);
+  const session = opened.get(text) ?? (await unseal<SignedIn>(text, oidc.sessionSecret, 'session'));
+  if (!session || session.endsAt <= Date.now()) return undefined;
+  opened.set(text, session);
+  return session;
 }
 
 /** Each cookie by name. An empty value removes one that an earlier, longer session has left. */
