@@ -17,16 +17,26 @@ export function oncePer<Key extends object, Value>(make: (key: Key) => Value): (
   };
 }
 
+/** Keeps one result for each key, for as long as it is asked for with the same inputs. */
+export function whileSame<Value>(): (key: object, inputs: readonly unknown[], make: () => Value) => Value {
+  const kept = new WeakMap<object, { inputs: readonly unknown[]; value: Value }>();
+  return (key, inputs, make) => {
+    const before = kept.get(key);
+    if (
+      before?.inputs.length === inputs.length &&
+      inputs.every((input, index) => input === before.inputs[index])
+    )
+      return before.value;
+    const value = make();
+    kept.set(key, { inputs, value });
+    return value;
+  };
+}
+
 /** Hands back the list that a key had before for as long as it has the same items, so that `oncePer` knows it again. */
 export function keeper<Item>(): (key: object, items: Item[]) => Item[] {
-  const kept = new WeakMap<object, Item[]>();
-  return (key, items) => {
-    const before = kept.get(key);
-    if (before?.length === items.length && items.every((item, index) => item === before[index]))
-      return before;
-    kept.set(key, items);
-    return items;
-  };
+  const kept = whileSame<Item[]>();
+  return (key, items) => kept(key, items, () => items);
 }
 
 /** What a stable sort would put first, in one pass: a page of 50 should not cost a sort of 150,000. */

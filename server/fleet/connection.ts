@@ -56,7 +56,13 @@ export function connect(
     watching.signal,
     (kind, namespace) => signals.note(store, kind, namespace),
   );
-  const store: AuthorisedStore = new AuthorisedStore({ watches, discovery, reviews, admit });
+  const store: AuthorisedStore = new AuthorisedStore({
+    watches,
+    discovery,
+    reviews,
+    admit,
+    sightMs: Math.ceil(tuning.rightsMs / 8),
+  });
   const client = new Client(transport, discovery, tuning.pageSize);
   const clientOf = (user: User): KubeClient =>
     admittedBy(() => admit(user), new Client(impersonating(transport, user), discovery, tuning.pageSize));

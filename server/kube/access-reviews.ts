@@ -1,4 +1,5 @@
 /** Asks an API server what a user may do, and remembers the answers for a few seconds. */
+import { noop } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { valueAt } from '@/lib/base/path';
 import { callerKey, type User } from './caller';
@@ -45,11 +46,12 @@ export class AccessReviews {
     if (last && age < this.lifeMs) {
       if (last.known !== undefined && !last.renewing && age > this.lifeMs / 2) {
         last.renewing = true;
-        const next = this.ask(user, question);
-        next.allowed.then(
-          () => answers.set(key, next),
-          () => undefined,
-        );
+        // A change brings every browser back at once, and their answers should not wait behind all these reviews.
+        const delayMs = (Math.random() * (this.lifeMs - age)) / 2;
+        setTimeout(() => {
+          const next = this.ask(user, question);
+          next.allowed.then(() => answers.set(key, next), noop);
+        }, delayMs).unref();
       }
       return last.allowed;
     }

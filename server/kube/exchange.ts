@@ -10,7 +10,7 @@ export interface Reply {
   status: number;
   headers: IncomingMessage['headersDistinct'];
   /** Must be read, to its end or until a `break`. */
-  text: AsyncIterable<string>;
+  chunks: AsyncIterable<Buffer>;
 }
 
 interface Deadlines {
@@ -42,8 +42,8 @@ export function exchange(access: Access, request: RawRequest, deadlines: Deadlin
     outgoing.on('response', (response) => {
       incoming = response;
       allow(deadlines.silenceMs);
-      const text = readText(decompressed(response), () => timer?.refresh());
-      resolve({ status: response.statusCode ?? 0, headers: response.headersDistinct, text });
+      const chunks = readChunks(decompressed(response), () => timer?.refresh());
+      resolve({ status: response.statusCode ?? 0, headers: response.headersDistinct, chunks });
     });
   });
 }
@@ -84,9 +84,9 @@ function decompressed(response: IncomingMessage): Readable {
   return pipeline(response, createGunzip({ chunkSize: 128 * 1024 }), () => undefined);
 }
 
-async function* readText(stream: Readable, onChunk: () => void): AsyncIterable<string> {
-  for await (const chunk of stream.setEncoding('utf8')) {
+async function* readChunks(stream: Readable, onChunk: () => void): AsyncIterable<Buffer> {
+  for await (const chunk of stream) {
     onChunk();
-    yield chunk as string;
+    yield chunk as Buffer;
   }
 }

@@ -2,8 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import { joinApiVersion, type ApiResource, type KubeObject } from '@/lib/kube/object';
 import { isFields, listAt, stringAt } from '@/lib/base/path';
 import type { ListOptions } from './api';
-import { KubeError } from './error';
+import { errorMessage, KubeError } from './error';
 import { collectionPath } from './paths';
+import { decodeList, PROTOBUF, type Message } from './protobuf';
 import type { Sender } from './transport';
 
 interface Page {
@@ -17,23 +18,40 @@ interface Asked {
   start: Promise<string>;
 }
 
-/** The list of a built-in kind has its metadata before its items. */
-const TOKEN_AT_START = /^[^[]*"continue":"([\w-]+)"/;
+interface PageOptions extends ListOptions {
+  pageSize: number;
+  /** Asks for protobuf, and reads only these fields of it. */
+  message?: Message;
+  signal?: AbortSignal;
+}
+
+/** The list of a built-in kind has its metadata before its items, in JSON and in protobuf. */
+const TOKEN_AT_START = /^(?:[^[]*"continue":"|k8s[^]{0,60}?(?=eyJ))([\w-]+)/;
+
+function decoded(body: unknown, message: Message | undefined, path: string): unknown {
+  if (!message || !Buffer.isBuffer(body)) return body;
+  try {
+    return decodeList(body, message);
+  } catch (error) {
+    throw new KubeError(`The answer to ${path} was not valid protobuf. ${errorMessage(error)}`);
+  }
+}
 
 /** One snapshot of a collection, a page at a time, so that a large one is never in memory whole. */
 export async function* listPages(
   transport: Sender,
   resource: ApiResource,
-  { namespace, pageSize, signal, ...selectors }: ListOptions & { pageSize: number; signal?: AbortSignal },
+  { namespace, pageSize, message, signal, ...selectors }: PageOptions,
 ): AsyncGenerator<Page> {
   const path = collectionPath(resource, namespace);
   // Items of built-in kinds come without these.
   const type = { apiVersion: joinApiVersion(resource), kind: resource.kind };
+  const headers = message && { accept: `${PROTOBUF}, application/json` };
   const ask = (token?: string): Asked => {
     const query = { ...selectors, limit: String(pageSize), continue: token };
     let onStart: (text: string) => void = () => undefined;
     const start = new Promise<string>((resolve) => (onStart = resolve));
-    const answer = transport.send({ method: 'GET', path, query, signal, onStart });
+    const answer = transport.send({ method: 'GET', path, query, headers, signal, onStart });
     // A reader that stops early never awaits the page that was asked for ahead.
     void answer.catch(() => undefined).then(() => onStart(''));
     return { answer, start };
@@ -42,7 +60,7 @@ export async function* listPages(
     // So the API server makes the next page while this one is received and parsed.
     const early: string | undefined = TOKEN_AT_START.exec(await page.start)?.[1];
     const ahead: Asked | undefined = early ? ask(early) : undefined;
-    const { body }: { body: unknown } = await page.answer;
+    const body: unknown = decoded((await page.answer).body, message, path);
     if (!isFields(body) || !('items' in body)) throw new KubeError(`The answer to ${path} was not a list.`);
     const next = stringAt(body, ['metadata', 'continue']);
     page = !next ? undefined : next === early ? ahead : ask(next);

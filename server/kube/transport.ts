@@ -4,13 +4,15 @@ import type { RawRequest } from './api';
 import { isKubeError, KubeError } from './error';
 import { exchange, type Reply } from './exchange';
 import { refusal, unauthorized, unreachable } from './failures';
+import { decodeStatus, PROTOBUF } from './protobuf';
 import type { Tuning } from './tuning';
 import { linkedAbort, pause } from './waiting';
 
-interface Answer extends Omit<Reply, 'text'> {
+interface Answer extends Omit<Reply, 'chunks'> {
   body: unknown;
 }
 
+const START_BYTES = 2_048;
 const THROTTLED_RETRIES = 2;
 const LONGEST_THROTTLE_SECONDS = 2;
 
@@ -93,7 +95,7 @@ export class Transport {
     };
     const deadlines = { connectMs: this.tuning.connectMs, silenceMs };
     const raw = await exchange(access, { ...request, signal: abort.signal }, deadlines).catch(fail);
-    const reply = { ...raw, text: guarded(raw.text, fail, abort.unlink) };
+    const reply = { ...raw, chunks: guarded(raw.chunks, fail, abort.unlink) };
     if (reply.status < 300 || reply.status === 304) return reply;
     const body = await readBody(reply);
     if (reply.status !== 401) throw refusal(reply.status, body, reply.headers['retry-after']?.[0]);
@@ -103,12 +105,12 @@ export class Transport {
 }
 
 async function* guarded(
-  text: AsyncIterable<string>,
+  chunks: AsyncIterable<Buffer>,
   onError: (error: unknown) => never,
   onEnd: () => void,
-): AsyncIterable<string> {
+): AsyncIterable<Buffer> {
   try {
-    yield* text;
+    yield* chunks;
   } catch (error) {
     onError(error);
   } finally {
@@ -117,16 +119,17 @@ async function* guarded(
 }
 
 async function readBody(
-  { status, headers, text }: Reply,
+  { status, headers, chunks }: Reply,
   onlyJson = false,
   onStart?: RawRequest['onStart'],
 ): Promise<unknown> {
-  let body = '';
-  for await (const chunk of text) {
-    if (!body) onStart?.(chunk);
-    body += chunk;
-  }
-  if (!body || !(onlyJson || headers['content-type']?.[0]?.includes('json'))) return body;
+  const received: Buffer[] = [];
+  for await (const chunk of chunks)
+    if (received.push(chunk) === 1) onStart?.(chunk.toString('latin1', 0, START_BYTES));
+  const [bytes, type = ''] = [Buffer.concat(received), headers['content-type']?.[0]];
+  if (type.startsWith(PROTOBUF)) return status < 300 ? bytes : decodeStatus(bytes);
+  const body = bytes.toString();
+  if (!body || !(onlyJson || type.includes('json'))) return body;
   try {
     return JSON.parse(body) as unknown;
   } catch {

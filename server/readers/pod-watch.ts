@@ -1,5 +1,6 @@
 import { healthOf, toPod, type Pod } from '@/lib/kube/pod';
 import type { Watch } from '@/server/store/store';
+import { POD_MESSAGE } from './pod-message';
 
 export type PodIndex = 'node' | 'namespace' | 'health';
 
@@ -7,6 +8,7 @@ export type PodIndex = 'node' | 'namespace' | 'health';
 export const PODS: Watch<Pod, PodIndex> = {
   id: 'pods',
   kind: { group: '', kind: 'Pod' },
+  message: POD_MESSAGE,
   project: toPod,
   indexes: {
     node: ({ node }) => node ?? '',

@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import type { ApiResource, KubeObject } from '@/lib/kube/object';
 import { numberAt } from '@/lib/base/path';
 import { isKubeError, KubeError } from '@/server/kube/error';
@@ -46,11 +47,11 @@ export async function follow(
       labelSelector: cursor.labelSelector,
       resourceVersion: cursor.resourceVersion,
     };
-    const { text } = await transport.stream({ method: 'GET', path, query, signal }, silenceMs);
+    const { chunks } = await transport.stream({ method: 'GET', path, query, signal }, silenceMs);
     cursor.heardAt = Date.now();
     follower.onOpen();
     try {
-      for await (const { type, object } of events(text)) {
+      for await (const { type, object } of events(chunks)) {
         if (type === 'ERROR') throw refusal(numberAt(object, ['code']) ?? 500, object);
         if (type !== 'BOOKMARK') follower.onEvent(type, object);
         cursor.resourceVersion = object.metadata.resourceVersion ?? cursor.resourceVersion;
@@ -66,10 +67,11 @@ export async function follow(
   }
 }
 
-async function* events(text: AsyncIterable<string>): AsyncIterable<WatchEvent> {
+async function* events(chunks: AsyncIterable<Buffer>): AsyncIterable<WatchEvent> {
+  const decoder = new StringDecoder();
   let unfinished = '';
-  for await (const chunk of text) {
-    const lines = (unfinished + chunk).split('\n');
+  for await (const chunk of chunks) {
+    const lines = (unfinished + decoder.write(chunk)).split('\n');
     unfinished = lines.pop() ?? '';
     for (const line of lines) if (line.trim()) yield parseEvent(line);
   }

@@ -22,6 +22,7 @@ export class Informer<Item, Index extends string> {
   private readonly mirror: Mirror;
   /** The list that the table's rows come from. */
   private listing?: Listing;
+  private latest?: WholeCollection<Item, Index>;
   private resumable = false;
   private outOfReach = false;
   private failures = 0;
@@ -48,16 +49,22 @@ export class Informer<Item, Index extends string> {
     return this.state.status === 'loading';
   }
 
-  /** Half of a first list would be counted as if it were all, so it stays hidden. */
   collection(): WholeCollection<Item, Index> {
+    if (!this.latest?.isCurrent()) this.latest = this.makeCollection();
+    return this.latest;
+  }
+
+  /** Half of a first list would be counted as if it were all, so it stays hidden. */
+  private makeCollection(): WholeCollection<Item, Index> {
     const { state, table, revision } = this;
-    const onlyIn = this.listing?.onlyIn;
     const isCurrent = (): boolean => this.revision === revision && !this.signal.aborted;
     const shown = state.status === 'loading' && table.size > 0 ? { ...state, listed: table.size } : state;
     const within = (namespaces?: ReadonlySet<string>): WholeCollection<Item, Index> => ({
       ...(hasData(state) ? { state, ...table.view(namespaces) } : emptyCollection<Item, Index>(shown)),
       covers: (namespace) =>
-        hasData(state) && (onlyIn?.includes(namespace) ?? true) && (namespaces?.has(namespace) ?? true),
+        hasData(state) &&
+        (this.listing?.onlyIn?.includes(namespace) ?? true) &&
+        (namespaces?.has(namespace) ?? true),
       onlyIn: namespaces,
       isCurrent,
       namespaces: () => table.namespaces(),

@@ -26,7 +26,7 @@ export class Mirror {
 
   constructor(
     private readonly cluster: WatchedCluster,
-    private readonly watch: Pick<Watch<unknown>, 'kind' | 'only'>,
+    private readonly watch: Pick<Watch<unknown>, 'kind' | 'only' | 'message'>,
     private readonly rows: Rows,
     private readonly signal: AbortSignal,
   ) {
@@ -97,7 +97,7 @@ export class Mirror {
     const { transport, tuning } = this.cluster;
     const scope = { namespace, labelSelector: this.watch.only?.labelSelector };
     const cursor = { ...scope, resourceVersion: '', heardAt: Date.now() };
-    const options = { ...scope, pageSize: tuning.pageSize, signal: this.signal };
+    const options = { ...scope, pageSize: tuning.pageSize, message: this.watch.message, signal: this.signal };
     for await (const { objects, resourceVersion } of listPages(transport, resource, options)) {
       cursor.resourceVersion = resourceVersion;
       for (const object of objects) {

@@ -2,6 +2,7 @@ import type { DataState } from '@/lib/kube/data-state';
 import type { ApiResource, GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Caller } from '@/server/kube/caller';
 import { resourceName } from '@/server/kube/paths';
+import type { Message } from '@/server/kube/protobuf';
 
 /** What to watch, and the small projection to keep of each object. */
 export interface Watch<Item, Index extends string = never> {
@@ -10,6 +11,8 @@ export interface Watch<Item, Index extends string = never> {
   kind: GroupKind;
   /** Narrows it to the objects of one namespace that have some labels. */
   only?: { namespace: string; labelSelector: string };
+  /** All that `project` reads. With it, the kind is listed as protobuf. */
+  message?: Message;
   project: (object: KubeObject) => Item;
   indexes?: Record<Index, (item: Item) => string | undefined>;
 }

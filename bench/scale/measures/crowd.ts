@@ -1,6 +1,7 @@
 /** A hundred signed-in people on the Node Groups page. Each is played by a client that asks what a real browser was seen to ask. */
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withBrowser } from '@/bench/scale/browser';
 import { warm, withConsole, type MeasuredConsole, type Benchmark } from '@/bench/scale/benchmark';
@@ -10,6 +11,7 @@ import { cookieOf, grantRights } from '@/bench/scale/team';
 
 const CHANGES = 16;
 const CHANGE_EVERY_MS = 2_000;
+const REFRESH_MS = 10_000;
 const PEOPLE = 100;
 /** Every fifth person may see one namespace. */
 const TENANT_EVERY = 5;
@@ -57,8 +59,12 @@ async function gather(
     const headers = { cookie: await cookieOf(`person-${index}`, group) };
     const [stream] = (await once(get(`${app.url}/api/events`, { headers }), 'response')) as [IncomingMessage];
     await once(stream, 'data');
-    await Promise.all(questions.map((path) => app.download(path, headers)));
     let round: Promise<unknown> = Promise.resolve();
+    const refresh = (): Promise<unknown> => Promise.all(questions.map((path) => app.download(path, headers)));
+    await refresh();
+    // A page also asks when nothing has changed, which keeps its person's rights known.
+    const timer = setInterval(() => void (round = round.then(refresh)), REFRESH_MS);
+    stream.once('close', () => clearInterval(timer));
     stream.on('data', (chunk: Buffer) => {
       if (!chunk.includes('changed')) return;
       const since = changedAt;
@@ -80,7 +86,9 @@ async function gather(
   for (const { stream } of screens) stream.destroy();
   await Promise.all(screens.map(({ finished }) => finished()));
   if (lags.length < people * CHANGES)
-    throw new Error(`Only ${lags.length} of ${people * CHANGES} changes reached a screen.`);
+    throw new Error(
+      `Only ${lags.length} of ${people * CHANGES} changes reached a screen, after ${spread(lags)}.`,
+    );
   return { times, lags, watches };
 }
 
@@ -89,6 +97,10 @@ export async function crowd(benchmark: Benchmark): Promise<void> {
   async function measure(app: MeasuredConsole): Promise<void> {
     await warm(app);
     const questions = await recordQuestions(benchmark, app);
+    benchmark.report(
+      'A page asks after a change for',
+      questions.map((path) => basename(path).split('?')[0]).join(', '),
+    );
     for (const people of [1, PEOPLE]) {
       const { times, lags, watches } = await gather(benchmark, app, questions, people);
       benchmark.report(

@@ -18,7 +18,7 @@ import { autoscalingOf, desiredOf } from '@/lib/capi/settings/scaling';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { templateOf } from '@/lib/capi/settings/template';
 import type { GroupSettings } from '@/lib/capi/settings/values';
-import { oncePer } from '@/lib/base/collections';
+import { oncePer, whileSame } from '@/lib/base/collections';
 import { familyStandingOf, type FamilyStanding } from './family/standing';
 import { gitOpsOwner, type GitOpsOwner } from '@/lib/kube/gitops';
 import { zoneOf } from '@/lib/kube/node';
@@ -152,23 +152,20 @@ const cachedSettingsPart = oncePer((objects: KubeObject[]) =>
   oncePer((group: Group) => settingsPartOf({ group, objects })),
 );
 
-export function toGroupRow(scope: Scope, cluster: MachinesAndNodes, now: number): GroupRow {
-  const { group } = scope;
-  const settingsPart = cachedSettingsPart(scope.objects)(group);
-  const progress = groupProgressOf(scope, cluster, now);
-  const { machines, members, hosted, countable, activity } = progress;
+type MembersPart = Omit<Pick<GroupRow, CountedField>, 'activityKind' | 'activity'>;
+
+/** The part of a row that the clock has no say in. */
+function membersPartOf(scope: Scope, cluster: MachinesAndNodes, progress: GroupProgress): MembersPart {
+  const { desired, taints: ownTaints } = cachedSettingsPart(scope.objects)(scope.group);
+  const { machines, members, hosted, countable } = progress;
   const nodes = members.map(({ node }) => node).filter((node) => node !== undefined);
   const nodesKnown = countable && !!cluster.nodes;
   const taints = nodes.flatMap((node) => node.taints);
-  const unhealthy = unhealthyNamesOf(progress);
-  const health = settingsPart.health.map((check) => ({ ...check, unhealthy }));
   const [certificatesExpireAt] = machines
     .map((machine) => machine.certificatesExpireAt)
     .filter(Boolean)
     .sort();
-  const notices = machineNotices(scope, { progress, health, certificatesExpireAt }, now);
   return {
-    ...settingsPart,
     size: describeSize(machineSize(scope, members)) ?? null,
     zones: uniq(
       members.flatMap(({ node, machine }) => zoneOf(node?.labels) ?? machine?.failureDomain ?? []),
@@ -177,18 +174,37 @@ export function toGroupRow(scope: Scope, cluster: MachinesAndNodes, now: number)
     ready: hosted ? 0 : nodesKnown ? nodes.filter(({ ready }) => ready).length : null,
     machines: cluster.machines ? machines.length : null,
     upToDate: cluster.machines ? machines.filter(({ outdated, ready }) => ready && !outdated).length : null,
-    segments: countSegments(progress, hosted ? 0 : (settingsPart.desired ?? 0), !!cluster.nodes),
-    activityKind: activity ?? null,
-    activity: activity ? ACTIVITY_LABELS[activity] : null,
+    segments: countSegments(progress, hosted ? 0 : (desired ?? 0), !!cluster.nodes),
     nodeTaints: nodesKnown ? countBy(taints, formatTaint) : null,
     otherTaints: difference(
       uniq(taints.filter(({ key }) => !isReservedTaint(key)).map(formatTaint)),
-      settingsPart.taints,
+      ownTaints,
     ),
-    health,
     certificatesExpireAt: certificatesExpireAt ?? null,
-    notices: [...Array.from(notices, toNoticeView), ...settingsPart.notices],
   };
+}
+
+/** A change to one node costs only its own group's row. */
+const cachedMembersPart = whileSame<MembersPart>();
+
+export function toGroupRow(scope: Scope, cluster: MachinesAndNodes, now: number): GroupRow {
+  const settingsPart = cachedSettingsPart(scope.objects)(scope.group);
+  const progress = groupProgressOf(scope, cluster, now);
+  const inputs: unknown[] = [!cluster.machines, !cluster.nodes];
+  for (const { machine, node } of progress.members) inputs.push(machine, node);
+  const membersPart = cachedMembersPart(settingsPart, inputs, () => membersPartOf(scope, cluster, progress));
+  const { activity } = progress;
+  const unhealthy = unhealthyNamesOf(progress);
+  const health = settingsPart.health.map((check) => ({ ...check, unhealthy }));
+  const certificatesExpireAt = membersPart.certificatesExpireAt ?? undefined;
+  const notices = machineNotices(scope, { progress, health, certificatesExpireAt }, now);
+  // Spreading objects of this size takes several times as long.
+  return Object.assign({}, settingsPart, membersPart, {
+    activityKind: activity ?? null,
+    activity: activity ? ACTIVITY_LABELS[activity] : null,
+    health,
+    notices: [...Array.from(notices, toNoticeView), ...settingsPart.notices],
+  });
 }
 
 export interface GroupListing extends Listing<GroupRow> {

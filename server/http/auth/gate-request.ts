@@ -15,6 +15,7 @@ export interface GateRequest {
   headers: Headers;
   /** Of the client. */
   address: string;
+  /** For a page's scripts. An answer of the API has none. */
   nonce: string;
   isWrite: boolean;
   isApi: boolean;
@@ -48,7 +49,7 @@ export function toGateRequest(
     headers,
     // The last entry is the one that the nearest proxy added.
     address: headers.get('x-forwarded-for')?.split(',').at(-1)?.trim() ?? incoming.socket.remoteAddress ?? '',
-    nonce: randomBytes(16).toString('base64'),
+    nonce: isApi ? '' : randomBytes(16).toString('base64'),
     isWrite: !['GET', 'HEAD'].includes(method),
     isApi,
     isPage: !isApi && !!headers.get('accept')?.includes('text/html'),
