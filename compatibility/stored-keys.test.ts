@@ -83,12 +83,12 @@ test.each(
 });
 
 test.each([
-  { page: 'placement', records: annotations('placement') },
-  { page: 'rollouts', records: OBJECTS.map(({ data }) => data?.['history.json']) },
-])('the fixtures have every stored field that docs/$page.md lists', ({ page, records }) => {
-  const section = read(`docs/${page}.md`)
+  { title: 'Placement', records: annotations('placement') },
+  { title: 'History', records: OBJECTS.map(({ data }) => data?.['history.json']) },
+])('the fixtures have every stored field that the manual lists under $title', ({ title, records }) => {
+  const section = read('docs/stored-data.md')
     .split(/^## /m)
-    .find((text) => text.startsWith('Stored data'));
+    .find((text) => text.startsWith(title));
   const rows = tablesIn(section ?? '').flat(2);
   // One row says in passing where a workload's terms came from.
   expectFields(rows.join(' ').replace('`nodeSelector`', ''), records);

@@ -1,5 +1,7 @@
-import type { KubeObject } from './object';
+import type { GroupKind, KubeObject } from './object';
 import { numberAt, stringAt } from '@/lib/base/path';
+
+export const EVENT: GroupKind = { group: '', kind: 'Event' };
 
 export interface KubeEvent {
   uid: string;

@@ -3,6 +3,7 @@ import type { Namespace } from '@/lib/kube/namespace';
 import type { StringMap } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
 import type { Host } from './fit';
+import type { Load } from './load';
 import { nodeInfoOf, watchedNodeInfo, withPod, type NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
 import { PodIndex } from './pod-index';
@@ -50,10 +51,11 @@ export class ClusterState {
     return this.infos;
   }
 
-  addNode(host: Host, pods: readonly SchedulingPod[] = []): void {
+  /** `load` spares adding up the pods again, where the caller has done that. */
+  addNode(host: Host, pods: readonly SchedulingPod[] = [], load?: Load): void {
     this.removeNode(host.name);
     for (const pod of pods) this.index.add(pod, host.name);
-    this.put(nodeInfoOf(host, pods));
+    this.put({ ...nodeInfoOf(host, pods), ...(load && { load: () => load }) });
   }
 
   /** Puts a node back as it once was in this state, with the pods that it had then. */

@@ -23,6 +23,8 @@ interface Answer {
 }
 
 const PATH = '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews';
+/** In lives of an answer. An idle page may ask again only after an answer has ended, and must hear of changes meanwhile. */
+const LATELY = 1.75;
 const MOST_USERS = 1000;
 
 export class AccessReviews {
@@ -65,7 +67,7 @@ export class AccessReviews {
   granted(user: User): Question[] {
     const answers = [...(this.users.peek(callerKey(user))?.values() ?? [])];
     return answers
-      .filter(({ known, askedAt }) => known && Date.now() - askedAt < this.lifeMs)
+      .filter(({ known, askedAt }) => known && Date.now() - askedAt < LATELY * this.lifeMs)
       .map(({ question }) => question);
   }
 

@@ -1,6 +1,7 @@
 /** The machine and bootstrap templates of a namespace, read afresh. */
 import { earlierTemplates } from '@/lib/features/history/earlier-templates';
-import { CONFIG_MAP, HISTORY } from '@/lib/features/history/record';
+import { HISTORY } from '@/lib/features/history/record';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import type { KubeObject } from '@/lib/kube/object';
 import type { Session } from '@/server/fleet/session';
 import { noneIfForbidden } from '@/server/kube/error';

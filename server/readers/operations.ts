@@ -1,4 +1,5 @@
 /** The records of operations. The console reads them in its own name, and whoever shows them must cut them down. */
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import type { DataState } from '@/lib/kube/data-state';
 import type { GroupKind, KubeObject } from '@/lib/kube/object';
 import type { Runtime } from '@/server/fleet/session';
@@ -7,7 +8,6 @@ import { readOperationKey } from './operation-key';
 import { decodeRecords, OPERATION_LABEL, type OperationRecord } from './operation-record';
 import { wholeObjects } from './watches';
 
-export const CONFIG_MAP: GroupKind = { group: '', kind: 'ConfigMap' };
 export const LEASE: GroupKind = { group: 'coordination.k8s.io', kind: 'Lease' };
 
 export function stateNamespaceOf({ settings, fleet }: Runtime): string {

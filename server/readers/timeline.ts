@@ -6,10 +6,11 @@ import { stringAt } from '@/lib/base/path';
 import { encodeStored, readStored, type StoredFormat } from '@/lib/base/stored';
 import type { Group } from '@/lib/capi/group';
 import { TIMELINE } from '@/lib/features/timeline/record';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import { clusterKey, type ClusterRef } from '@/lib/kube/cluster-ref';
 import type { KubeObject, ObjectRef } from '@/lib/kube/object';
 import type { Runtime } from '@/server/fleet/session';
-import { CONFIG_MAP, stateNamespaceOf } from './operations';
+import { stateNamespaceOf } from './operations';
 
 export const COVERAGE_NAME = 'nodedeck-timeline.coverage';
 

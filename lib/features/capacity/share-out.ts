@@ -51,6 +51,6 @@ export function shareOut(pods: Pod[], state: ClusterState): Pod[] {
     return false;
   }
   const unplaced = pods.filter((pod) => !place(pod));
-  for (const node of nodes) state.addNode(node.host, node.pods);
+  for (const node of nodes) state.addNode(node.host, node.pods, node.load);
   return unplaced;
 }

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { LABEL } from '@/lib/capi/api';
 import { blueprintSchema, type Blueprint, type TemplateName } from '@/lib/capi/blueprint';
 import { capacitySchema } from '@/lib/capi/capacity';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import type { GroupKind, KubeObject, ObjectRef, OwnerReference } from '@/lib/kube/object';
 import { differences } from '@/lib/base/differences';
 import { stringAt, withValue } from '@/lib/base/path';
@@ -51,7 +52,6 @@ export const HISTORY: StoredFormat<History> = {
   version: 1,
   schema: historySchema,
 };
-export const CONFIG_MAP: GroupKind = { group: '', kind: 'ConfigMap' };
 
 const CONTENT = ['data', 'history.json'];
 

@@ -1,4 +1,4 @@
-/** An operation as it is stored. docs/operations.md describes the format. */
+/** An operation as it is stored. docs/stored-data.md describes the format. */
 import { z } from 'zod';
 import { groupIdSchema } from '@/lib/capi/group';
 import { clusterRefSchema } from '@/lib/kube/cluster-ref-schema';

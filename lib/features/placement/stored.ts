@@ -1,4 +1,4 @@
-/** The annotation in which a namespace or a workload keeps its terms. `docs/placement.md` describes it. */
+/** The annotation in which a namespace or a workload keeps its terms. `docs/stored-data.md` describes it. */
 import { z } from 'zod';
 import type { KubeObject, StringMap } from '@/lib/kube/object';
 import { withValue, type Fields } from '@/lib/base/path';

@@ -1,8 +1,9 @@
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import { warning, type Finding } from '@/lib/plan/finding';
 import { objectSubject } from '@/lib/plan/subject';
 import type { Write } from '@/lib/plan/write';
 import { neededTemplateWarnings } from '@/lib/features/history/needed-templates';
-import { CONFIG_MAP, HISTORY } from '@/lib/features/history/record';
+import { HISTORY } from '@/lib/features/history/record';
 import type { Session } from '@/server/fleet/session';
 import { isKubeError } from '@/server/kube/error';
 

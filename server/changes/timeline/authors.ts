@@ -8,7 +8,7 @@ import { templateOf } from '@/lib/capi/settings/template';
 import { CHANGE_LABEL, USER_ANNOTATION } from '@/lib/features/activity/change-event';
 import { managerOf, OWN_MANAGER } from '@/lib/features/timeline/author';
 import type { Author } from '@/lib/features/timeline/record';
-import { toEvent } from '@/lib/kube/event';
+import { EVENT, toEvent } from '@/lib/kube/event';
 import { refOf, type KubeObject } from '@/lib/kube/object';
 import type { KubeClient } from '@/server/kube/api';
 
@@ -27,9 +27,7 @@ export async function readChangeEvents(
   namespace: string,
   since: number,
 ): Promise<KubeObject[]> {
-  const events = await client
-    .list({ group: '', kind: 'Event' }, { namespace, labelSelector: CHANGE_LABEL })
-    .catch(() => []);
+  const events = await client.list(EVENT, { namespace, labelSelector: CHANGE_LABEL }).catch(() => []);
   return events.filter((event) => timeOf(event) >= since - LEEWAY_MS && event.reason !== 'NotChanged');
 }
 

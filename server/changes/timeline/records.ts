@@ -3,9 +3,10 @@ import { noop } from 'es-toolkit';
 import type { StoredFormat } from '@/lib/base/stored';
 import { withSpan } from '@/lib/features/timeline/coverage';
 import { COVERAGE, TIMELINE, trimmed, type Span, type Timeline } from '@/lib/features/timeline/record';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import { refOf, type KubeObject } from '@/lib/kube/object';
 import type { Runtime } from '@/server/fleet/session';
-import { CONFIG_MAP, consoleClient, stateNamespaceOf } from '@/server/readers/operations';
+import { consoleClient, stateNamespaceOf } from '@/server/readers/operations';
 import { COVERAGE_NAME, pack, timelineRef, unpack } from '@/server/readers/timeline';
 
 const WRITE_EVERY_MS = 10_000;

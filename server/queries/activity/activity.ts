@@ -1,3 +1,4 @@
+import { EVENT } from '@/lib/kube/event';
 import { uniq } from 'es-toolkit';
 import type { z } from 'zod';
 import { LABEL } from '@/lib/capi/api';
@@ -18,7 +19,6 @@ import { isKubeError, type KubeError } from '@/server/kube/error';
 import { waitAtMost } from '@/server/kube/waiting';
 import { readCluster, readManagement } from '@/server/readers/management';
 
-const EVENT = { group: '', kind: 'Event' };
 const SIDES = ['management', 'workload'];
 const PATIENCE_MS = 3_000;
 

@@ -1,7 +1,7 @@
 /** The events of one object, read afresh: a watch would hold every event of the cluster to show a handful. */
 import type { z } from 'zod';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
-import { toEvent, type KubeEvent } from '@/lib/kube/event';
+import { EVENT, toEvent, type KubeEvent } from '@/lib/kube/event';
 import { toListing, type Listing, type ListShape } from '@/lib/kube/listing';
 import type { eventQuerySchema } from '@/lib/features/activity/queries';
 import { clientOn } from '@/server/fleet/client';
@@ -34,7 +34,7 @@ export async function listEvents(
   try {
     // The events of an object without a namespace are kept in `default`.
     const options = { namespace: namespace ?? 'default', fieldSelector };
-    const events = await client.list({ group: '', kind: 'Event' }, options);
+    const events = await client.list(EVENT, options);
     return toListing(events.map(toEvent), { status: 'live' }, { sort: '-lastSeenAt', ...query }, SHAPE);
   } catch (error) {
     if (!isKubeError(error)) throw error;

@@ -11,7 +11,6 @@ import type { Collection } from '@/server/store/store';
 import { readCluster } from '@/server/readers/management';
 import { PODS, type PodIndex } from '@/server/readers/pod-watch';
 import { readNodes } from '@/server/readers/workload';
-import { blocksWith } from './search';
 
 function hasHealth(pod: Pod, wanted: HealthFilter): boolean {
   return wanted === 'not-running' ? healthOf(pod) !== 'running' : healthOf(pod) === wanted;
@@ -24,16 +23,15 @@ function candidates(pods: Collection<Pod, PodIndex>, filter: PodFilter, nodes?: 
   return filter.namespace ? pods.by('namespace', filter.namespace) : pods.all();
 }
 
-/**
- * `pods` is missing while they, or the nodes of the group that was asked for, are not known. Pods that cannot match
- * `needle` may be left out.
- */
-export async function findPods(
-  session: Session,
-  cluster: ClusterRef,
-  filter: PodFilter,
-  needle?: string,
-): Promise<{ pods?: Pod[]; state: DataState; isInOrder?: boolean }> {
+interface FoundPods {
+  /** Missing while the pods, or the nodes of the group that was asked for, are not known. */
+  pods?: () => Pod[];
+  /** Without any filter, the same pods in kubectl's order. */
+  blocks?: () => Pod[][];
+  state: DataState;
+}
+
+export async function findPods(session: Session, cluster: ClusterRef, filter: PodFilter): Promise<FoundPods> {
   const { view, state: clusterState } = await readCluster(session, cluster);
   const collection = await session.fleet.workload(cluster).store.read(session.caller, PODS);
   const state = filter.group ? worstState(collection.state, clusterState) : collection.state;
@@ -52,13 +50,9 @@ export async function findPods(
     (!filter.health || hasHealth(pod, filter.health)) &&
     (!nodes || nodes.has(pod.node ?? ''));
   const conditions = fields.length + Number(!!filter.health) + Number(!!nodes);
-  if (conditions === 0) {
-    const blocks = needle ? blocksWith(needle, collection.inOrder()) : collection.inOrder();
-    // Far quicker than `flat`.
-    return { pods: ([] as Pod[]).concat(...blocks), state, isInOrder: true };
-  }
+  if (conditions === 0) return { pods: collection.all, blocks: collection.inOrder, state };
   const found = candidates(collection, filter, nodes);
   // An index is exact, so one that has answered the only condition leaves nothing to check.
   const answered = conditions === 1 && (filter.node ?? filter.namespace ?? nodes);
-  return { pods: answered ? found : found.filter(matches), state };
+  return { pods: () => (answered ? found : found.filter(matches)), state };
 }

@@ -116,6 +116,13 @@ test('the server filters, searches, sorts and pages', async () => {
     'Job migrate-schema',
   ]);
   expect(await parents({ q: 'POSTGRES' })).toEqual(Array(2).fill('StatefulSet postgres'));
+  const names = (rows) => rows.map(({ namespace, name }) => `${namespace}/${name}`);
+  // A search of all pods goes by blocks, and one within a namespace reads every pod.
+  for (const q of ['pay', 'ments-', 'shop/pay', 'default-', 'completed']) {
+    const inShop = names((await list({ q, namespace: 'shop' })).items);
+    expect(inShop.length, q).toBeGreaterThan(0);
+    expect(names((await list({ q })).items).filter((name) => name.startsWith('shop/'))).toEqual(inShop);
+  }
   expect((await parents({ namespace: 'shop', sort: '-restarts' }))[0]).toBe('Deployment recommendations');
 
   const shop = await list({ namespace: 'shop' });

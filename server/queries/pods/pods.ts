@@ -7,20 +7,26 @@ import { toPodRow, type PodChoice, type PodRow, type PodSummary } from '@/lib/fe
 import type { podQuerySchema, podChoiceQuerySchema } from '@/lib/features/pods/queries';
 import type { Session } from '@/server/fleet/session';
 import { findPods } from './filter';
+import { blocksWith, matchingIn } from './search';
 import { readParents, readParentsNamedApart } from '@/server/readers/pod-parents';
 import { PODS } from '@/server/readers/pod-watch';
 
+/** Kubernetes keeps names in lower case. */
+function hasText(pod: Pod, needle: string, parentOf: (pod: Pod) => Pod['owner']): boolean {
+  return (
+    pod.name.includes(needle) ||
+    pod.status.toLowerCase().includes(needle) ||
+    (needle.includes('/')
+      ? `${pod.namespace}/${pod.name}`.includes(needle)
+      : pod.namespace.includes(needle) ||
+        !!pod.node?.includes(needle) ||
+        !!parentOf(pod)?.name.includes(needle))
+  );
+}
+
 function shapeWith(parentOf: (pod: Pod) => Pod['owner']): ListShape<Pod> {
   return {
-    // Kubernetes keeps names in lower case.
-    search: (pod, needle) =>
-      needle.includes('/')
-        ? [`${pod.namespace}/${pod.name}`, pod.status]
-        : pod.name.includes(needle) ||
-          pod.namespace.includes(needle) ||
-          !!pod.node?.includes(needle) ||
-          pod.status.toLowerCase().includes(needle) ||
-          !!parentOf(pod)?.name.includes(needle),
+    search: (pod, needle) => hasText(pod, needle, parentOf),
     sorts: {
       name: ({ name }) => name,
       namespace: ({ namespace }) => namespace,
@@ -52,21 +58,28 @@ export async function listPods(
   cluster: ClusterRef,
   query: z.infer<typeof podQuerySchema>,
 ): Promise<Listing<PodRow>> {
+  const { pods, blocks, state } = await findPods(session, cluster, query);
   const { store } = session.fleet.workload(cluster);
-  const needle = needleOf(query);
-  const [parentOf, namedApart] = await Promise.all([
-    readParents(store, session.caller),
-    readParentsNamedApart(store, session.caller),
-  ]);
-  const isInOwnNames = !namedApart.some((name) => name.includes(needle));
-  const { pods, state, isInOrder } = await findPods(
-    session,
-    cluster,
-    query,
-    isInOwnNames ? needle : undefined,
-  );
-  const order = isInOrder ? undefined : query.health ? troubleFirst : byNamespaceAndName;
-  const { items, ...listing } = toListing(pods, state, query, { ...shapeWith(parentOf), order });
+  const parentOf = await readParents(store, session.caller);
+  const shape = shapeWith(parentOf);
+
+  async function searchAll(all: () => Pod[][]): Promise<Pod[]> {
+    const needle = needleOf(query);
+    const namedApart = await readParentsNamedApart(store, session.caller);
+    const isInOwnNames = needle && !namedApart.some((name) => name.includes(needle));
+    const found = (isInOwnNames ? blocksWith(needle, all()) : all()).map((block) =>
+      matchingIn(block, needle, (pod) => hasText(pod, needle, parentOf)),
+    );
+    // Far quicker than `flat`.
+    return ([] as Pod[]).concat(...found);
+  }
+
+  const { items, ...listing } = blocks
+    ? toListing(await searchAll(blocks), state, { ...query, q: undefined }, shape)
+    : toListing(pods?.(), state, query, {
+        ...shape,
+        order: query.health ? troubleFirst : byNamespaceAndName,
+      });
   return { items: items.map((pod) => toPodRow(pod, parentOf(pod))), ...listing };
 }
 
@@ -94,7 +107,7 @@ export async function listPodChoices(
 ): Promise<Listing<PodChoice>> {
   const { pods, state } = await findPods(session, cluster, { ...query, [field]: undefined });
   const counts = new Map<string, number>();
-  for (const { [field]: name } of pods ?? []) if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const { [field]: name } of pods?.() ?? []) if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
   const choices = pods && [...counts].map(([name, amount]) => ({ name, pods: amount }));
   return toListing(choices, state, { sort: 'name', ...query }, CHOICE_SHAPE);
 }

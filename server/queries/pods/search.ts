@@ -21,3 +21,10 @@ export function blocksWith(needle: string, blocks: Pod[][]): Pod[][] {
   const parts = needle.split(SEPARATOR);
   return blocks.filter((block) => parts.every((part) => wordsIn(block).includes(part)));
 }
+
+/** A block is sorted by name, so a search for the start of a name need not read the pods between two that have it. */
+export function matchingIn(block: Pod[], needle: string, matches: (pod: Pod) => boolean): Pod[] {
+  return [block[0], block.at(-1)].every((pod) => pod?.name.startsWith(needle))
+    ? block
+    : block.filter(matches);
+}

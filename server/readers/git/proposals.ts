@@ -7,12 +7,13 @@ import { encodeStored, readStored } from '@/lib/base/stored';
 import { hasComeTrue, PROPOSAL, type ProposalRecord } from '@/lib/features/git/record';
 import { repositoryKey, requestUrl, type Repository } from '@/lib/features/git/repository';
 import type { ProposalState } from '@/lib/features/git/view';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import { RequestError } from '@/lib/kube/listing';
 import { refOf, type KubeObject, type ObjectRef } from '@/lib/kube/object';
 import { clientOn } from '@/server/fleet/client';
 import type { Runtime } from '@/server/fleet/session';
 import { isKubeError } from '@/server/kube/error';
-import { CONFIG_MAP, consoleClient, stateNamespaceOf } from '@/server/readers/operations';
+import { consoleClient, stateNamespaceOf } from '@/server/readers/operations';
 import { forgeOf } from './files';
 import type { PullRequest } from './forge';
 
