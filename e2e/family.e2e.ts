@@ -36,7 +36,7 @@ test('a new group inherits, overrides, is left out, syncs and resets', async ({ 
 
   const defaults = await configure(page, 'default');
   await defaults.getByRole('button', { name: 'Defaults as JSON' }).click();
-  const json = defaults.getByLabel('What default hands down');
+  const json = defaults.getByLabel('What other groups inherit from default');
   const handedDown = { ...JSON.parse(await json.inputValue()), minReadySeconds: 30 };
   await json.fill(JSON.stringify({ ...handedDown, useastemplateonly: true }));
   await expect(json).toHaveAccessibleDescription(/Did you mean useAsTemplateOnly/);

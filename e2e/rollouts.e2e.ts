@@ -16,8 +16,9 @@ test('a rollout that does not come up is followed, paused, resumed and rolled ba
   const group = await addGroup();
   const [survivor] = await machinesOf(sandbox, group);
   await patchGroup(sandbox, group, providerFault({ hold: 'provisioning' }));
-  await open(`groups?open=${group.name}`);
+  await open('groups');
   const card = groupRegion(page, group.name);
+  await card.getByRole('button', { name: group.name, exact: true }).click();
   await expect(card.getByRole('link', { name: `YAML of MachineDeployment ${group.name}` })).toBeVisible();
 
   const dialog = await configure(page, group.name, 'History');

@@ -66,7 +66,7 @@ const COLUMNS: Column<SavingRow>[] = [
       <span style={{ whiteSpace: 'nowrap' }}>{`${nodes} × ${size ?? 'an unknown size'}`}</span>
     ),
   },
-  { label: 'The smallest that holds', cell: (row) => <Options {...row} /> },
+  { label: 'The smallest count and size', cell: (row) => <Options {...row} /> },
 ];
 
 export function Savings(): ReactNode {

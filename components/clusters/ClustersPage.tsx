@@ -58,7 +58,16 @@ function Labels({ labels }: ClusterRow): ReactNode {
   const [, setSelector] = useQueryState('selector');
   const own = Object.entries(labels).filter(([key]) => !key.includes('cluster.x-k8s.io/'));
   return (
-    <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5, py: 0.5, maxWidth: '18vw' }}>
+    <Box
+      sx={{
+        display: 'flex',
+        flexWrap: 'wrap',
+        gap: 0.5,
+        py: 0.5,
+        maxWidth: '22vw',
+        minWidth: own.length > 1 ? 220 : 0,
+      }}
+    >
       {own.map(([key, value]) => (
         <Chip
           key={key}
@@ -89,7 +98,12 @@ const COLUMNS: Column<ClusterRow>[] = [
     label: 'Provider',
     sort: 'provider',
     cell: ({ provider, clusterClass }) =>
-      [provider, clusterClass && `class ${clusterClass}`].filter(Boolean).join(' · ') || null,
+      (provider ?? clusterClass) && (
+        <Stack sx={{ whiteSpace: 'nowrap' }}>
+          {provider}
+          {clusterClass && <SecondaryText title="ClusterClass">{clusterClass}</SecondaryText>}
+        </Stack>
+      ),
   },
   {
     label: 'Version',

@@ -30,7 +30,7 @@ export function GroupActions({
 }): ReactNode {
   const [, setParams] = useQueryStates(PARAMS);
   const write = useWriteObstacle('management')(groupNeed('patch', group, useCluster().name));
-  const isPool = group.role === 'pool' && 'Not supported for a MachinePool.';
+  const isPool = group.role === 'pool' && 'Nodedeck cannot do this for a MachinePool.';
   const dialogs = groupDialogs(group);
   const actions = [
     { label: 'Scale', Icon: UnfoldMore, params: dialogs.Scale, obstacle: write },

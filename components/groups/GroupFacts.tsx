@@ -20,7 +20,7 @@ interface Props {
 }
 
 export const PURPOSES: Record<WellKnownGroup, string> = {
-  infra: 'The preferred home of ingress and monitoring, which may spill over to other groups.',
+  infra: 'Ingress and monitoring prefer this group, but may also run on others.',
   default: 'Runs applications.',
 };
 

@@ -23,7 +23,7 @@ export function GroupMenu({ group, rolloutActions }: MenuProps): ReactNode {
   const notAWorker =
     role === 'control-plane'
       ? 'A cluster has exactly one control plane.'
-      : role === 'pool' && 'Not supported for a MachinePool.';
+      : role === 'pool' && 'Nodedeck cannot do this for a MachinePool.';
   const obstacleTo = useWriteObstacle('management');
   const obstacle = (verb: 'create' | 'delete'): MenuAction['obstacle'] =>
     obstacleTo(groupNeed(verb, group, cluster.name)) ??

@@ -33,7 +33,7 @@ const COLUMNS = {
   flexWrap: 'wrap',
   gridTemplateColumns: {
     md: 'minmax(0, 1.3fr) 92px minmax(0, 1fr) 58px minmax(0, 1fr) 40px 54px 134px',
-    lg: 'minmax(0, 1.9fr) minmax(120px, 1fr) minmax(112px, 1fr) 56px minmax(110px, 1fr) minmax(0, 1.4fr) minmax(54px, 0.5fr) 36px 56px 134px',
+    lg: 'minmax(0, 2.2fr) minmax(120px, 0.9fr) minmax(112px, 0.9fr) 56px minmax(110px, 1fr) minmax(0, 1.4fr) minmax(54px, 0.5fr) 36px 56px 134px',
   },
   alignItems: 'center',
   columnGap: { xs: 1.5, md: 1, xl: 2 },

@@ -45,7 +45,7 @@ export default function HistoryTab({ group, dirty, onRolledBack, readAgainOn }: 
       </Typography>
       {data.unrecorded.length > 0 && (
         <Alert severity="info">
-          Changed since without a record, such as from Git or with kubectl:
+          These have changed since then without a record, such as through Git or with kubectl:
           <ChangeList changes={data.unrecorded} />
         </Alert>
       )}

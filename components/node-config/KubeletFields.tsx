@@ -50,7 +50,8 @@ export function KubeletFields({ shift, sample }: Props): ReactNode {
           ))}
           {completed && fields[0]?.path[0] === 'evictionHard' && (
             <Status tone="info">
-              The empty ones are saved with their defaults, or the kubelet would zero them.
+              Empty thresholds are saved with their defaults, because the kubelet would otherwise set them to
+              zero.
             </Status>
           )}
         </FieldSection>

@@ -59,7 +59,7 @@ function Editor({ pool, form, onClose }: Props & { form: NodeConfigForm }): Reac
         name="kubeletFlags"
         label="Other kubelet flags"
         noun="flag"
-        help="Without the dashes. A flag beats the setting of the same meaning."
+        help="Write each flag without its dashes. A flag wins over a setting that has the same meaning."
       />
     </>
   );

@@ -114,7 +114,11 @@ export function OperatorConfigs({ pool: { name, config, target, operator } }: { 
       <Section title="From the current to the target config">
         <QueryError query={diff} />
         {diff.data && (
-          <CodeBlock diff label="the differences" text={diff.data.diff || 'They hold the same.'} />
+          <CodeBlock
+            diff
+            label="the differences"
+            text={diff.data.diff || 'Both configs have the same content.'}
+          />
         )}
         {!pending && <Typography color="textSecondary">The current config is the target.</Typography>}
       </Section>

@@ -19,9 +19,9 @@ import { NODE_COLUMNS } from './columns';
 import { SelectableNodes } from './SelectableNodes';
 
 const CHOICES = [
-  { name: 'group', label: 'Group', width: 220 },
-  { name: 'version', label: 'Version', width: 150 },
-  { name: 'zone', label: 'Zone', width: 160 },
+  { name: 'group', label: 'Group', width: 190 },
+  { name: 'version', label: 'Version', width: 140 },
+  { name: 'zone', label: 'Zone', width: 140 },
 ] as const;
 
 const SWITCHES = [

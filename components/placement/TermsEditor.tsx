@@ -52,7 +52,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
   const nodeSelector = without(terms.workload?.nodeSelector ?? {}, values.convert);
   const outer = workload ? ruleForKind(terms.namespace, workload.kind) : draft;
   const isLeftOut = workload?.kind === 'DaemonSet' && terms.namespace.skipDaemonSets;
-  const nothingInherited = isLeftOut ? 'Nothing: its rule leaves DaemonSets out' : 'No terms';
+  const nothingInherited = isLeftOut ? 'None, because its rule leaves DaemonSets out' : 'No terms';
   const everyone = useAffectedWorkloads(workload ? undefined : namespace, draft);
   const affected = workload ? [{ label: labelOf(workload), own: draft, nodeSelector }] : everyone;
   const nodes = useNodeLabels([
@@ -146,7 +146,7 @@ export function TermsEditor({ title, namespace, workload, terms, onClose }: Prop
                 </Typography>
                 <RuleText
                   {...inheritedBy(draft, outer)}
-                  none={draft.replace ? 'Nothing: its terms are replaced' : nothingInherited}
+                  none={draft.replace ? 'None, because this workload replaces its terms' : nothingInherited}
                 />
               </div>
             )}

@@ -69,9 +69,14 @@ export const POD_COLUMNS: Column<PodRow>[] = [
     sort: 'parent',
     cell: ({ parent }) =>
       parent && (
-        <>
-          <SecondaryText>{parent.kind}</SecondaryText> {parent.name}
-        </>
+        <Box sx={{ display: 'flex', gap: 0.5, maxWidth: { xs: 150, xl: '20vw' } }} title={parent.kind}>
+          <Box sx={{ display: { xs: 'none', xl: 'block' } }}>
+            <SecondaryText>{parent.kind}</SecondaryText>{' '}
+          </Box>
+          <Box sx={{ minWidth: 0 }}>
+            <ShortName name={parent.name} />
+          </Box>
+        </Box>
       ),
   },
   { label: 'QoS', minor: true, sort: 'qos', cell: ({ qos }) => qos },

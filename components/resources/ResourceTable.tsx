@@ -15,7 +15,7 @@ function statusOf({ note, deleting, phase, ready }: ResourceRow): ReactNode {
   if (note) return <Status tone="warning">{note}</Status>;
   if (deleting) return <Status tone="busy">Deleting</Status>;
   if (ready === null) return phase && <Status tone="info">{phase}</Status>;
-  if (ready) return <Status tone="good">{phase ?? 'Ready'}</Status>;
+  if (ready) return <Status tone={phase?.startsWith('Scaling') ? 'busy' : 'good'}>{phase ?? 'Ready'}</Status>;
   return <Status tone="warning">{phase ? `${phase}, not ready` : 'Not ready'}</Status>;
 }
 

@@ -4,7 +4,6 @@ import { AppRouterCacheProvider } from '@mui/material-nextjs/v16-appRouter';
 import CssBaseline from '@mui/material/CssBaseline';
 import { ThemeProvider } from '@mui/material/styles';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
-import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useEffect, useState, type ReactNode } from 'react';
 import { ActionsContext } from '@/components/data/actions';
 import { followChanges } from '@/components/data/change-stream';
@@ -12,6 +11,7 @@ import { ReviewProvider } from '@/components/review/ReviewProvider';
 import { NonceContext } from '@/components/ui/nonce';
 import type { Actions } from '@/lib/api/actions';
 import { theme } from './theme';
+import { UrlState } from './UrlState';
 
 interface Props {
   nonce?: string;
@@ -34,11 +34,11 @@ export function Providers({ nonce, actions, children }: Props): ReactNode {
         <ThemeProvider theme={theme}>
           <CssBaseline enableColorScheme />
           <QueryClientProvider client={client}>
-            <NuqsAdapter>
+            <UrlState>
               <ActionsContext value={actions}>
                 <ReviewProvider>{children}</ReviewProvider>
               </ActionsContext>
-            </NuqsAdapter>
+            </UrlState>
           </QueryClientProvider>
         </ThemeProvider>
       </AppRouterCacheProvider>

@@ -66,7 +66,7 @@ export function describeObstacle(obstacle: SettingObstacle): string {
     case 'no-kubeadm-template':
       return 'This group has no kubeadm template.';
     case 'needs-bootstrap-template':
-      return `${obstacle.key} can reach a node only through the bootstrap template. ${describeObstacle(obstacle.cause)} A key under node.cluster.x-k8s.io/ needs none.`;
+      return `${obstacle.key} can reach a node only through the bootstrap template. ${describeObstacle(obstacle.cause)} A key under node.cluster.x-k8s.io/ does not need that template.`;
     case 'default-only':
       return 'Only default can be a template.';
     case 'damaged-annotation':

@@ -72,8 +72,9 @@ export function finishDiagnosis(
 ): Diagnosis[] {
   const { since, reportAfterMs, blocks, machines = [], remedies = [], ...found } = draft;
   const age = now - Date.parse(since ?? '');
-  if (reportAfterMs && !(age >= reportAfterMs)) return [];
   const stalled = blocks && age > deadlineMs;
+  // A short deadline passes before the usual wait is over, and the stall then needs its cause.
+  if (reportAfterMs && !(age >= reportAfterMs) && !stalled) return [];
   return [
     {
       ...found,

@@ -17,7 +17,11 @@ export function CapacityFields({ askedFor }: { askedFor: keyof typeof REASONS })
       <FieldSection>
         <Alert severity="info">{REASONS[askedFor]}</Alert>
         <TextControl name="capacity.cpus" label="vCPUs per machine" />
-        <TextControl name="capacity.memory" label="GiB per machine" help="Its memory, as 16 or 16Gi." />
+        <TextControl
+          name="capacity.memory"
+          label="GiB per machine"
+          help="The memory of one machine, such as 16 or 16Gi."
+        />
         <TextControl name="capacity.gpus" label="GPUs per machine" placeholder="0" />
       </FieldSection>
     </Box>

@@ -99,7 +99,7 @@ function ControlPlaneRollout(): ReactNode {
     <FieldSection title={`Strategy: ${strategy ?? 'RollingUpdate'}`}>
       <SettingField
         name="maxSurge"
-        help="1 adds a machine first, 0 removes one first. A percentage must come to one of them. Default 1."
+        help="With 1, which is the default, a machine is added first. With 0, one is removed first. A percentage must come to 0 or 1."
       />
     </FieldSection>
   );
@@ -123,7 +123,7 @@ function LabelFields(): ReactNode {
           name="roles"
           label="Roles"
           placeholder="ingress, gpu"
-          help="Each becomes the label node-role.kubernetes.io/…, in place."
+          help="Each role becomes a label under node-role.kubernetes.io/. No machine is replaced."
           obstacle={unsupported.roles}
         />
       </FieldSection>
@@ -132,7 +132,7 @@ function LabelFields(): ReactNode {
         label="Node labels"
         noun="label"
         obstacle={unsupported.nodeLabels}
-        help="Keys under node.cluster.x-k8s.io/ or node-restriction.kubernetes.io/ change in place. Others take a rollout."
+        help="Keys under node.cluster.x-k8s.io/ or node-restriction.kubernetes.io/ change in place. Other keys replace the machines."
       />
     </>
   );
@@ -163,7 +163,7 @@ function RareFields(): ReactNode {
           label="Node annotations"
           noun="annotation"
           obstacle={unsupported.nodeAnnotations}
-          help="Keys under node.cluster.x-k8s.io/ change in place. Others take a rollout."
+          help="Keys under node.cluster.x-k8s.io/ change in place. Other keys replace the machines."
         />
         {!controlPlane && (
           <CodeControl

@@ -62,18 +62,18 @@ function CheckFields({ index, name }: { index: number; name: string }): ReactNod
           name={`${prefix}.startupTimeout`}
           label="Startup timeout"
           placeholder="10m"
-          help="How long a machine may take to get a node. Default 10m; 0 is off."
+          help="How long a machine may take to get a node. The default is 10m, and 0 means no limit."
         />
         <TextControl
           name={`${prefix}.maxUnhealthy`}
           label="Unhealthy limit"
           placeholder="100%"
-          help="With more unhealthy, repair stops. A number or a percentage. Default 100%."
+          help="When more machines are unhealthy, none is repaired. Give a number or a percentage. The default is 100%."
         />
         <TextControl
           name={`${prefix}.unhealthyRange`}
           label="Unhealthy range"
-          help="Repair only within it, as 1-3. It overrides the limit."
+          help="Machines are repaired only while this many are unhealthy, such as 1-3. It overrides the limit."
         />
         {neverRepairs && <Alert severity="warning">{describeZeroLimit(neverRepairs)}</Alert>}
       </FieldSection>

@@ -39,7 +39,7 @@ export function WorkerScaling(): ReactNode {
           <TextControl
             name="autoscaling.min"
             label="Minimum nodes"
-            help="2 or more, so that one node can fail."
+            help="Give 2 or more, so that one node can fail."
             obstacle={obstacle}
           />
           <TextControl
@@ -66,7 +66,7 @@ export function ControlPlaneScaling(): ReactNode {
     <FieldSection title="Size">
       <SettingField
         name="replicas"
-        help={form.hostsEtcd ? 'Nodes: an odd number, 1 or more.' : '1 or more.'}
+        help={form.hostsEtcd ? 'Give an odd number of nodes, 1 or more.' : '1 or more.'}
       />
       {form.hostsEtcd && !!replicas && (
         <Alert role="note" severity={replicas > 3 ? 'warning' : 'info'}>

@@ -30,8 +30,8 @@ const EFFECTS = [
 ];
 
 const PROPAGATIONS = [
-  { value: 'Always', help: 'On every node, and put back if someone removes it.' },
-  { value: 'OnInitialization', help: 'Set once on each new node, then left alone.' },
+  { value: 'Always', help: 'Every node has it, and gets it back if someone removes it.' },
+  { value: 'OnInitialization', help: 'Each new node gets it once. After that, it is left alone.' },
 ];
 
 export function TaintDialog({ taint, list, propagates, onPut, onClose }: Props): ReactNode {
@@ -92,7 +92,7 @@ export function TaintDialog({ taint, list, propagates, onPut, onClose }: Props):
           onCancel={() => setClash(undefined)}
           onConfirm={() => onPut(clash.next, [...own, ...clash.twins])}
         >
-          A key occurs once, and the list already has {nameList(clash.twins.map(formatTaint))}.
+          A key may occur only once, and the list already has {nameList(clash.twins.map(formatTaint))}.
         </ConfirmDialog>
       )}
     </FormProvider>

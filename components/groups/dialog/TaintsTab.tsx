@@ -30,7 +30,7 @@ export function TaintsTab(): ReactNode {
     <InheritanceMarks>
       {!inPlace && <Alert severity="info">Taints cannot be changed in place. {unsupported.taints}</Alert>}
       {(inPlace || values.taints.length > 0) && (
-        <TaintList name="taints" help="They change on the nodes after Save, and re-create none." />
+        <TaintList name="taints" help="After Save they change on the nodes, and no machine is replaced." />
       )}
       {atJoin && (
         <TaintList

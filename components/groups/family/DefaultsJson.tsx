@@ -43,7 +43,7 @@ export function DefaultsJson(): ReactNode {
     <TextField
       multiline
       maxRows={18}
-      label="What default hands down"
+      label="What other groups inherit from default"
       value={typed?.text ?? draft}
       onChange={({ target }) => onType(target.value)}
       onFocus={() => {

@@ -47,7 +47,7 @@ function TemplateBox({ heirs }: { heirs: string[] }): ReactNode {
         obstacle={form.unsupported.useAsTemplateOnly}
       />
       <FormHelperText error={!!refusal}>
-        {refusal ?? `It then has no nodes, and only hands its values down. ${family}`}
+        {refusal ?? `It then has no nodes, and other groups only inherit its values. ${family}`}
       </FormHelperText>
     </>
   );

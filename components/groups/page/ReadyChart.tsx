@@ -70,6 +70,7 @@ export default function ReadyChart({
             data: points.map(({ at }) => new Date(at)),
             domainLimit: 'strict',
             tickNumber: 6,
+            tickMinStep: 1_000,
             valueFormatter: (at: Date, { location }) => (location === 'tick' ? ticks : MOMENT).format(at),
           },
         ]}

@@ -27,7 +27,7 @@ interface FormProps<Values extends FieldValues, Read extends NodeMetadata> exten
   children: ReactNode;
 }
 
-const ONE_NODE = 'For this node only, and lost when it is re-created.';
+const ONE_NODE = 'These are for this node only, and are lost when its machine is replaced.';
 const EFFECTS = TAINT_EFFECTS.map((value) => ({ value }));
 
 function MetadataForm<Values extends FieldValues, Read extends NodeMetadata>(

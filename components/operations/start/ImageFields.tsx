@@ -53,7 +53,7 @@ export function ImageFields({ rows, options, typed, onChange, hint }: Props): Re
               {...props}
               size="small"
               label={label}
-              placeholder={proposal || 'Stays as it is'}
+              placeholder={proposal || 'It stays as it is'}
               helperText={(typed[key] ?? proposal) === proposal || !proposal ? help : ' '}
               slotProps={{ ...props.slotProps, inputLabel: { ...props.slotProps.inputLabel, shrink: true } }}
             />

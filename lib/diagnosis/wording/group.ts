@@ -19,7 +19,7 @@ function stepPastCheck(check: string): string {
   if (isVersionSkew(check))
     return "Give the group the control plane's version, with the matching image, in Group Configuration.";
   return check === 'ControlPlaneIsStable' || check === 'ControlPlaneVersionSkew'
-    ? 'Wait for the control plane. If it does not move, see why on its own card.'
+    ? 'Wait for the control plane. If it does not move, see why in its own row.'
     : 'Remove what the check names. Cluster API then goes on by itself.';
 }
 

@@ -13,7 +13,7 @@ import { CHECK_FINALIZER, nounWithNames, unknownCause, type DiagnosisWording } f
 const GROWTH_STEPS: Record<GroupGrowth, (group: string) => string> = {
   autoscaled: (group) => `A new node of ${group} would take it, and the autoscaler may add one.`,
   manual: (group) => `Add a node to ${group}.`,
-  'backing-off': (group) => `The autoscaler is backing off from ${group}: see why on its card.`,
+  'backing-off': (group) => `The autoscaler is backing off from ${group}: see why in its row.`,
   'at-maximum': (group) => `The autoscaler is at its maximum for ${group}: raise it.`,
 };
 

@@ -222,7 +222,7 @@ export function* savingsOf(scope: Scope, members: Member[], view: WorkloadView):
   if (nodes === 0) return { ...row, message: 'It has no nodes.' };
   if (!cpus || !memoryBytes) return { ...row, message: 'The size of its machines is not known.' };
   if (models.length !== nodes || members.some(({ machine }) => machine?.outdated))
-    return { ...row, message: 'Its machines are changing. Look again when it is at rest.' };
+    return { ...row, message: 'Its machines are changing. Look again when they have stopped changing.' };
 
   const today: Shape = { nodes, cpus, memoryBytes, edits: [] };
   const trials = new Trials(view, models, today);

@@ -8,8 +8,7 @@ const SOURCES = {
   oci: 'comes from an OCI artifact, which cannot be written to. Change the files that the artifact is built from.',
   bucket: 'comes from a bucket or another source that is not Git. Change the files there.',
   plugin: 'is made by a plugin, and Nodedeck cannot tell what the plugin does with the files.',
-  several:
-    'comes from an Application with several sources, and Nodedeck cannot tell which one has the last word.',
+  several: 'comes from an Application with several sources, and Nodedeck cannot tell which of them wins.',
 };
 
 function moment(reversal: Reversal): string {

@@ -63,7 +63,7 @@ export const RESOURCE_WORDING: Wording<ResourceKinds> = {
     'template-in-place/immutable': (_, object) =>
       `${named(object)}: A machine template is immutable, and an edit would reach no node. ${COPY_THE_TEMPLATE}`,
     'template-in-place/no-rollout': (_, object) =>
-      `${named(object)}: An edit in place rolls nothing: only machines made later get it. ${COPY_THE_TEMPLATE}`,
+      `${named(object)}: An edit in place replaces no machine. Only machines that are made later get it. ${COPY_THE_TEMPLATE}`,
     'template-in-place/of-class': (_, object) =>
       `${named(object)}: A ClusterClass uses it. Cluster API does not watch such templates, so it may take 10 minutes to act on this.`,
     'uncounted/machines': (_, object) =>

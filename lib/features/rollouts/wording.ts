@@ -18,7 +18,7 @@ const OBSTACLES: Record<Exclude<RolloutObstacle, 'cannot-restart'>, string> = {
   'paused-by-class': 'The ClusterClass pauses it, so only a change to the class can resume it.',
   'not-paused': 'It is not paused.',
   'no-machines': 'It has no machines.',
-  'not-on-delete': 'Only for the strategy OnDelete. Here Cluster API replaces them by itself.',
+  'not-on-delete': 'This is only for the strategy OnDelete. Here Cluster API replaces them by itself.',
   'none-outdated': 'No machine is outdated.',
 };
 

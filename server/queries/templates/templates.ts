@@ -36,7 +36,7 @@ const SHAPE: ListShape<TemplateRow> = {
 
 /** Why a list of referrers in this state may lack some. */
 function blindSpotOf(state: DataState): string | undefined {
-  if (state.status === 'loading') return 'Its users are still loading.';
+  if (state.status === 'loading') return 'Nodedeck is still looking for what uses it.';
   return state.status === 'forbidden' || state.status === 'stale' ? state.reason : undefined;
 }
 

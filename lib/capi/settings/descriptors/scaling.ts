@@ -23,7 +23,7 @@ export const SCALING_SETTINGS = {
     ...WHOLE_NUMBER,
     ...replicas,
     label: 'Replicas requested',
-    help: 'Nodes, 0 or more.',
+    help: 'Give a number of nodes, 0 or more.',
     inherited: false,
     check: checkReplicas,
     worksWithoutClass: true,

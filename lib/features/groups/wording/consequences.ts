@@ -20,7 +20,7 @@ export function describeOutsideRange({ replicas, min, max, topology }: CountOuts
   if (topology) return `${fact} Cluster API will move it to ${clamp(replicas, min, max)}.`;
   return replicas < min
     ? `${fact} It stays until pods need room, unless the autoscaler runs with --enforce-node-group-min-size.`
-    : `${fact} It stays until the autoscaler finds nodes unneeded, and so low a maximum can jam its scale-down.`;
+    : `${fact} It stays until the autoscaler finds nodes unneeded, and such a low maximum can keep it from scaling down.`;
 }
 
 export function describeQuorum(members: number): string {
@@ -67,7 +67,7 @@ export const CONSEQUENCE_WORDING: Wording<{ findings: ConsequenceFindings }>['fi
   'roles-in-place': () => 'Roles change on the nodes in place.',
   'in-place/metadata': (changed) => `${metadataKeys(changed)}: Cluster API changes the nodes in place.`,
   'at-join': (changed) =>
-    `${metadataKeys(changed)}: set through the bootstrap template, which takes a rollout. Keys under node.cluster.x-k8s.io/ need none.`,
+    `${metadataKeys(changed)}: set through the bootstrap template, which takes a rollout. Keys under node.cluster.x-k8s.io/ change in place.`,
   'taints-at-join': ({ nodes }) => `Taints at join time reach ${todaysNodes(nodes)} by replacement.`,
   'taint/group': ({ taint, outcome, nodes }) =>
     `${formatTaint(taint)} ${TAINT_OUTCOMES[outcome](todaysNodes(nodes))}`,
@@ -80,7 +80,7 @@ export const CONSEQUENCE_WORDING: Wording<{ findings: ConsequenceFindings }>['fi
   'shared-check/left': ({ check, group }, others) =>
     `The health check ${check} is shared. It stays for ${names(others)}, and stops watching ${group}.`,
   'rounds-to-zero': describeZeroLimit,
-  'may-repair': (_, machines) => `Not Ready now, and so perhaps replaced at once: ${names(machines)}.`,
+  'may-repair': (_, machines) => `These are not Ready now, and may be replaced at once: ${names(machines)}.`,
   'no-repair': (_, group) => `Failed machines of ${names(group)} will no longer be replaced.`,
   'no-repair/no-conditions': ({ check, watchesStartup }) =>
     `The health check ${check} has no node conditions, so it never replaces a node for being NotReady or unreachable. It still replaces a machine whose Node ${watchesStartup ? 'never joins or ' : ''}is deleted.`,
