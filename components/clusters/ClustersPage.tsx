@@ -101,7 +101,7 @@ const COLUMNS: Column<ClusterRow>[] = [
       (provider ?? clusterClass) && (
         <Stack sx={{ whiteSpace: 'nowrap' }}>
           {provider}
-          {clusterClass && <SecondaryText title="ClusterClass">{clusterClass}</SecondaryText>}
+          {clusterClass && <SecondaryText>class {clusterClass}</SecondaryText>}
         </Stack>
       ),
   },

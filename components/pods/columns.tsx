@@ -69,7 +69,7 @@ export const POD_COLUMNS: Column<PodRow>[] = [
     sort: 'parent',
     cell: ({ parent }) =>
       parent && (
-        <Box sx={{ display: 'flex', gap: 0.5, maxWidth: { xs: 150, xl: '20vw' } }} title={parent.kind}>
+        <Box sx={{ display: 'flex', gap: 0.5, maxWidth: { xs: 125, xl: '16vw' } }} title={parent.kind}>
           <Box sx={{ display: { xs: 'none', xl: 'block' } }}>
             <SecondaryText>{parent.kind}</SecondaryText>{' '}
           </Box>

@@ -22,4 +22,8 @@ export function ShortName({ name }: { name: string }): ReactNode {
 }
 
 /** For what holds a `ShortName` in a table, whose columns would otherwise grow with it. */
-export const SHORTENED = { display: 'inline-block', verticalAlign: 'bottom', maxWidth: 'max(16vw, 150px)' };
+export const SHORTENED = {
+  display: 'inline-block',
+  verticalAlign: 'bottom',
+  maxWidth: 'max(26vw - 170px, 150px)',
+};

@@ -43,7 +43,8 @@ export class Operator {
     await this.look();
     await expect(review).toContainText(says);
     const apply = review.getByRole('button', { name: 'Apply' });
-    if (await apply.isDisabled()) await this.device.press(review.getByRole('checkbox').last());
+    for (const box of (await review.getByRole('checkbox', { checked: false }).all()).reverse())
+      if (await apply.isDisabled()) await this.device.press(box);
     await this.device.press(apply);
     await expect(review).toBeHidden();
   }
