@@ -180,13 +180,15 @@ const WORK: Record<string, (day: Day) => Promise<void>> = {
     await me.look();
     const unused = me.page.getByRole('row', { name: /Unused/ });
     const [before, rows] = [await stored(), await unused.all()];
+    // The list also has the bootstrap templates that nothing uses.
+    const ofMachines = await unused.filter({ hasText: 'VSphereMachineTemplate' }).count();
     // A topology deletes its old templates by itself.
     if (withClass && rows.length === 0) return;
     for (const row of rows) await me.press(/./, 'checkbox', row);
     await me.press('Delete selected');
     await me.apply('template');
     await expect(unused).toHaveCount(0);
-    expect(await stored()).toHaveLength(before.length - rows.length);
+    expect(await stored()).toHaveLength(before.length - ofMachines);
   },
 };
 
