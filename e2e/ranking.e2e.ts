@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { getGroup } from '@/testing/groups';
+import { getGroup, patchGroup, providerFault } from '@/testing/groups';
 import { apply, expect, reviewDialog, test } from './support/fixtures';
 
 const ROLE = 'node-role.kubernetes.io/render';
@@ -39,9 +39,13 @@ test('Add a node scales the empty group that wins a Pending pod', async ({
   });
   expect((await fit('nobody')).status()).toBe(404);
 
+  await patchGroup(sandbox, group, providerFault({ hold: 'provisioning' }));
   await page.getByRole('button', { name: 'Add a node' }).click();
   await apply(page);
   expect((await getGroup(sandbox, group)).spec.replicas).toBe(1);
+  await open(`pods?serve=default/Pod/${group.name}`);
+  await expect(page.getByRole('dialog')).toContainText('1 new node is on its way already.');
+  await patchGroup(sandbox, group, providerFault({}));
   await expect
     .poll(async () => (await sandbox.workload.get('v1', 'Pod', group.name)).spec.nodeName)
     .toContain(group.name);

@@ -22,7 +22,7 @@ interface WriteOptions {
 }
 
 /** Reads the connection from a kubeconfig that the sandbox wrote. */
-export function connectionOf(kubeconfigPath: string): Connection {
+function connectionOf(kubeconfigPath: string): Connection {
   const { clusters, users } = parse(readFileSync(kubeconfigPath, 'utf8'));
   const decode = (data?: string) => data && Buffer.from(data, 'base64').toString();
   return {

@@ -96,16 +96,12 @@ function manifestsOf(home: string, app: App): Stored[] {
   ];
 }
 
-export const isReady = (pod: Stored): boolean => conditionOf(pod, 'Ready')?.status === 'True';
+const isReady = (pod: Stored): boolean => conditionOf(pod, 'Ready')?.status === 'True';
 const isUnschedulable = (pod: Stored): boolean =>
   !pod.spec.nodeName && conditionOf(pod, 'PodScheduled')?.reason === 'Unschedulable';
 
 /** The namespace's pods once each is ready or has been turned down, and every budget has counted them. */
-export async function settledPods(
-  workload: AdminClient,
-  home: string,
-  apps: App[],
-): Promise<Stored[] | undefined> {
+async function settledPods(workload: AdminClient, home: string, apps: App[]): Promise<Stored[] | undefined> {
   const pods = await workload.list('v1', 'Pod', { namespace: home });
   const budgets = await workload.list('policy/v1', 'PodDisruptionBudget', { namespace: home });
   const podsOf = (name: string) => pods.filter(({ metadata }) => metadata.labels?.app === name);

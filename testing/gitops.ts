@@ -11,7 +11,7 @@ import { unique } from '@/testing/unique';
 let started: Promise<Gitea> | undefined;
 
 /** It starts on first use, and ends with the process. */
-export const sharedGitea = () => (started ??= startGitea(new Workspace(console.error), console.log));
+const sharedGitea = () => (started ??= startGitea(new Workspace(console.error), console.log));
 
 export const asDocument = ({ apiVersion, kind, metadata: { name }, spec }: Stored) => ({
   apiVersion,

@@ -22,7 +22,7 @@ export const mounting = (claimName: string): Fields => ({
   volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }],
 });
 
-export function volumeObject(name: string, spec: Fields, phase: string): KubeObject {
+function volumeObject(name: string, spec: Fields, phase: string): KubeObject {
   return {
     apiVersion: 'v1',
     kind: 'PersistentVolume',

@@ -19,7 +19,7 @@ interface Workload {
   namespace: string;
 }
 
-export function workloadOf(index: number): Workload {
+function workloadOf(index: number): Workload {
   const app = `${APPS[index % APPS.length]}-${index}`;
   return { app, hash: digest(app).slice(0, 10), namespace: namespaceName(index) };
 }

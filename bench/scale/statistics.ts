@@ -16,7 +16,7 @@ function percentile(samples: number[], share: number): number {
 }
 
 export const median = (samples: number[]): number => percentile(samples, 0.5);
-export const p95 = (samples: number[]): number => percentile(samples, 0.95);
+const p95 = (samples: number[]): number => percentile(samples, 0.95);
 
 const rounded = (value: number): string => (value < 10 ? value.toFixed(1) : value.toFixed(0));
 export const duration = (ms: number): string =>

@@ -40,7 +40,7 @@ export function activityOf(scope: Scope, machines: Machine[], present: number): 
 const STARTS_THE_CLOCK = ['RollingOut', 'ScalingUp', 'ScalingDown', 'Paused'];
 
 /** For how many milliseconds the machines have shown no progress, once that passes the group's deadline. */
-export function stalledFor(
+function stalledFor(
   scope: Scope,
   machines: Machine[],
   activity: GroupActivity | undefined,

@@ -49,7 +49,7 @@ const NO_VOLUME_CAUSES: Record<NoVolumeCause, (className: string) => string> = {
 };
 
 /** A clause about the pod: "does not tolerate gpu=true:NoSchedule". */
-export function describeMisfit(misfit: Misfit): string {
+function describeMisfit(misfit: Misfit): string {
   switch (misfit.kind) {
     case 'cordon':
       return 'is kept out by a cordon';

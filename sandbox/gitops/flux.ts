@@ -74,7 +74,7 @@ export async function buildBranch(
 }
 
 /** Resolves to the entries of the inventory. Templates go first, so that no group names one that is not there yet. */
-export async function applyObjects(
+async function applyObjects(
   client: KubeClient,
   { metadata: owner, spec }: Kustomization,
   objects: KubeObject[],

@@ -53,7 +53,7 @@ export async function withObjects(
 }
 
 /** The snapshot with more objects, and the schemas of their kinds. */
-export async function including(
+async function including(
   { fleet }: Session,
   snapshot: ClusterSnapshot,
   objects: KubeObject[],

@@ -19,7 +19,7 @@ export function drainingFor(pods: string, why: string, facts?: MachineFacts): Ma
 
 export const BUDGET_REFUSES = "cannot evict pod as it would violate the pod's disruption budget.";
 
-export const UNPROVISIONED: MachineFacts = {
+const UNPROVISIONED: MachineFacts = {
   hasNode: false,
   ready: false,
   conditions: [

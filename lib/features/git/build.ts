@@ -32,7 +32,7 @@ interface Layer {
   isFile: boolean;
 }
 
-export const isObject = (value: unknown): value is KubeObject =>
+const isObject = (value: unknown): value is KubeObject =>
   [['apiVersion'], ['kind'], ['metadata', 'name']].every((path) => stringAt(value, path));
 
 export async function readKustomization(files: Files, folder: string): Promise<FileDocument | undefined> {

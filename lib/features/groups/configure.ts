@@ -15,8 +15,6 @@ import { editGroup, isHomeOf, type PlanInput } from './edit';
 import type { ConfigureGroup } from './schemas';
 import { groupGone, groupSubject } from './findings';
 
-export { groupGone } from './findings';
-
 export function planConfigureGroup(
   change: ConfigureGroup,
   input: PlanInput,

@@ -5,7 +5,7 @@ import { LABEL } from '@/lib/capi/api';
 import { blueprintSchema, type Blueprint, type TemplateName } from '@/lib/capi/blueprint';
 import { capacitySchema } from '@/lib/capi/capacity';
 import { CONFIG_MAP } from '@/lib/kube/config-map';
-import type { GroupKind, KubeObject, ObjectRef, OwnerReference } from '@/lib/kube/object';
+import type { KubeObject, ObjectRef, OwnerReference } from '@/lib/kube/object';
 import { differences } from '@/lib/base/differences';
 import { stringAt, withValue } from '@/lib/base/path';
 import { encodeStored, readStored, type StoredFormat } from '@/lib/base/stored';

@@ -10,10 +10,6 @@ export function isOver({ phase }: Pick<Step, 'phase'>): boolean {
   return phase === 'done' || phase === 'skipped' || phase === 'cancelled';
 }
 
-export function isUnderWay(step: Step): boolean {
-  return step.phase !== 'pending' && !isOver(step);
-}
-
 export function hasEnded({ steps }: Operation): boolean {
   return steps.every(isOver);
 }
@@ -34,7 +30,7 @@ export function currentSteps({ steps }: Operation): Step[] {
   );
 }
 
-export function isHalted({ steps }: Operation): boolean {
+function isHalted({ steps }: Operation): boolean {
   return steps.some(({ halt }) => halt);
 }
 

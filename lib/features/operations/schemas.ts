@@ -10,7 +10,7 @@ import { normaliseVersion } from '@/lib/kube/version';
 import { windowSchema } from './window-text';
 
 /** Half of the clusters that can have a store at once, so that the pages keep the other half. */
-export const MOST_AT_ONCE = 16;
+const MOST_AT_ONCE = 16;
 export const DEFAULT_AT_ONCE = 3;
 const LONGEST_SOAK_SECONDS = 7 * 86_400;
 

@@ -51,7 +51,7 @@ export interface Standing extends Work {
 }
 
 /** A drain of single nodes is not taken up again after a longer break than this, since nobody expects that any more. */
-export const DRAIN_RESUMES_WITHIN_MS = 120_000;
+const DRAIN_RESUMES_WITHIN_MS = 120_000;
 
 const latest = (times: (string | undefined)[]): string =>
   times.reduce<string>((a, b = '') => (b > a ? b : a), '');

@@ -21,7 +21,7 @@ import {
 } from '@/server/readers/operation-record';
 import { consoleClient, listOperationObjects, stateNamespaceOf } from '@/server/readers/operations';
 
-export const MOST_FINISHED = 50;
+const MOST_FINISHED = 50;
 const KEPT_FOR_MS = 30 * 86_400_000;
 /** A seal without a record is left by a start that was killed, or belongs to one that is under way. */
 const ORPHAN_AFTER_MS = 3_600_000;

@@ -3,7 +3,7 @@ import type { ConsoleInfo } from '@/lib/features/clusters/console';
 import type { Session } from '@/server/fleet/session';
 import { readManagement } from '@/server/readers/management';
 
-export function hasLimits({ maxWorkerNodes, maxWorkerVcpus }: Limits): boolean {
+function hasLimits({ maxWorkerNodes, maxWorkerVcpus }: Limits): boolean {
   return maxWorkerNodes !== undefined || maxWorkerVcpus !== undefined;
 }
 

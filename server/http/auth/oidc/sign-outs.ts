@@ -9,7 +9,7 @@ import { Refreshing } from '@/server/kube/refreshing';
 import { log } from '@/server/log';
 import type { SignedIn } from './session-cookie';
 
-export const SIGN_OUTS_NAME = 'nodedeck-sign-outs';
+const SIGN_OUTS_NAME = 'nodedeck-sign-outs';
 
 const FRESH_MS = 15_000;
 
