@@ -19,6 +19,8 @@ interface Answer {
   askedAt: number;
   allowed: Promise<boolean>;
   known?: boolean;
+  /** The answer before this one, which stands for it in `granted` until it is known. */
+  knownBefore?: boolean;
   renewing?: boolean;
 }
 
@@ -58,6 +60,7 @@ export class AccessReviews {
       return last.allowed;
     }
     const answer = this.ask(user, question);
+    if (age < LATELY * this.lifeMs) answer.knownBefore = last?.known;
     answers.set(key, answer);
     answer.allowed.catch(() => answers.get(key) === answer && answers.delete(key));
     return answer.allowed;
@@ -67,7 +70,10 @@ export class AccessReviews {
   granted(user: User): Question[] {
     const answers = [...(this.users.peek(callerKey(user))?.values() ?? [])];
     return answers
-      .filter(({ known, askedAt }) => known && Date.now() - askedAt < LATELY * this.lifeMs)
+      .filter(
+        ({ known, knownBefore, askedAt }) =>
+          (known ?? knownBefore) && Date.now() - askedAt < LATELY * this.lifeMs,
+      )
       .map(({ question }) => question);
   }
 

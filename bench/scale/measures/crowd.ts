@@ -85,10 +85,6 @@ async function gather(
   const watches = await watchCount(benchmark);
   for (const { stream } of screens) stream.destroy();
   await Promise.all(screens.map(({ finished }) => finished()));
-  if (lags.length < people * CHANGES)
-    throw new Error(
-      `Only ${lags.length} of ${people * CHANGES} changes reached a screen, after ${spread(lags)}.`,
-    );
   return { times, lags, watches };
 }
 
@@ -108,6 +104,8 @@ export async function crowd(benchmark: Benchmark): Promise<void> {
         `${spread(times)}, ${watches} watches`,
       );
       benchmark.report(`${people} signed in, from a change to all answers`, spread(lags));
+      if (lags.length < people * CHANGES)
+        throw new Error(`Only ${lags.length} of ${people * CHANGES} changes reached a screen.`);
     }
   }
   await withConsole(benchmark, measure, await cookieOf('person-0', 'viewers'));
