@@ -32,12 +32,12 @@ function setUp(lifeMs = 60_000) {
   const fleet = { signals, management: connection('management'), workload: () => connection('workload') };
   const answers = new SharedAnswers(lifeMs);
   let runs = 0;
-  async function ask({ read = both, caller = user('ann'), address = '/pods' } = {}) {
+  async function ask({ read = both, caller = user('ann'), address = '/pods', state = 'live' } = {}) {
     const { json } = await answers.get({ fleet, caller } as unknown as Session, address, async (session) => {
       await read(session);
-      return ++runs;
+      return { state, run: ++runs };
     });
-    return Number(json);
+    return JSON.parse(json).run;
   }
   return { ask, versions, signals };
 }
@@ -100,6 +100,11 @@ test.each<[string, Reading]>([
 ])('an answer that %s is not shared', async (_, read) => {
   const { ask } = setUp();
   expect([await ask({ read }), await ask({ read })]).toEqual([1, 2]);
+});
+
+test('an answer that is still loading is not shared', async () => {
+  const { ask } = setUp();
+  expect([await ask({ state: 'loading' }), await ask(), await ask()]).toEqual([1, 2, 2]);
 });
 
 test('a failure is not shared', async () => {

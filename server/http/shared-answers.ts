@@ -4,6 +4,7 @@
  */
 import { dequal as equal } from 'dequal';
 import { LRUCache } from 'lru-cache';
+import { stringAt } from '@/lib/base/path';
 import type { Session } from '@/server/fleet/session';
 import { callerKey } from '@/server/kube/caller';
 import type { JsonAnswer } from './json';
@@ -63,8 +64,11 @@ export class SharedAnswers {
 
     const { round } = signals;
     const { trace, session: tracedSession } = traced(session);
-    const answer = { json: JSON.stringify(await query(tracedSession)) };
-    if (trace.askedApiServer || trace.reads.length === 0) return answer;
+    const value = await query(tracedSession);
+    const answer = { json: JSON.stringify(value) };
+    // What is still being worked out moves on without a change to any store.
+    if (trace.askedApiServer || trace.reads.length === 0 || stringAt(value, ['state']) === 'loading')
+      return answer;
     this.entries.set(key, { ...trace, answer, round });
     const others = (this.offered.get(address) ?? []).filter((other) => other !== key);
     this.offered.set(address, trace.isPersonal ? others : [key, ...others].slice(0, MOST_VARIANTS));

@@ -23,9 +23,19 @@ const METADATA: Message = {
   9: one('deletionTimestamp', time),
   11: map('labels'),
   12: map('annotations'),
-  13: list('ownerReferences', { 1: one('kind'), 3: one('name'), 4: one('uid'), 6: one('controller', flag) }),
+  13: list('ownerReferences', {
+    1: one('kind'),
+    3: one('name'),
+    4: one('uid'),
+    5: one('apiVersion'),
+    6: one('controller', flag),
+    7: one('blockOwnerDeletion', flag),
+  }),
   14: list('finalizers'),
 };
+
+/** For a watch that reads nothing else, of any built-in kind. */
+export const METADATA_MESSAGE: Message = { 1: one('metadata', METADATA) };
 
 const REQUIREMENT: Message = { 1: one('key'), 2: one('operator'), 3: list('values') };
 const SELECTOR: Message = { 1: map('matchLabels'), 2: list('matchExpressions', REQUIREMENT) };
@@ -165,8 +175,4 @@ const STATUS: Message = {
   10: list('initContainerStatuses', CONTAINER_STATUS),
 };
 
-export const POD_MESSAGE: Message = {
-  1: one('metadata', METADATA),
-  2: one('spec', SPEC),
-  3: one('status', STATUS),
-};
+export const POD_MESSAGE: Message = { ...METADATA_MESSAGE, 2: one('spec', SPEC), 3: one('status', STATUS) };

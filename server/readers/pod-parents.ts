@@ -2,6 +2,7 @@ import { controllerOf, type GroupKind } from '@/lib/kube/object';
 import type { Pod } from '@/lib/kube/pod';
 import type { Caller } from '@/server/kube/caller';
 import type { Store, Watch } from '@/server/store/store';
+import { METADATA_MESSAGE } from './pod-message';
 
 /** Controllers of pods that are themselves made by the workload which people know. */
 const GO_BETWEENS: GroupKind[] = [
@@ -20,6 +21,7 @@ function owners(kind: GroupKind): Watch<GoBetween, 'naming'> {
   return {
     id: `owners ${kind.group}/${kind.kind}`,
     kind,
+    message: METADATA_MESSAGE,
     project(object) {
       const { uid, name } = object.metadata;
       const owner = controllerOf(object);
