@@ -1,12 +1,7 @@
 /** People who have signed in. Each has the cookie that the console gives after a sign-in, and rights from the chart's roles. */
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
-import { ROOT } from '@/e2e/support/console';
+import { chartObjects } from '@/compatibility/chart';
 import type { ControlPlane } from '@/sandbox/host/control-plane';
 import { tolerate } from '@/sandbox/kube/client';
-import type { KubeObject } from '@/sandbox/kube/object';
-import { findHelm } from '@/scripts/lib/helm.js';
 import { sessionCookies } from '@/server/http/auth/oidc/session-cookie';
 import type { OidcSettings } from '@/server/settings';
 import { CLUSTER } from './shape';
@@ -26,11 +21,7 @@ export const SIGN_IN_FLAGS = Object.entries({
 
 /** `viewers` may see everything, and `tenants` only the namespace of the big Cluster. */
 export async function grantRights({ client }: ControlPlane): Promise<void> {
-  const args = ['template', 'nodedeck', join(ROOT, 'deploy/chart'), '-f', '-'];
-  const input = JSON.stringify({ rolesOnly: true, viewers: ['viewers'] });
-  const roles = parseAllDocuments(execFileSync(findHelm(), args, { input, encoding: 'utf8' })).flatMap(
-    (document) => (document.toJS() as KubeObject | null) ?? [],
-  );
+  const roles = chartObjects({ rolesOnly: true, viewers: ['viewers'] });
   const tenants = {
     apiVersion: `${RBAC}/v1`,
     kind: 'RoleBinding',

@@ -1,5 +1,6 @@
 /** Reads the ConfigMap in which the Cluster Autoscaler reports: YAML since 1.30, plain text before. */
 import type { Group } from '@/lib/capi/group';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import type { ObjectRef } from '@/lib/kube/object';
 import { listAt, stringAt } from '@/lib/base/path';
 import { parseYaml } from '@/lib/base/yaml';
@@ -52,7 +53,7 @@ function fromText(status: string): GroupBackoff[] {
 export function backoffsIn(object: unknown, on: Evidence['on']): Backoff[] {
   const status = stringAt(object, ['data', 'status']) ?? '';
   const namespace = stringAt(object, ['metadata', 'namespace']);
-  const configMap = { group: '', kind: 'ConfigMap', name: STATUS_NAME, namespace };
+  const configMap = { ...CONFIG_MAP, name: STATUS_NAME, namespace };
   const groups = status.startsWith('Cluster-autoscaler status at') ? fromText(status) : fromYaml(status);
   return groups.map((group) => ({ ...group, on, configMap }));
 }

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { withValue } from '@/lib/base/path';
 import { encodeStored, readStored, type StoredFormat } from '@/lib/base/stored';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import { isLocal } from '@/lib/kube/cluster-ref';
 import { RequestError } from '@/lib/kube/listing';
 import type { KubeObject, ObjectRef } from '@/lib/kube/object';
@@ -50,7 +51,7 @@ export class ChangeLock {
   constructor(context: PlanContext) {
     const namespace = isLocal(context.cluster) ? 'default' : context.cluster.namespace;
     this.client = clientFor(context, { on: 'management' });
-    this.ref = { group: '', kind: 'ConfigMap', name: LOCK_NAME, namespace };
+    this.ref = { ...CONFIG_MAP, name: LOCK_NAME, namespace };
   }
 
   /** Call this before the first plan. It writes nothing, so a change that is refused leaves no trace. */

@@ -54,7 +54,8 @@ function whyWaiting(pod: Pod, scheduler: Scheduler, lost: Set<string>): NoFitRea
   if (nodes.size > NODES_FOR_A_REASON)
     for (const node of scheduler.candidates(pod)) if (asked.push(node) >= NODES_FOR_A_REASON) break;
   const left = (each: Iterable<NodeInfo>): NodeInfo[] => [...each].filter(({ host }) => !lost.has(host.name));
-  const compared = left(asked).length > 0 ? left(asked) : left(nodes.values());
+  const askedAndLeft = left(asked);
+  const compared = askedAndLeft.length > 0 ? askedAndLeft : left(nodes.values());
   return whyNoNodeFits(compared.map(scheduler.filterFor(pod).misfits));
 }
 

@@ -1,6 +1,7 @@
 /** A cookie cannot be taken back, so the replicas share a list of the sessions that have signed out. */
 import { hash } from 'node:crypto';
 import { stringMapAt } from '@/lib/base/path';
+import { CONFIG_MAP } from '@/lib/kube/config-map';
 import type { ObjectRef } from '@/lib/kube/object';
 import type { Fleet } from '@/server/fleet/fleet';
 import type { KubeClient } from '@/server/kube/api';
@@ -29,7 +30,7 @@ export class SignOuts {
 
   constructor({ management, contextNamespace }: Fleet) {
     this.client = management.api.as({ kind: 'console' });
-    this.ref = { group: '', kind: 'ConfigMap', name: SIGN_OUTS_NAME, namespace: contextNamespace };
+    this.ref = { ...CONFIG_MAP, name: SIGN_OUTS_NAME, namespace: contextNamespace };
   }
 
   /** With `afresh`, a sign-out on another replica counts at once. */
