@@ -15,9 +15,13 @@ function linesOf(value: unknown, at: string): string[] {
   return Object.entries(value).flatMap(([key, field]) => linesOf(field, `${at}.${key}`));
 }
 
-export function chartObjects(values: object): Stored[] {
+export function chartObjects(values: object, namespace = 'default'): Stored[] {
   const options = { input: JSON.stringify(values), encoding: 'utf8' } as const;
-  const output = execFileSync(findHelm(), ['template', 'nodedeck', CHART, '-f', '-'], options);
+  const output = execFileSync(
+    findHelm(),
+    ['template', 'nodedeck', CHART, '-n', namespace, '-f', '-'],
+    options,
+  );
   return parseAllDocuments(output).flatMap((document) => (document.toJS() as Stored | null) ?? []);
 }
 

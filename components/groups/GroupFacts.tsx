@@ -29,11 +29,16 @@ export function isHosted({ role, machines, reportedReady }: GroupRow): boolean {
   return role === 'control-plane' && machines === 0 && reportedReady !== null;
 }
 
-export function ReadyCount({ group }: Props): ReactNode {
+function describeReady(group: GroupRow): string {
   const [ready, total] = isHosted(group) ? [group.reportedReady, group.desired] : [group.ready, group.nodes];
+  if (ready === null) return 'Ready unknown';
+  return total === 0 && group.desired ? 'No node yet' : `${ready}/${total ?? ready} Ready`;
+}
+
+export function ReadyCount({ group }: Props): ReactNode {
   return (
     <Box sx={{ fontWeight: 600, whiteSpace: 'nowrap', fontVariantNumeric: 'tabular-nums' }}>
-      {ready === null ? 'Ready unknown' : `${ready}/${total ?? ready} Ready`}
+      {describeReady(group)}
     </Box>
   );
 }

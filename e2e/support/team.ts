@@ -1,17 +1,15 @@
 // Nodedeck as the chart installs it: two replicas under the chart's ServiceAccount, behind a reverse proxy.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
-import { parseAllDocuments } from 'yaml';
+import { chartObjects } from '@/compatibility/chart';
 import { renderKubeconfig } from '@/sandbox/kube/kubeconfig';
 import { waitFor } from '@/sandbox/wait';
-import { findHelm } from '@/scripts/lib/helm.js';
 import type { AdminClient, Json, Stored } from '@/testing/admin-client';
 import type { TestSandbox } from '@/testing/sandbox';
-import { PREFIX, PREFIXED, ROOT, spawnConsole } from './console';
+import { PREFIX, PREFIXED, spawnConsole } from './console';
 import { CLIENT, startIdentityProvider, type Accounts } from './identity-provider';
 
 const NAMESPACE = 'nodedeck';
@@ -21,11 +19,8 @@ const SECRETS: Record<string, string> = {
 };
 
 async function install(cluster: AdminClient, values: object): Promise<Stored[]> {
-  const args = ['template', 'nodedeck', path.join(ROOT, 'deploy/chart'), '-n', NAMESPACE, '-f', '-'];
-  const input = JSON.stringify({ viewers: ['oidc:viewers'], operators: ['oidc:operators'], ...values });
-  const objects = parseAllDocuments(execFileSync(findHelm(), args, { input, encoding: 'utf8' })).flatMap(
-    (document) => document.toJS() ?? [],
-  );
+  const roles = { viewers: ['oidc:viewers'], operators: ['oidc:operators'] };
+  const objects = chartObjects({ ...roles, ...values }, NAMESPACE);
   for (const object of objects) await cluster.create(object);
   return objects;
 }

@@ -58,7 +58,7 @@ const NO_WORKLOADS: Workloads = {
 
 async function readWorkloads(session: Session, cluster: ClusterRef): Promise<Workloads> {
   const { store } = session.fleet.workload(cluster);
-  const [parentOf, budgets, { policy }, { storage, namespaces }] = await Promise.all([
+  const [{ parentOf }, budgets, { policy }, { storage, namespaces }] = await Promise.all([
     readParents(store, session.caller),
     store.read(session.caller, BUDGETS),
     readDrainPolicy(session, cluster),

@@ -31,14 +31,14 @@ function owners(kind: GroupKind): Watch<GoBetween, 'naming'> {
   };
 }
 
-/** The workloads whose names cannot be found in those of their ReplicaSets or Jobs. */
-export async function readParentsNamedApart(store: Store, caller: Caller): Promise<string[]> {
-  const collections = await Promise.all(GO_BETWEENS.map((kind) => store.read(caller, owners(kind))));
-  return collections.flatMap((each) => each.by('naming', 'apart')).flatMap(({ owner }) => owner?.name ?? []);
+interface Parents {
+  /** A pod's workload. Where ReplicaSets or Jobs cannot be listed, the pod's own controller stands in. */
+  parentOf: (pod: Pod) => Pod['owner'];
+  /** The workloads whose names cannot be found in those of their ReplicaSets or Jobs. */
+  namedApart: () => string[];
 }
 
-/** Finds a pod's workload. Where ReplicaSets or Jobs cannot be listed, the pod's own controller stands in. */
-export async function readParents(store: Store, caller: Caller): Promise<(pod: Pod) => Pod['owner']> {
+export async function readParents(store: Store, caller: Caller): Promise<Parents> {
   const collections = new Map(
     await Promise.all(
       GO_BETWEENS.map(async (kind) => [kind.kind, await store.read(caller, owners(kind))] as const),
@@ -46,10 +46,16 @@ export async function readParents(store: Store, caller: Caller): Promise<(pod: P
   );
   // A search asks for every pod's parent, and siblings come in a row.
   let last: { owner?: Pod['owner']; parent?: Pod['owner'] } = {};
-  return ({ owner, namespace }) => {
-    if (owner === last.owner) return last.parent;
-    const between = owner && collections.get(owner.kind)?.get(owner.name, namespace);
-    last = { owner, parent: (between?.uid === owner?.uid && between?.owner) || owner };
-    return last.parent;
+  return {
+    parentOf({ owner, namespace }) {
+      if (owner === last.owner) return last.parent;
+      const between = owner && collections.get(owner.kind)?.get(owner.name, namespace);
+      last = { owner, parent: (between?.uid === owner?.uid && between?.owner) || owner };
+      return last.parent;
+    },
+    namedApart: () =>
+      [...collections.values()]
+        .flatMap((each) => each.by('naming', 'apart'))
+        .flatMap(({ owner }) => owner?.name ?? []),
   };
 }

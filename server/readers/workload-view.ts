@@ -35,17 +35,18 @@ export async function readWorkloadView(
   const { caller } = session;
   const { store } = session.fleet.workload(cluster);
   const autoscales = groupChanges.some(({ after }) => after && autoscalingOf(after.group));
-  const [nodes, pods, budgets, daemonSets, statefulSets, parentOf, drain, stored, runs] = await Promise.all([
-    store.read(caller, NODES, PATIENCE),
-    store.read(caller, PODS, PATIENCE),
-    store.read(caller, BUDGETS, PATIENCE),
-    store.read(caller, DAEMON_SETS, PATIENCE),
-    store.read(caller, STATEFUL_SETS, PATIENCE),
-    readParents(store, caller),
-    readDrainPolicy(session, cluster, PATIENCE),
-    readStorage(session, cluster, PATIENCE),
-    autoscales ? autoscalerRuns(session, cluster) : false,
-  ]);
+  const [nodes, pods, budgets, daemonSets, statefulSets, { parentOf }, drain, stored, runs] =
+    await Promise.all([
+      store.read(caller, NODES, PATIENCE),
+      store.read(caller, PODS, PATIENCE),
+      store.read(caller, BUDGETS, PATIENCE),
+      store.read(caller, DAEMON_SETS, PATIENCE),
+      store.read(caller, STATEFUL_SETS, PATIENCE),
+      readParents(store, caller),
+      readDrainPolicy(session, cluster, PATIENCE),
+      readStorage(session, cluster, PATIENCE),
+      autoscales ? autoscalerRuns(session, cluster) : false,
+    ]);
   const unreadable: DataGap | undefined =
     pods.unreadable.length > 0 ? { kind: 'unreadable-pods' } : undefined;
   const podGap = gapIn(pods.state, 'pods') ?? gapIn(nodes.state, 'nodes') ?? unreadable;

@@ -66,7 +66,7 @@ export function ControlPlaneScaling(): ReactNode {
     <FieldSection title="Size">
       <SettingField
         name="replicas"
-        help={form.hostsEtcd ? 'Give an odd number of nodes, 1 or more.' : '1 or more.'}
+        help={form.hostsEtcd ? 'Give an odd number of nodes, 1 or more.' : 'Give 1 or more nodes.'}
       />
       {form.hostsEtcd && !!replicas && (
         <Alert role="note" severity={replicas > 3 ? 'warning' : 'info'}>

@@ -102,7 +102,11 @@ test.each([
   {
     kind: 'ImageVersion',
     severity: 'warning',
-    params: { warning: expect.objectContaining({ kind: 'image/other-version' }), version: 'v1.34.3' },
+    params: {
+      warning: expect.objectContaining({ kind: 'image/other-version' }),
+      version: 'v1.34.3',
+      isBehind: false,
+    },
     message:
       'The name kube-v1.33.1 shows Kubernetes v1.33.1, but the group runs v1.34.3. Next step: choose the image for v1.34.3.',
     raisedBy: [...RUNNING, atVersion('v1.34.3'), template('web', { template: 'kube-v1.33.1' })],
@@ -138,4 +142,13 @@ test.each([
   [null, null, group()],
 ])('the activity %s is worded as %s', (activityKind, activity, web) => {
   expect(rowOf([web, ...RUNNING])).toMatchObject({ activityKind, activity });
+});
+
+test('a group that is behind, and has the newer image already, is given one next step', () => {
+  const objects = [atVersion('v1.33.1'), template('web', { template: 'kube-v1.34.3' })];
+  const { notices } = rowOf([...RUNNING, ...objects, ...controlPlaneAt('v1.34.3')]);
+  expect(notices.map(({ kind, message }) => [kind, message.includes('Next step')])).toEqual([
+    ['BehindControlPlane', true],
+    ['ImageVersion', false],
+  ]);
 });

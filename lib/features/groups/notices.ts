@@ -24,7 +24,7 @@ export interface NoticeKinds {
   CertificatesExpiring: { leftMs: number };
   InvalidRange: NoParams;
   BehindControlPlane: { controlPlaneVersion: string; minorBehind: boolean };
-  ImageVersion: { warning: TemplateWarning; version: string };
+  ImageVersion: { warning: TemplateWarning; version: string; isBehind: boolean };
   OutsideRange: CountOutsideRange;
 }
 
@@ -86,7 +86,7 @@ export function* settingNotices(scope: Scope, image: string | undefined): Genera
   const version = SETTINGS.version.read(scope);
   if (image && version)
     for (const warning of imageWarnings(image, { version, otherImages: [] }))
-      yield notice(scope, 'ImageVersion', { warning, version });
+      yield notice(scope, 'ImageVersion', { warning, version, isBehind: !!lag });
 
   const outside = outsideRange(desiredOf(scope.group), range, false);
   if (outside) yield notice(scope, 'OutsideRange', outside);

@@ -19,25 +19,34 @@ import type { Settings } from '@/server/settings';
 /** A result serves for this many times as long as it took, so that looking at it takes a tenth of a core at most. */
 const REST = 10;
 const PATIENCE_MS = 1_500;
-const LOOK_MS = 50;
+
+type Part = keyof Study['done'];
 
 interface Job {
   study: Study;
   /** Shown while this one runs. */
   earlier?: Study;
-  ended: Promise<void>;
+  /** Settles when that part is done, or the job has failed. */
+  ready: Record<Part, Promise<void>>;
   freshUntil: number;
   failure?: unknown;
 }
 
 function start(view: WorkloadView, cluster: ClusterView | undefined, earlier: Study | undefined): Job {
   const [study, began] = [emptyStudy(), performance.now()];
-  const ended = runInSlices(conduct(study, view, cluster), nextTurn)
+  let announce = (): void => undefined;
+  const failuresKnown = new Promise<void>((resolve) => (announce = resolve));
+  const betweenSlices = (): Promise<void> => {
+    if (study.done.failures) announce();
+    return nextTurn();
+  };
+  const ended = runInSlices(conduct(study, view, cluster), betweenSlices)
     .catch((error: unknown) => void (job.failure = error))
     .finally(() => {
       job.freshUntil = began + REST * (performance.now() - began);
     });
-  const job: Job = { study, earlier, ended, freshUntil: Infinity };
+  const ready = { failures: Promise.race([failuresKnown, ended]), savings: ended };
+  const job: Job = { study, earlier, ready, freshUntil: Infinity };
   return job;
 }
 
@@ -48,7 +57,7 @@ const jobsOf = oncePer<Settings, LRUCache<string, Job>>(() => new LRUCache({ max
 export async function readStudy(
   session: Session,
   ref: ClusterRef,
-  part: keyof Study['done'],
+  part: Part,
 ): Promise<{ study?: Study; state: DataState }> {
   const [{ view: cluster, state: clusterState }, view] = await Promise.all([
     readCluster(session, ref),
@@ -79,9 +88,7 @@ export async function readStudy(
       ? last
       : start(view, cluster, last?.failure ? undefined : last?.study);
   jobs.set(key, job);
-  const deadline = performance.now() + PATIENCE_MS;
-  while (!job.study.done[part] && !job.failure && performance.now() < deadline)
-    await waitAtMost(LOOK_MS, job.ended);
+  await waitAtMost(PATIENCE_MS, job.ready[part]);
   if (job.failure) throw new Error(errorMessage(job.failure), { cause: job.failure });
   const state: DataState = view.gaps.volumes
     ? { status: 'partial', reason: 'The volumes could not be read, so they were not checked.' }

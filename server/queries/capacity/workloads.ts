@@ -36,7 +36,7 @@ export async function listGroupWorkloads(
     kind: query.kind,
   });
   const { store } = session.fleet.workload(cluster);
-  const [{ nodes, state: nodesState }, pods, parentOf] = await Promise.all([
+  const [{ nodes, state: nodesState }, pods, { parentOf }] = await Promise.all([
     readNodes(session, cluster),
     store.read(session.caller, PODS),
     readParents(store, session.caller),

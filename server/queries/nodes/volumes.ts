@@ -24,7 +24,7 @@ export async function listNodeVolumes(
   query: z.infer<typeof nodeVolumesQuerySchema>,
 ): Promise<Listing<VolumeRow>> {
   const { store } = session.fleet.workload(cluster);
-  const [{ view: managed }, { nodes, state: nodesState }, pods, parentOf, { storage, volumesState }] =
+  const [{ view: managed }, { nodes, state: nodesState }, pods, { parentOf }, { storage, volumesState }] =
     await Promise.all([
       readCluster(session, cluster),
       readNodes(session, cluster),

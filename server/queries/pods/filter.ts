@@ -25,9 +25,9 @@ function candidates(pods: Collection<Pod, PodIndex>, filter: PodFilter, nodes?: 
 
 interface FoundPods {
   /** Missing while the pods, or the nodes of the group that was asked for, are not known. */
-  pods?: () => Pod[];
-  /** Without any filter, the same pods in kubectl's order. */
-  blocks?: () => Pod[][];
+  blocks?: Pod[][];
+  /** Then the blocks are the store's own, and in kubectl's order. */
+  isUnfiltered?: boolean;
   state: DataState;
 }
 
@@ -50,9 +50,9 @@ export async function findPods(session: Session, cluster: ClusterRef, filter: Po
     (!filter.health || hasHealth(pod, filter.health)) &&
     (!nodes || nodes.has(pod.node ?? ''));
   const conditions = fields.length + Number(!!filter.health) + Number(!!nodes);
-  if (conditions === 0) return { pods: collection.all, blocks: collection.inOrder, state };
+  if (conditions === 0) return { blocks: collection.inOrder(), isUnfiltered: true, state };
   const found = candidates(collection, filter, nodes);
   // An index is exact, so one that has answered the only condition leaves nothing to check.
   const answered = conditions === 1 && (filter.node ?? filter.namespace ?? nodes);
-  return { pods: () => (answered ? found : found.filter(matches)), state };
+  return { blocks: [answered ? found : found.filter(matches)], state };
 }

@@ -8,7 +8,7 @@ import type { podQuerySchema, podChoiceQuerySchema } from '@/lib/features/pods/q
 import type { Session } from '@/server/fleet/session';
 import { findPods } from './filter';
 import { blocksWith, matchingIn } from './search';
-import { readParents, readParentsNamedApart } from '@/server/readers/pod-parents';
+import { readParents } from '@/server/readers/pod-parents';
 import { PODS } from '@/server/readers/pod-watch';
 
 /** Kubernetes keeps names in lower case. */
@@ -53,33 +53,35 @@ function troubleFirst(a: Pod, b: Pod): number {
   return Number(healthOf(b) === 'trouble') - Number(healthOf(a) === 'trouble') || byNamespaceAndName(a, b);
 }
 
+/** Far quicker than `flat`. */
+const joined = (blocks: Pod[][]): Pod[] => ([] as Pod[]).concat(...blocks);
+
 export async function listPods(
   session: Session,
   cluster: ClusterRef,
   query: z.infer<typeof podQuerySchema>,
 ): Promise<Listing<PodRow>> {
-  const { pods, blocks, state } = await findPods(session, cluster, query);
-  const { store } = session.fleet.workload(cluster);
-  const parentOf = await readParents(store, session.caller);
+  const { blocks, isUnfiltered, state } = await findPods(session, cluster, query);
+  const { parentOf, namedApart } = await readParents(session.fleet.workload(cluster).store, session.caller);
   const shape = shapeWith(parentOf);
 
-  async function searchAll(all: () => Pod[][]): Promise<Pod[]> {
+  function searchAll(all: Pod[][]): Pod[] {
     const needle = needleOf(query);
-    const namedApart = await readParentsNamedApart(store, session.caller);
-    const isInOwnNames = needle && !namedApart.some((name) => name.includes(needle));
-    const found = (isInOwnNames ? blocksWith(needle, all()) : all()).map((block) =>
-      matchingIn(block, needle, (pod) => hasText(pod, needle, parentOf)),
+    const isInOwnNames = needle && !namedApart().some((name) => name.includes(needle));
+    return joined(
+      (isInOwnNames ? blocksWith(needle, all) : all).map((block) =>
+        matchingIn(block, needle, (pod) => hasText(pod, needle, parentOf)),
+      ),
     );
-    // Far quicker than `flat`.
-    return ([] as Pod[]).concat(...found);
   }
 
-  const { items, ...listing } = blocks
-    ? toListing(await searchAll(blocks), state, { ...query, q: undefined }, shape)
-    : toListing(pods?.(), state, query, {
-        ...shape,
-        order: query.health ? troubleFirst : byNamespaceAndName,
-      });
+  const { items, ...listing } =
+    blocks && isUnfiltered
+      ? toListing(searchAll(blocks), state, { ...query, q: undefined }, shape)
+      : toListing(blocks && joined(blocks), state, query, {
+          ...shape,
+          order: query.health ? troubleFirst : byNamespaceAndName,
+        });
   return { items: items.map((pod) => toPodRow(pod, parentOf(pod))), ...listing };
 }
 
@@ -105,9 +107,10 @@ export async function listPodChoices(
   cluster: ClusterRef,
   { field, ...query }: z.infer<typeof podChoiceQuerySchema>,
 ): Promise<Listing<PodChoice>> {
-  const { pods, state } = await findPods(session, cluster, { ...query, [field]: undefined });
+  const { blocks, state } = await findPods(session, cluster, { ...query, [field]: undefined });
   const counts = new Map<string, number>();
-  for (const { [field]: name } of pods?.() ?? []) if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const choices = pods && [...counts].map(([name, amount]) => ({ name, pods: amount }));
+  for (const { [field]: name } of joined(blocks ?? []))
+    if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const choices = blocks && [...counts].map(([name, amount]) => ({ name, pods: amount }));
   return toListing(choices, state, { sort: 'name', ...query }, CHOICE_SHAPE);
 }

@@ -27,8 +27,9 @@ const NOTICES: Sentences<NoticeKinds> = {
     const cost = minorBehind ? ' With kubeadm it cannot add or repair machines until then.' : '';
     return `Behind the control plane. Next step: upgrade to ${controlPlaneVersion}, with the matching image.${cost}`;
   },
-  ImageVersion: ({ warning, version }) =>
-    `${describeTemplateWarning(warning)} Next step: choose the image for ${version}.`,
+  // For a group that is behind, the upgrade is the next step, and it needs the image of another version.
+  ImageVersion: ({ warning, version, isBehind }) =>
+    `${describeTemplateWarning(warning)}${isBehind ? '' : ` Next step: choose the image for ${version}.`}`,
   OutsideRange: describeOutsideRange,
 };
 
