@@ -152,3 +152,21 @@ test('the control plane has no taints, keeps an odd count, and takes an upgrade 
     'ubuntu-2404-kube-v1.35.0',
   ]);
 });
+
+test('a group says how many of its nodes are cordoned', async ({ page, open, sandbox, addGroup }) => {
+  const { name } = await addGroup({ replicas: 2 });
+  const cordoned = async () =>
+    (await sandbox.workload.list('v1', 'Node')).filter(
+      ({ metadata, spec }) => metadata.name.startsWith(name) && spec.unschedulable,
+    );
+  await open('groups');
+  await page.getByRole('button', { name: `Actions for ${name}` }).click();
+  await page.getByRole('menuitem', { name: 'Cordon group', exact: true }).click();
+  await apply(page);
+  await expect(groupRegion(page, name)).toContainText('Cordoned');
+  const nodes = await cordoned();
+  expect(nodes).toHaveLength(2);
+
+  await sandbox.workload.patch('v1', 'Node', nodes[0].metadata.name, { spec: { unschedulable: null } });
+  await expect(groupRegion(page, name)).toContainText('1 cordoned');
+});

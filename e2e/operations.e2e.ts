@@ -98,6 +98,26 @@ test('a broken image halts at the canary with no other cluster touched, and is r
   expect(await imagesIn('edge-east')).toEqual(Array(3).fill(OLDER_IMAGE));
 });
 
+test('the groups of a cluster are planned in the order that the form shows', async ({ page, open }) => {
+  await open('/operations', at('staging'));
+  await button(page, 'Upgrade clusters').click();
+  // The first of these has no group infra.
+  for (const name of ['edge-east/edge-east', 'fleet/production'])
+    await page.getByLabel(`Choose ${name}`).check();
+  await page.getByLabel('Upgrade to').fill('1.35.1');
+  const shown = page.getByRole('list', { name: 'Order in a cluster' });
+  const review = page.getByRole('dialog', { name: 'Review operation' });
+  const asFourthStep = (name) => new RegExp(`Take ${name} to v1.35.1\\s*fleet/production · Wave 1 · Step 4`);
+
+  await expect(shown).toContainText('2. infra');
+  await button(page, 'Review').click();
+  await expect(review).toContainText(asFourthStep('infra'));
+  await button(review, 'Back').click();
+  await button(page, 'Move default earlier').click();
+  await button(page, 'Review').click();
+  await expect(review).toContainText(asFourthStep('default'));
+});
+
 test('a new image goes to the canary, and then to the next wave', async ({ page, open }) => {
   await replaceImage(page, open, 'region=west', 'edge-west', IMAGE, `${IMAGE}-r3`);
   await button(page, 'Back').click();

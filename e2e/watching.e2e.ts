@@ -57,7 +57,7 @@ test("a group's page tells of a scaling, a replacement and a stall, and so do Cl
   expect((await getGroup(sandbox, group)).spec.replicas).toBe(2);
   await expect(timeline).toContainText(/The group stalled\. .*no host has room/);
   await expect(timeline).toContainText('Replicas requested went from 1 to 2');
-  await expect(page.getByRole('figure')).toContainText(/Nodes were missing for .* dotted lines/);
+  await expect(page.getByRole('figure')).toContainText(/Nodes were missing for .* dotted line/);
 
   const metrics = await (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
   const labels = `cluster="fleet/production",group="${group.name}"`;

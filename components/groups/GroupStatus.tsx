@@ -8,7 +8,7 @@ import { isHosted } from './GroupFacts';
 const PAUSES = { cluster: 'Cluster frozen', group: 'Paused', rollout: 'Rollouts paused' };
 
 function statusOf(group: GroupRow, diagnoses: DiagnosisView[]): [Tone, string] {
-  const { activityKind, activity, upToDate, desired, paused, notices } = group;
+  const { activityKind, activity, upToDate, desired, paused, notices, cordoned } = group;
   const [ready, nodes] = isHosted(group) ? [group.reportedReady, desired] : [group.ready, group.nodes];
   // One machine can be stuck for days while others make progress, which the group's own clock does not see.
   if (
@@ -24,6 +24,7 @@ function statusOf(group: GroupRow, diagnoses: DiagnosisView[]): [Tone, string] {
   if (ready === null) return ['unknown', 'Unknown'];
   if (ready < (nodes ?? 0)) return ['error', `${(nodes ?? 0) - ready} NotReady`];
   if ([...notices, ...diagnoses].some(({ severity }) => severity !== 'info')) return ['warning', 'Warning'];
+  if (cordoned) return ['paused', cordoned === nodes ? 'Cordoned' : `${cordoned} cordoned`];
   if (activityKind === 'outdated') return ['waiting', 'Outdated'];
   return desired === 0 ? ['info', 'No nodes'] : ['good', 'Healthy'];
 }

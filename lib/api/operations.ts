@@ -77,9 +77,14 @@ export function consentsOf(
     review.consents.filter(takesTick).map((consent) => ({ step, consent })),
   );
   const isFleet = new Set(steps.map(({ cluster }) => clusterKey(cluster))).size > 1;
+  const placeOf = ({ group, cluster }: StepOutline): string =>
+    [group, (isFleet || !group) && clusterKey(cluster)].filter(Boolean).join(' in ');
   const consents = [...groupBy(ticks, ({ consent }) => consent.message)].flatMap(([message, own]) => {
-    const places = uniq(own.map(({ step }) => (isFleet ? clusterKey(step.cluster) : (step.group ?? ''))));
-    return own[0] ? { ...own[0].consent, message: `${message} This is for ${nameList(places, 3)}.` } : [];
+    // A consent counts the losses of one step, so it must say how often they happen.
+    const itsSteps = uniq(own.map(({ step }) => step));
+    const times = itsSteps.length > 1 ? `each of ${itsSteps.length} steps: ` : '';
+    const places = nameList(uniq(itsSteps.map(placeOf)), 3);
+    return own[0] ? { ...own[0].consent, message: `${message} This is for ${times}${places}.` } : [];
   });
   return {
     consents,

@@ -154,14 +154,17 @@ export function isDefaultGroup({ name, role, cluster }: Group): boolean {
   return role === 'worker' && wellKnownName(name, cluster.metadata.name) === 'default';
 }
 
-/** The cluster's groups among `objects`: the control plane, `infra`, `default`, then the rest by name. */
+/** Where a worker group stands: `infra`, `default`, then the rest. */
+export function workerRank(name: string, clusterName: string): number {
+  const known = wellKnownName(name, clusterName);
+  return known ? WELL_KNOWN_GROUPS.indexOf(known) : WELL_KNOWN_GROUPS.length;
+}
+
+/** The cluster's groups among `objects`: the control plane, then the workers by rank and name. */
 export function groupsOf(cluster: KubeObject, objects: KubeObject[]): Group[] {
   const clusterClass = findObject(objects, classRefOf(cluster));
   const controlPlane = controlPlaneOf(cluster, objects);
-  const rank = ({ name }: Group): number => {
-    const known = wellKnownName(name, cluster.metadata.name);
-    return known ? WELL_KNOWN_GROUPS.indexOf(known) : WELL_KNOWN_GROUPS.length;
-  };
+  const rank = ({ name }: Group): number => workerRank(name, cluster.metadata.name);
   const workers = workersOf(cluster, objects, clusterClass).sort(
     (a, b) => rank(a) - rank(b) || compareNames(a.name, b.name),
   );

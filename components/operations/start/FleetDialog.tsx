@@ -1,6 +1,6 @@
 import Stack from '@mui/material/Stack';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
-import { union, uniq } from 'es-toolkit';
+import { sortBy, union, uniq } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { FormProvider } from 'react-hook-form';
 import { useActions, valueOf } from '@/components/data/actions';
@@ -13,6 +13,7 @@ import { QueryError } from '@/components/ui/StateNotice';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
 import { rootUrl } from '@/lib/api/route-url';
 import { compareNames, nameList } from '@/lib/base/text';
+import { workerRank } from '@/lib/capi/group';
 import type { ClusterRow } from '@/lib/features/clusters/cluster-row';
 import type { FleetGroupRow } from '@/lib/features/groups/fleet-row';
 import { EMPTY_FORM, readOperationForm, type OperationForm } from '@/lib/features/operations/form';
@@ -42,6 +43,12 @@ interface Fleet {
 function catchUpVersion(groups: FleetGroupRow[]): string {
   const version = groups.find(({ role }) => role === 'control-plane')?.version;
   return version && groups.some((group) => group.version && group.version !== version) ? version : '';
+}
+
+function workerNames(groups: FleetGroupRow[]): string[] {
+  const workers = groups.filter(({ role }) => role !== 'control-plane');
+  const rank = ({ name, cluster }: FleetGroupRow): number => workerRank(name, parseClusterKey(cluster).name);
+  return uniq(sortBy(workers, [rank]).map(({ name }) => name));
 }
 
 function FleetForm({
@@ -90,7 +97,7 @@ function FleetForm({
   const planned = sketch ? (proposals.data?.images ?? []) : [];
   const rows = type === 'upgrade' ? upgradeRows(planned, !!only) : replacementRows(groups);
   const images = rulesOf(rows, typed);
-  const workers = uniq(groups.filter(({ role }) => role !== 'control-plane').map(({ name }) => name));
+  const workers = workerNames(groups);
   const names = union(
     order.filter((name) => workers.includes(name)),
     workers,
@@ -105,7 +112,7 @@ function FleetForm({
     canaries: choice.canaries.map(parseClusterKey),
     atOnce,
     images,
-    order: order.length > 0 ? names : undefined,
+    order: names,
     ...pace,
   };
   const submit = methods.handleSubmit(() =>

@@ -54,6 +54,7 @@ export interface GroupRow extends FamilyStanding {
   nodes: number | null;
   /** Counted from the Nodes themselves. */
   ready: number | null;
+  cordoned: number | null;
   machines: number | null;
   upToDate: number | null;
   /** What a control plane without Machines, or a pool whose nodes are out of reach, says of itself. */
@@ -111,6 +112,7 @@ type CountedField =
   | 'zones'
   | 'nodes'
   | 'ready'
+  | 'cordoned'
   | 'machines'
   | 'upToDate'
   | 'segments'
@@ -172,6 +174,7 @@ function membersPartOf(scope: Scope, cluster: MachinesAndNodes, progress: GroupP
     ).sort(),
     nodes: hosted ? 0 : nodesKnown ? nodes.length : null,
     ready: hosted ? 0 : nodesKnown ? nodes.filter(({ ready }) => ready).length : null,
+    cordoned: nodesKnown ? nodes.filter(({ cordoned }) => cordoned).length : null,
     machines: cluster.machines ? machines.length : null,
     upToDate: cluster.machines ? machines.filter(({ outdated, ready }) => ready && !outdated).length : null,
     segments: countSegments(progress, hosted ? 0 : (desired ?? 0), !!cluster.nodes),

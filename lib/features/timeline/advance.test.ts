@@ -115,6 +115,16 @@ test.each([
     ['stalled. A budget holds it.', 'no longer stalled'],
   ],
   [
+    'a stall whose cause changes',
+    [
+      look(0, {}),
+      ...['A budget', 'A hook'].map((cause) =>
+        look(0, {}, { stall: { cause, summary: `${cause} holds it` } }),
+      ),
+    ],
+    ['The group stalled. A budget holds it.', 'The cause of the stall changed. A hook holds it.'],
+  ],
+  [
     'a setting of another release',
     [look(0, {}, { settings: { taints: 'none' } }), look(0, {}, { settings: { taints: [] } })],
     [],

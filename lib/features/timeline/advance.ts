@@ -79,7 +79,8 @@ function* readinessEntries(last: Observation, next: Observation, at: string): Ge
     if (before === 'ready' && state === 'down') yield { kind: 'node-not-ready', at, node };
     if (before === 'down' && state === 'ready') yield { kind: 'node-ready', at, node };
   }
-  if (next.stall && next.stall.cause !== last.stall?.cause) yield { kind: 'stalled', at, ...next.stall };
+  if (next.stall && next.stall.cause !== last.stall?.cause)
+    yield { kind: 'stalled', at, ...next.stall, ...(last.stall && { wasStalled: true as const }) };
   if (last.stall && !next.stall) yield { kind: 'stall-ended', at };
 }
 

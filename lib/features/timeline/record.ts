@@ -23,7 +23,13 @@ const fieldSchema = z.object({ label: z.string(), before: z.string(), after: z.s
 const entrySchema = z.discriminatedUnion('kind', [
   reasonSchema.extend({ kind: z.enum(['machine-added', 'machine-removed']), at, node }),
   z.looseObject({ kind: z.enum(['node-not-ready', 'node-ready']), at, node }),
-  z.looseObject({ kind: z.literal('stalled'), at, cause: z.string(), summary: z.string() }),
+  z.looseObject({
+    kind: z.literal('stalled'),
+    at,
+    cause: z.string(),
+    summary: z.string(),
+    wasStalled: z.literal(true).optional(),
+  }),
   z.looseObject({ kind: z.enum(['stall-ended', 'first-seen']), at }),
   z.looseObject({
     kind: z.literal('changed'),

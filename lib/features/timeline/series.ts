@@ -1,6 +1,5 @@
 /** A timeline's samples as the points of a chart, and the same in words. */
 import { minBy, sortBy } from 'es-toolkit';
-import { count } from '@/lib/base/text';
 import { formatAge } from '@/lib/kube/duration';
 import type { Sample, Span } from './record';
 
@@ -50,7 +49,8 @@ export function describePoints(points: Point[], changes: number): string {
       (short > 0
         ? `Nodes were missing for ${formatAge(short)}, and at worst ${fewest.ready} of ${fewest.desired} were Ready.`
         : 'All requested nodes were Ready.'),
-    changes > 0 && `The group was changed ${count(changes, 'time')}, at the dotted lines.`,
+    changes === 1 && 'The group was changed once, at the dotted line.',
+    changes > 1 && `The group was changed ${changes} times, at the dotted lines.`,
     unknown > 0 && `Nothing was recorded for ${formatAge(unknown)}.`,
   ]
     .filter(Boolean)

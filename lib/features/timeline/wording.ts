@@ -51,7 +51,7 @@ export function describeEntry(entry: TimelineEntry): string {
     case 'node-ready':
       return `The node ${entry.node} is Ready again.`;
     case 'stalled':
-      return `The group stalled. ${entry.summary.replace(/\.?$/, '.')}`;
+      return `${entry.wasStalled ? 'The cause of the stall changed.' : 'The group stalled.'} ${entry.summary.replace(/\.?$/, '.')}`;
     case 'stall-ended':
       return 'The group is no longer stalled.';
     case 'first-seen':
