@@ -1,4 +1,5 @@
 /** Gathers the changes of all stores, and tells each listener once for all that concern it. */
+import { clamp } from 'es-toolkit';
 import type { GroupKind } from '@/lib/kube/object';
 import type { Caller } from '@/server/kube/caller';
 import type { AuthorisedStore } from '@/server/store/authorised-store';
@@ -12,6 +13,8 @@ interface Listener {
 
 /** Browsers are told in turn, so that a click never waits behind the requests of a hundred others. */
 const TURN_MS = 3;
+/** After a quiet time, a change waits only for those that were written with it. */
+const GATHER_MS = 20;
 
 export class Signals {
   /** Counts the signals. Whatever changes during one round is announced at its end. */
@@ -20,6 +23,7 @@ export class Signals {
   private readonly waiting = new Set<Listener>();
   private nextTurn?: NodeJS.Timeout;
   private changes: Changes = new Map();
+  private announcedAt = -Infinity;
 
   constructor(private readonly roundMs: number) {}
 
@@ -33,12 +37,16 @@ export class Signals {
   }
 
   note(store: AuthorisedStore, kind: GroupKind, namespace: string | undefined): void {
-    if (this.changes.size === 0) setTimeout(() => this.announce(), this.roundMs).unref();
+    if (this.changes.size === 0) setTimeout(() => this.announce(), this.restOfRound()).unref();
     const kinds = this.changes.get(store) ?? new Map<GroupKind, Set<string | undefined>>();
     this.changes.set(
       store,
       kinds.set(kind, (kinds.get(kind) ?? new Set<string | undefined>()).add(namespace)),
     );
+  }
+
+  private restOfRound(): number {
+    return clamp(this.announcedAt + this.roundMs - performance.now(), GATHER_MS, this.roundMs);
   }
 
   private announce(): void {
@@ -47,6 +55,7 @@ export class Signals {
     );
     this.changes = new Map();
     this.round++;
+    this.announcedAt = performance.now();
     for (const listener of this.listeners) {
       const { caller } = listener;
       if (
