@@ -107,7 +107,7 @@ test('the groups of a cluster are planned in the order that the form shows', asy
   await page.getByLabel('Upgrade to').fill('1.35.1');
   const shown = page.getByRole('list', { name: 'Order in a cluster' });
   const review = page.getByRole('dialog', { name: 'Review operation' });
-  const asFourthStep = (name) => new RegExp(`Take ${name} to v1.35.1\\s*fleet/production · Wave 1 · Step 4`);
+  const asFourthStep = (name) => new RegExp(`Take ${name} to v1.35.1\\s*fleet/production · Step 4`);
 
   await expect(shown).toContainText('2. infra');
   await button(page, 'Review').click();
@@ -214,4 +214,11 @@ test('a group is moved to a new one, and deleted after a last approval', async (
     phase: 'succeeded',
     steps: { length: 4 },
   });
+
+  await page.goBack();
+  await expect(page).toHaveURL(/groups$/);
+  await expect(groupRegion(page, 'larger')).toContainText('2/2 Ready');
+  await expect(groupRegion(page, 'larger').getByRole('img', { name: 'Inherits from default' })).toHaveCount(
+    0,
+  );
 });

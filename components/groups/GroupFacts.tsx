@@ -21,7 +21,7 @@ interface Props {
 
 export const PURPOSES: Record<WellKnownGroup, string> = {
   infra: 'Ingress and monitoring prefer this group, but may also run on others.',
-  default: 'Runs applications.',
+  default: 'This group is meant for applications.',
 };
 
 /** A hosted control plane has replicas, but no nodes. */

@@ -32,6 +32,8 @@ import { useOperationReview, type OperationReviewState } from './useOperationRev
 interface Props {
   request: OperationRequest;
   label?: string;
+  /** The operation's page then takes the form's place in the browser's history, so that Back does not open it again. */
+  isOverForm?: boolean;
   onStarted?: () => void;
   onClose: () => void;
 }
@@ -64,7 +66,13 @@ function overview(
 }
 
 /** The one review of all steps. Each step is reviewed again just before it runs. */
-export default function OperationReview({ request, label = 'Start', onStarted, onClose }: Props): ReactNode {
+export default function OperationReview({
+  request,
+  label = 'Start',
+  isOverForm,
+  onStarted,
+  onClose,
+}: Props): ReactNode {
   const actions = useActions();
   const router = useRouter();
   const [reason, setReason] = useState('');
@@ -86,7 +94,8 @@ export default function OperationReview({ request, label = 'Start', onStarted, o
     },
     onSuccess(id) {
       onStarted?.();
-      if (request.type !== 'continue') router.push(pageUrl.operation(id));
+      if (isOverForm) router.replace(pageUrl.operation(id));
+      else if (request.type !== 'continue') router.push(pageUrl.operation(id));
     },
   });
   const isBusy = start.isPending || start.isSuccess;

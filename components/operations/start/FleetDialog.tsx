@@ -176,6 +176,7 @@ function FleetForm({
       </FormDialog>
       {request && (
         <OperationReview
+          isOverForm
           request={request}
           onStarted={() => setStarted(true)}
           onClose={() => setRequest(undefined)}

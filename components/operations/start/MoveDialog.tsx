@@ -83,7 +83,7 @@ export default function MoveDialog({ group, onClose }: { group: string; onClose:
           </FormDialog>
         </FormProvider>
       )}
-      {request && <OperationReview request={request} onClose={() => setRequest(undefined)} />}
+      {request && <OperationReview isOverForm request={request} onClose={() => setRequest(undefined)} />}
     </>
   );
 }

@@ -55,7 +55,7 @@ describe.each(['v1beta2', 'v1beta1'] as const)('on %s', (flavour) => {
   });
 });
 
-test('a group behind the control plane, or on the image of another version, is told its next step', async () => {
+test('a group behind the control plane, on the image of the newer version, is told to upgrade', async () => {
   const sandbox = await sharedSandbox();
   const group = await scratchGroup(sandbox, {
     patch: { spec: { template: { spec: { version: 'v1.33.5' } } } },
@@ -63,7 +63,7 @@ test('a group behind the control plane, or on the image of another version, is t
   const { row } = openConsole(sandbox);
   await expect
     .poll(async () => messages((await row(group.name))?.notices ?? []))
-    .toMatch(/upgrade to v1.34.3.*\n.*choose the image for v1.33.5/);
+    .toMatch(/upgrade to v1.34.3.*\n.*shows Kubernetes v1.34.3, but the group runs v1.33.5\.$/);
 });
 
 test('a user who may see one namespace and no CRDs gets the groups and the forms, and can save', async () => {

@@ -35,7 +35,7 @@ function driftLabels(scope: Scope): string[] {
 }
 
 export function familyStandingOf(scope: Scope): FamilyStanding {
-  const inherits = !!SETTINGS.overrides.read(scope);
+  const inherits = !!SETTINGS.overrides.read(scope) && !!parentOf(scope);
   const useAsTemplateOnly = SETTINGS.useAsTemplateOnly.read(scope);
   const drift = inherits || useAsTemplateOnly ? driftLabels(scope) : [];
   return { os: SETTINGS.os.read(scope), inherits, useAsTemplateOnly, drift };
