@@ -37,11 +37,11 @@ async function fetchJson<Answer>(url: ApiUrl<Answer>, signal: AbortSignal): Prom
 /** Without an address nothing is requested. */
 export type UseRoute = <Answer>(url: ApiUrl<Answer> | undefined) => UseQueryResult<Answer>;
 
-function useRoute<Answer>(
+function useRoute<Answer, Part = Answer>(
   key: unknown[],
   url: ApiUrl<Answer> | undefined,
-  options: Omit<UseQueryOptions<Answer>, 'queryKey' | 'queryFn'>,
-): UseQueryResult<Answer> {
+  options: Omit<UseQueryOptions<Answer, Error, Part>, 'queryKey' | 'queryFn'>,
+): UseQueryResult<Part> {
   return useQuery({
     queryKey: [...key, url],
     queryFn: url ? ({ signal }) => fetchJson(url, signal) : skipToken,
@@ -52,9 +52,18 @@ function useRoute<Answer>(
 /** No focus or reconnect asks again, and the answer is forgotten with the last component that shows it. */
 const UNCACHED = { staleTime: Infinity, gcTime: 0 };
 
+const FOLLOWING = { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData };
+
 /** An answer that follows the cluster. While a new filter or page loads, the last one stays on screen. */
-export const useLive: UseRoute = (url) =>
-  useRoute([LIVE], url, { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData });
+export const useLive: UseRoute = (url) => useRoute([LIVE], url, FOLLOWING);
+
+/** For a row's own part of an answer that all rows share. The row is drawn again only when that part changes. */
+export function useLivePart<Answer, Part>(
+  url: ApiUrl<Answer>,
+  select: (answer: Answer) => Part,
+): UseQueryResult<Part> {
+  return useRoute([LIVE], url, { ...FOLLOWING, select });
+}
 
 /** For what changes without a signal: a study that is being worked out, and an operation's record. */
 export const useFrequent: UseRoute = (url) =>

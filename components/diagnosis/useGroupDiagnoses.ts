@@ -1,4 +1,4 @@
-import { useLive } from '@/components/data/api';
+import { useLivePart } from '@/components/data/api';
 import { useCluster } from '@/components/data/cluster';
 import { clusterUrl } from '@/lib/api/route-url';
 import { groupKey } from '@/lib/diagnosis/diagnosis';
@@ -15,11 +15,13 @@ interface GroupDiagnoses {
 
 /** Every card asks at the same address, so one request serves the page. */
 export function useGroupDiagnoses(group: { name: string; kind: string }): GroupDiagnoses {
-  const { data, error } = useLive(clusterUrl(useCluster(), 'diagnoses', PAGE_QUERY));
   const key = groupKey(group);
-  return {
-    diagnoses: data?.items.filter((diagnosis) => groupKey(diagnosis.group) === key) ?? [],
-    omitted: data?.omitted[key] ?? 0,
-    error,
-  };
+  const { data, error } = useLivePart(
+    clusterUrl(useCluster(), 'diagnoses', PAGE_QUERY),
+    ({ items, omitted }) => ({
+      diagnoses: items.filter((diagnosis) => groupKey(diagnosis.group) === key),
+      omitted: omitted[key] ?? 0,
+    }),
+  );
+  return { diagnoses: [], omitted: 0, ...data, error };
 }

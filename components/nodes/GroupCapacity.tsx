@@ -1,6 +1,6 @@
 import Box from '@mui/material/Box';
 import type { ReactNode } from 'react';
-import { useLive } from '@/components/data/api';
+import { useLivePart } from '@/components/data/api';
 import { useCluster } from '@/components/data/cluster';
 import { clusterUrl } from '@/lib/api/route-url';
 import { describeLoad, MEASURE_LABELS } from '@/lib/features/nodes/wording/load';
@@ -29,8 +29,8 @@ interface Props {
 
 /** All groups of a page share one request. */
 export function useGroupCapacity({ name, kind }: Props): Capacity | undefined {
-  const { data } = useLive(clusterUrl(useCluster(), 'capacity', ALL_GROUPS));
-  return data?.items.find((item) => item.name === name && item.kind === kind);
+  const url = clusterUrl(useCluster(), 'capacity', ALL_GROUPS);
+  return useLivePart(url, ({ items }) => items.find((item) => item.name === name && item.kind === kind)).data;
 }
 
 /** What a group's pods request, against what is allocatable. */

@@ -1,4 +1,4 @@
-import { useLive } from '@/components/data/api';
+import { useLivePart } from '@/components/data/api';
 import { useWriteObstacle } from '@/components/data/console';
 import { useCluster } from '@/components/data/cluster';
 import { useReview } from '@/components/review/ReviewProvider';
@@ -20,8 +20,9 @@ export function useRollout({ name, kind }: { name: string; kind: string }): Roll
   const cluster = useCluster();
   const review = useReview();
   const obstacleTo = useWriteObstacle('management');
-  const rows = useLive(clusterUrl(cluster, 'rollouts')).data?.items;
-  const row = rows?.find((each) => each.name === name && each.kind === kind);
+  const { data: row } = useLivePart(clusterUrl(cluster, 'rollouts'), ({ items }) =>
+    items.find((each) => each.name === name && each.kind === kind),
+  );
   const group = { name, kind };
   const action = (label: string, type: RolloutAction): MenuAction => ({
     label,
