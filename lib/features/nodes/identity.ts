@@ -2,6 +2,7 @@
 import type { Group } from '@/lib/capi/group';
 import type { Machine } from '@/lib/capi/machine';
 import type { Node } from '@/lib/kube/node';
+import { oncePer } from '@/lib/base/collections';
 import { valueAt } from '@/lib/base/path';
 import { rosterOf, type NodeSet } from '@/lib/capi/node-roster';
 import type { NodeOwner } from './kinds';
@@ -49,4 +50,15 @@ export function accountant(
       waiting.some((each) => mayBelongTo(node, each));
     return joining ? { type: 'joining-machine' } : undefined;
   };
+}
+
+const nodeNamesOf = oncePer((machines: Machine[]) => new Set(machines.map(({ nodeName }) => nodeName)));
+
+/** Every page of Node Management asks, and nearly every node is named by its Machine. */
+export function unidentifiedNodes(groups: Group[], machines: Machine[], nodes: NodeSet): Node[] {
+  const named = nodeNamesOf(machines);
+  const others = nodes.all().filter(({ name }) => !named.has(name));
+  if (others.length === 0) return [];
+  const accountFor = accountant(groups, machines, nodes);
+  return others.filter((node) => !accountFor(node));
 }

@@ -2,7 +2,7 @@ import { MACHINE_POOL } from '@/lib/capi/api';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { worstState, type DataState } from '@/lib/kube/data-state';
 import { toListing, type Listing, type ListQuery } from '@/lib/kube/listing';
-import { accountant } from '@/lib/features/nodes/identity';
+import { unidentifiedNodes } from '@/lib/features/nodes/identity';
 import { toNodeRow, type NodeItem } from '@/lib/features/nodes/node-row';
 import type { Session } from '@/server/fleet/session';
 import { readCluster } from '@/server/readers/management';
@@ -28,13 +28,9 @@ export async function listUnidentified(
   // Where only some namespaces can be listed, one Machine of the cluster shows that its own is among them.
   const sure = state.status === 'live' || (state.status === 'partial' && !!view?.machines?.length);
 
-  const accountFor = sure && view?.machines && nodes && accountant(view.groups, view.machines, nodes);
-  const entries = accountFor
-    ? nodes
-        .all()
-        .filter((node) => !accountFor(node))
-        .map((node) => ({ row: toNodeRow({ node }, null, true), node }))
-    : undefined;
+  const found =
+    sure && view?.machines && nodes ? unidentifiedNodes(view.groups, view.machines, nodes) : undefined;
+  const entries = found?.map((node) => ({ row: toNodeRow({ node }, null, true), node }));
   const listing = toListing(entries, worstState(state, nodesState), query, nodeShape(placement));
   return { ...listing, items: listing.items.map((entry) => toNodeItem(entry, placement)) };
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { stringAt } from '@/lib/base/path';
+import { CLUSTER } from '@/lib/capi/api';
 import type { Operation } from '@/lib/features/operations/operation';
 import type { oneOperationSchema, operationQuerySchema } from '@/lib/features/operations/queries';
 import {
@@ -13,10 +14,11 @@ import { clusterKey, isLocal } from '@/lib/kube/cluster-ref';
 import { hasData, worstState, type DataState } from '@/lib/kube/data-state';
 import { RequestError, toListing, type Listing, type ListShape } from '@/lib/kube/listing';
 import type { Session } from '@/server/fleet/session';
-import { readManagement } from '@/server/readers/management';
 import { recordName, type OperationRecord } from '@/server/readers/operation-record';
 import { consoleClient, LEASE, readOperations, stateNamespaceOf } from '@/server/readers/operations';
 import { PODS } from '@/server/readers/pod-watch';
+import { wholeObjects } from '@/server/readers/watches';
+import type { Collection } from '@/server/store/store';
 
 /** Twice the term of a Lease, which leaves a successor the time to take it. */
 const RUNNER_SILENCE_MS = 30_000;
@@ -37,11 +39,11 @@ const SHAPE: ListShape<OperationView> = {
 async function sightOf(
   { fleet, caller }: Session,
   { steps, actor }: Operation,
-  visible: Set<string>,
+  clusters: Collection<unknown>,
 ): Promise<Sight> {
   const isActor = caller.kind !== 'user' || caller.username === actor.username;
   const sees: Sight['sees'] = ({ cluster }) =>
-    isLocal(cluster) ? isActor : caller.kind !== 'user' || visible.has(clusterKey(cluster));
+    isLocal(cluster) ? isActor : caller.kind !== 'user' || !!clusters.get(cluster.name, cluster.namespace);
   const detailed = await Promise.all(
     steps
       .filter((step) => step.halt && sees(step))
@@ -58,27 +60,27 @@ async function readViews(
   session: Session,
   wanted: (record: OperationRecord) => boolean,
 ): Promise<{ views?: OperationView[]; state: DataState }> {
-  const [{ records, state }, management] = await Promise.all([
+  const [{ records, state }, clusters] = await Promise.all([
     readOperations(session),
-    readManagement(session),
+    session.fleet.management.store.read(session.caller, wholeObjects(CLUSTER)),
   ]);
-  const visible = new Set(management.clusters.map(({ ref }) => clusterKey(ref)));
   const views = await Promise.all(
     records.filter(wanted).map(async ({ id, object, operation, distrust }) => {
-      if (!operation) return visible.size > 0 ? toUnreadableView(id, object.metadata.creationTimestamp) : [];
+      if (!operation)
+        return clusters.size() > 0 ? toUnreadableView(id, object.metadata.creationTimestamp) : [];
       const view = toOperationView(
         operation,
         distrust,
-        await sightOf(session, operation, visible),
+        await sightOf(session, operation, clusters),
         Date.now(),
       );
       return view.steps.length > 0 ? view : [];
     }),
   );
-  const isBlind = session.caller.kind === 'user' && management.state.status === 'loading';
+  const isBlind = clusters.state.status === 'loading' && session.caller.kind === 'user';
   return {
     views: hasData(state) && !isBlind ? views.flat() : undefined,
-    state: isBlind ? worstState(state, management.state) : state,
+    state: isBlind ? worstState(state, clusters.state) : state,
   };
 }
 
