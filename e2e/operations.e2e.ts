@@ -188,9 +188,19 @@ test('a budget that closes after the approval halts an upgrade before its next s
 
 test('a group is moved to a new one, and deleted after a last approval', async ({ page, open }) => {
   await open('groups', at('edge-east'));
-  await button(page, 'Actions for default').click();
-  await page.getByRole('menuitem', { name: 'Move to a new group' }).click();
+  async function openForm() {
+    await button(page, 'Actions for default').click();
+    await page.getByRole('menuitem', { name: 'Move to a new group' }).click();
+    await expect(page.getByLabel('Name', { exact: true })).toBeVisible();
+  }
+  // What the form brings with it is no edit, so only a typed name is worth a question.
+  await openForm();
+  await button(page, 'Cancel').click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await openForm();
   await page.getByLabel('Name', { exact: true }).fill('larger');
+  await button(page, 'Cancel').click();
+  await button(page, 'Keep editing').click();
   await page.getByRole('tab', { name: 'InfraMachineTemplate' }).click();
   await page.getByLabel(/^CPU/).first().fill('4');
   await button(page, 'Next').click();

@@ -188,6 +188,7 @@ export default function AddDialog({
       onNext={onNext}
       form={form}
       carried={imported ? importedValues(imported, form) : carried}
+      isPreset={starts === 0}
       lead={
         <>
           <OriginFields form={form} origin={origin} onRestart={restart} />

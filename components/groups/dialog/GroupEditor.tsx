@@ -34,6 +34,8 @@ interface Props {
   live?: GroupRow;
   /** Edits to start with. */
   carried?: Partial<FormValues>;
+  /** Whether `carried` is only a suggestion, which closing does not lose. */
+  isPreset?: boolean;
   /** Fields above the tabs. */
   lead?: ReactNode;
   toChange: (reading: FormReading, values: FormValues) => Change;
@@ -77,6 +79,7 @@ export function GroupEditor({
   form,
   live,
   carried,
+  isPreset,
   lead,
   toChange,
   onNext,
@@ -84,7 +87,7 @@ export function GroupEditor({
 }: Props): ReactNode {
   const cluster = useCluster();
   const review = useReview();
-  const { methods, values, reading, refusals, showRefusals } = useGroupForm(form, carried);
+  const { methods, values, reading, untouched, refusals, showRefusals } = useGroupForm(form, carried);
   const isNew = 'takenNames' in form;
   const proposes = useConsole()?.proposes && syncsFromGit(form.owner);
 
@@ -135,7 +138,7 @@ export function GroupEditor({
           title={title}
           header={header}
           submitLabel={onNext && 'Next'}
-          dirty={dirty}
+          dirty={dirty && !(isPreset && untouched)}
           obstacle={obstacle}
           onSubmit={() => void submit()}
           onClose={onClose}

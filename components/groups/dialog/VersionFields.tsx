@@ -76,9 +76,10 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
   );
 }
 
-function versionHelp({ topology, hosted }: GroupForm): string | undefined {
-  if (topology) return 'For the whole cluster. A change replaces every machine of every group.';
-  return hosted ? 'The provider upgrades the control plane.' : undefined;
+function versionHelp(form: GroupForm): string | undefined {
+  if (form.topology) return 'For the whole cluster. A change replaces every machine of every group.';
+  if ('takenNames' in form) return 'It must not be newer than the control plane.';
+  return form.hosted ? 'The provider upgrades the control plane.' : undefined;
 }
 
 export function VersionFields({ zone }: { zone?: ReactNode }): ReactNode {

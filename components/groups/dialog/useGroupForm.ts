@@ -1,3 +1,4 @@
+import { dequal as equal } from 'dequal';
 import { useEffect, useState } from 'react';
 import type { FieldPath, UseFormReturn } from 'react-hook-form';
 import { useCheckedForm } from '@/components/ui/useCheckedForm';
@@ -15,6 +16,8 @@ interface GroupFormState {
   methods: UseFormReturn<FormValues>;
   values: FormValues;
   reading: FormReading;
+  /** Whether the values are still those that the form opened with. */
+  untouched: boolean;
   refusals: Worded<Finding>[];
   showRefusals: (blockers: Worded<Finding>[]) => void;
 }
@@ -37,13 +40,12 @@ export function useGroupForm(
   carried: Partial<FormValues> = {},
 ): GroupFormState {
   const [refusals, setRefusals] = useState<Worded<Finding>[]>([]);
+  const start = { ...toFormValues(form.values, form.name), ...carried };
   const {
     methods,
     values,
     reading: { reading },
-  } = useCheckedForm({ ...toFormValues(form.values, form.name), ...carried }, (texts: FormValues) =>
-    readValues(texts, form),
-  );
+  } = useCheckedForm(start, (texts: FormValues) => readValues(texts, form));
   useEffect(
     () =>
       methods.subscribe({
@@ -61,5 +63,5 @@ export function useGroupForm(
     }
   }
 
-  return { methods, values, reading, refusals, showRefusals };
+  return { methods, values, reading, untouched: equal(values, start), refusals, showRefusals };
 }
