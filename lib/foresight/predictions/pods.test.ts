@@ -83,7 +83,7 @@ testPredictions([
     when: 'a rollout drains all of their nodes at once',
     scenario: {
       groups: [{ name: 'web', spec: rollingUpdate(2, 0) }],
-      workloads: [api, { ...api, name: 'db' }],
+      workloads: [{ ...api, name: 'db' }, api],
       change: ROLLOUT,
     },
     severity: 'warning',

@@ -1,4 +1,5 @@
 /** What the pods that leave their nodes mean for their workloads. */
+import { ascending } from 'd3-array';
 import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/base/collections';
 import type { Steps } from '@/lib/base/steps';
@@ -25,7 +26,7 @@ function countReplicas(pods: Pod[], view: WorkloadView, counts: Map<string, numb
   }
 }
 
-/** Those that lose the most pods come first. */
+/** Those that lose the most pods come first, and then by name, so that a review reads the same each time. */
 export function* affectedWorkloads(leaving: AffectedPod[], view: WorkloadView): Steps<AffectedWorkload[]> {
   const replicas = new Map<string, number>();
   for (const namespace of uniq(leaving.map(({ pod }) => pod.namespace)))
@@ -34,7 +35,10 @@ export function* affectedWorkloads(leaving: AffectedPod[], view: WorkloadView): 
     .flatMap(([key, pods]) =>
       pods[0] ? { workload: pods[0].workload, leaving: pods, replicas: replicas.get(key) ?? 0 } : [],
     )
-    .sort((a, b) => b.leaving.length - a.leaving.length);
+    .sort(
+      (a, b) =>
+        b.leaving.length - a.leaving.length || ascending(subjectKey(a.workload), subjectKey(b.workload)),
+    );
 }
 
 /** A job only starts again, and a pod without a controller and a DaemonSet have their own warnings. */
