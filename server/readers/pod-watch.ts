@@ -9,7 +9,9 @@ export const PODS: Watch<Pod, PodIndex> = {
   id: 'pods',
   kind: { group: '', kind: 'Pod' },
   message: POD_MESSAGE,
-  project: toPod,
+  // V8 makes the object that `toPod` spells out in the old heap, and skips the holes that deleted pods left there.
+  // A copy starts young and fills one of them later, so that memory does not grow under churn.
+  project: (object) => ({ ...toPod(object) }),
   indexes: {
     node: ({ node }) => node ?? '',
     namespace: ({ namespace }) => namespace,

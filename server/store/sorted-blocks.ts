@@ -35,10 +35,9 @@ export class SortedBlocks<Item> {
     const { keys = [], items = [] } = this.blocks[position] ?? {};
     const index = bisectLeft(keys, key);
     const removed = Number(keys[index] === key);
-    const block =
-      item === undefined
-        ? { keys: keys.toSpliced(index, removed), items: items.toSpliced(index, removed) }
-        : { keys: keys.toSpliced(index, removed, key), items: items.toSpliced(index, removed, item) };
+    // Only the items have been handed out, so the keys can change in place.
+    keys.splice(index, removed, ...(item === undefined ? [] : [key]));
+    const block = { keys, items: items.toSpliced(index, removed, ...(item === undefined ? [] : [item])) };
     const isInShape = block.keys.length > 0 && block.keys.length < 2 * BLOCK_SIZE;
     this.blocks.splice(position, 1, ...(isInShape ? [block] : inBlocks(block)));
   }
