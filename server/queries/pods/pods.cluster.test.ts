@@ -131,6 +131,15 @@ test('the server filters, searches, sorts and pages', async () => {
     total: shop.total,
   });
 
+  // All pods are kept in blocks by namespace, and a page reads only those that it needs.
+  const all = await list({});
+  const across = all.items.findIndex(({ namespace }) => namespace === 'shop') - 1;
+  const page = await list({ offset: across, limit: 3 });
+  expect([names(page.items), page.total]).toEqual([
+    names(all.items.slice(across, across + 3)),
+    all.items.length,
+  ]);
+
   const machines = await sandbox.management.list('cluster.x-k8s.io/v1beta2', 'Machine', {
     labelSelector: 'cluster.x-k8s.io/deployment-name=infra',
   });

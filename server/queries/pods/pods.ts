@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { z } from 'zod';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
 import { hasData } from '@/lib/kube/data-state';
@@ -7,7 +8,7 @@ import { toPodRow, type PodChoice, type PodRow, type PodSummary } from '@/lib/fe
 import type { podQuerySchema, podChoiceQuerySchema } from '@/lib/features/pods/queries';
 import type { Session } from '@/server/fleet/session';
 import { findPods } from './filter';
-import { blocksWith, matchingIn } from './search';
+import { blocksUpTo, blocksWith, matchingIn } from './search';
 import { readParents } from '@/server/readers/pod-parents';
 import { PODS } from '@/server/readers/pod-watch';
 
@@ -65,19 +66,26 @@ export async function listPods(
   const { parentOf, namedApart } = await readParents(session.fleet.workload(cluster).store, session.caller);
   const shape = shapeWith(parentOf);
 
-  function searchAll(all: Pod[][]): Pod[] {
-    const needle = needleOf(query);
-    const isInOwnNames = needle && !namedApart().some((name) => name.includes(needle));
-    return joined(
-      (isInOwnNames ? blocksWith(needle, all) : all).map((block) =>
-        matchingIn(block, needle, (pod) => hasText(pod, needle, parentOf)),
-      ),
+  function search(all: Pod[][], needle: string): Pod[][] {
+    const isInOwnNames = !namedApart().some((name) => name.includes(needle));
+    return (isInOwnNames ? blocksWith(needle, all) : all).map((block) =>
+      matchingIn(block, needle, (pod) => hasText(pod, needle, parentOf)),
     );
+  }
+
+  function pageOfAll(all: Pod[][]): Listing<Pod> {
+    const needle = needleOf(query);
+    const found = needle ? search(all, needle) : all;
+    const needed = query.sort ? found : blocksUpTo(query.offset + query.limit, found);
+    return {
+      ...toListing(joined(needed), state, { ...query, q: undefined }, shape),
+      total: sumBy(found, ({ length }) => length),
+    };
   }
 
   const { items, ...listing } =
     blocks && isUnfiltered
-      ? toListing(searchAll(blocks), state, { ...query, q: undefined }, shape)
+      ? pageOfAll(blocks)
       : toListing(blocks && joined(blocks), state, query, {
           ...shape,
           order: query.health ? troubleFirst : byNamespaceAndName,

@@ -28,3 +28,10 @@ export function matchingIn(block: Pod[], needle: string, matches: (pod: Pod) => 
     ? block
     : block.filter(matches);
 }
+
+/** The blocks that hold the first `amount` pods. */
+export function blocksUpTo(amount: number, blocks: Pod[][]): Pod[][] {
+  let held = 0;
+  const last = blocks.findIndex(({ length }) => (held += length) >= amount);
+  return last < 0 ? blocks : blocks.slice(0, last + 1);
+}
