@@ -39,7 +39,8 @@ export async function startBigCluster(
   const data = keep && resolve(keep, `${nodes}-nodes`);
   if (data) await mkdir(data, { recursive: true, mode: 0o700 });
 
-  process.env.GOMEMLIMIT ??= `${Math.round((totalmem() * 0.4) / 2 ** 20)}MiB`;
+  // At the large size both the API server and kubectl grow to this limit, and etcd needs room beside them.
+  process.env.GOMEMLIMIT ??= `${Math.round(totalmem() / 3 / 2 ** 20)}MiB`;
   const plane = await startBareCluster(data);
   await fill(plane, nodes);
   await putKubeconfig(plane, CLUSTER, plane.kubeconfig);

@@ -4,6 +4,7 @@ import { delimiter } from 'node:path';
 import { Command } from 'commander';
 import { z } from 'zod';
 import { findExecutable, KUBERNETES_VERSION } from '@/sandbox/binaries/programs';
+import { ensureHelm } from '@/scripts/lib/helm.js';
 import { startBigCluster } from './cluster';
 import { answers } from './measures/answers';
 import { capacity } from './measures/capacity';
@@ -53,6 +54,8 @@ const parsed = z
 const options = parsed.data ?? program.error(z.prettifyError(parsed.error));
 if (!findExecutable('kubectl', process.env.PATH?.split(delimiter) ?? []))
   program.error('The benchmark compares with kubectl. Put it on PATH.');
+// The crowd's rights are the chart's.
+if (options.only.includes('crowd')) await ensureHelm();
 
 const nodes = options.nodes ?? USUAL_NODES * (options.large ? 10 : 1);
 const plane = await startBigCluster(nodes, options.keep);

@@ -12,7 +12,7 @@ export async function ensureHelm() {
   const conda = ['micromamba', 'mamba', 'conda'].map(onPath).find(Boolean);
   if (!conda)
     throw new Error(
-      "The chart's test needs Helm. Put it on PATH, or install micromamba so that it can be fetched.",
+      'Rendering the chart needs Helm. Put it on PATH, or install micromamba so that it can be fetched.',
     );
   await run(conda, [
     'create',
