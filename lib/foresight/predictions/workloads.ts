@@ -4,7 +4,7 @@ import { uniq } from 'es-toolkit';
 import { groupBy } from '@/lib/base/collections';
 import type { Steps } from '@/lib/base/steps';
 import type { Pod } from '@/lib/kube/pod';
-import type { Subject } from '@/lib/plan/subject';
+import { qualifiedName, type Subject } from '@/lib/plan/subject';
 import { allCertain, isRunning, type AffectedPod } from '@/lib/foresight/affected-pods';
 import { predict, type Prediction } from '@/lib/foresight/prediction';
 import { subjectKey, workloadOf } from '@/lib/foresight/subjects';
@@ -37,7 +37,8 @@ export function* affectedWorkloads(leaving: AffectedPod[], view: WorkloadView): 
     )
     .sort(
       (a, b) =>
-        b.leaving.length - a.leaving.length || ascending(subjectKey(a.workload), subjectKey(b.workload)),
+        b.leaving.length - a.leaving.length ||
+        ascending(qualifiedName(a.workload), qualifiedName(b.workload)),
     );
 }
 

@@ -65,7 +65,9 @@ test('real use shows where the metrics API is served, and a smaller size changes
     items: [],
   });
   const asked = await Promise.all(
-    [0, 1].map(() => readStudy({ ...app.session, fleet: Object.create(app.session.fleet) }, app.cluster)),
+    [0, 1].map(() =>
+      readStudy({ ...app.session, fleet: Object.create(app.session.fleet) }, app.cluster, 'savings'),
+    ),
   );
   expect(asked[0].study, 'requests share one study').toBe(asked[1].study);
   const [{ from, to }] = (await listSavings(app.session, app.cluster, query)).items[0].options;
