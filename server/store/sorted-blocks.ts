@@ -35,9 +35,10 @@ export class SortedBlocks<Item> {
     const { keys = [], items = [] } = this.blocks[position] ?? {};
     const index = bisectLeft(keys, key);
     const removed = Number(keys[index] === key);
+    const added = item === undefined ? { keys: [], items: [] } : { keys: [key], items: [item] };
     // Only the items have been handed out, so the keys can change in place.
-    keys.splice(index, removed, ...(item === undefined ? [] : [key]));
-    const block = { keys, items: items.toSpliced(index, removed, ...(item === undefined ? [] : [item])) };
+    keys.splice(index, removed, ...added.keys);
+    const block = { keys, items: items.toSpliced(index, removed, ...added.items) };
     const isInShape = block.keys.length > 0 && block.keys.length < 2 * BLOCK_SIZE;
     this.blocks.splice(position, 1, ...(isInShape ? [block] : inBlocks(block)));
   }

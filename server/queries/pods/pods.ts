@@ -1,3 +1,4 @@
+import { ascending } from 'd3-array';
 import { sumBy } from 'es-toolkit';
 import type { z } from 'zod';
 import type { ClusterRef } from '@/lib/kube/cluster-ref';
@@ -42,11 +43,9 @@ function shapeWith(parentOf: (pod: Pod) => Pod['owner']): ListShape<Pod> {
   };
 }
 
-const byCodeUnits = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
-
 /** kubectl's order. */
 function byNamespaceAndName(a: Pod, b: Pod): number {
-  return byCodeUnits(a.namespace, b.namespace) || byCodeUnits(a.name, b.name);
+  return ascending(a.namespace, b.namespace) || ascending(a.name, b.name);
 }
 
 /** A nightly job's hundred Completed pods must not push the one that failed off the page. */
