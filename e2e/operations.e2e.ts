@@ -201,6 +201,7 @@ test('a group is moved to a new one, and deleted after a last approval', async (
   await page.getByLabel('Name', { exact: true }).fill('larger');
   await button(page, 'Cancel').click();
   await button(page, 'Keep editing').click();
+  await expect(page.getByText('It must not be newer than the control plane.')).toBeVisible();
   await page.getByRole('tab', { name: 'InfraMachineTemplate' }).click();
   await page.getByLabel(/^CPU/).first().fill('4');
   await button(page, 'Next').click();

@@ -20,7 +20,7 @@ import type { GroupForm, NewGroupForm } from '@/lib/features/groups/form-view';
 import type { GroupRow } from '@/lib/features/groups/group-row';
 import { CapacityFields } from './CapacityFields';
 import { ClusterApiTab } from './ClusterApiTab';
-import { GroupDraftContext } from './context';
+import { GroupDraftContext, isNewGroup } from './context';
 import { HealthCheckTab } from './HealthCheckTab';
 import { TaintsTab } from './TaintsTab';
 import { TemplateTab } from './TemplateTab';
@@ -88,7 +88,7 @@ export function GroupEditor({
   const cluster = useCluster();
   const review = useReview();
   const { methods, values, reading, untouched, refusals, showRefusals } = useGroupForm(form, carried);
-  const isNew = 'takenNames' in form;
+  const isNew = isNewGroup(form);
   const proposes = useConsole()?.proposes && syncsFromGit(form.owner);
 
   const dirty = reading.changed.length > 0 || reading.problems.length > 0 || values.name !== form.name;

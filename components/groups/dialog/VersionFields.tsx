@@ -12,7 +12,7 @@ import { numberAt, stringAt, withValue } from '@/lib/base/path';
 import { imageWarnings, proposeImage } from '@/lib/providers';
 import { imageName } from '@/lib/providers/images';
 import { describeTemplateWarning } from '@/lib/providers/wording';
-import { useGroupDraft } from './context';
+import { isNewGroup, useGroupDraft } from './context';
 import { SettingField } from './SettingField';
 import { useImages } from './useImages';
 
@@ -78,7 +78,7 @@ function MatchingImage({ place, version }: { place: ImagePlace; version: string 
 
 function versionHelp(form: GroupForm): string | undefined {
   if (form.topology) return 'For the whole cluster. A change replaces every machine of every group.';
-  if ('takenNames' in form) return 'It must not be newer than the control plane.';
+  if (isNewGroup(form)) return 'It must not be newer than the control plane.';
   return form.hosted ? 'The provider upgrades the control plane.' : undefined;
 }
 

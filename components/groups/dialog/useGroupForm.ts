@@ -11,6 +11,7 @@ import type { Finding } from '@/lib/plan/finding';
 import type { FormProblem } from '@/lib/features/node-config/kubelet-form';
 import { cleanInput } from '@/lib/base/text';
 import type { GroupForm, NewGroupForm } from '@/lib/features/groups/form-view';
+import { isNewGroup } from './context';
 
 interface GroupFormState {
   methods: UseFormReturn<FormValues>;
@@ -27,7 +28,7 @@ function readValues(
   form: GroupForm | NewGroupForm,
 ): { reading: FormReading; problems: FormProblem[] } {
   const reading = readForm(values, form);
-  const badName = 'takenNames' in form && groupNameBlocker(cleanInput(values.name), form.takenNames);
+  const badName = isNewGroup(form) && groupNameBlocker(cleanInput(values.name), form.takenNames);
   const problems = reading.problems.map(({ path, message }) => ({ name: path.join('.'), message }));
   return {
     reading,

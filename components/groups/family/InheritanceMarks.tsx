@@ -2,7 +2,7 @@ import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import type { ReactNode } from 'react';
 import { useFormContext } from 'react-hook-form';
-import { useGroupDraft } from '@/components/groups/dialog/context';
+import { isNewGroup, useGroupDraft } from '@/components/groups/dialog/context';
 import { FieldMarks } from '@/components/ui/FieldMark';
 import { toFormValues, type FormValues } from '@/lib/features/groups/form-values';
 import { applies, driftOf, overridesAfter } from '@/lib/features/groups/family/inheritance';
@@ -39,7 +39,7 @@ export function InheritanceMarks({ below = [], children }: { below?: Path; child
   const { form, reading } = useGroupDraft();
   const { setValue } = useFormContext<FormValues>();
   const { parent } = form;
-  const before = 'takenNames' in form ? { ...form.values, overrides: null } : form.values;
+  const before = isNewGroup(form) ? { ...form.values, overrides: null } : form.values;
   const overrides = parent && overridesAfter(before, reading.settings, parent);
   const settings = { ...reading.settings, overrides: overrides ?? null };
   const drift = parent ? driftOf(settings, parent) : [];
