@@ -8,7 +8,6 @@ import { toCsiDriver, toCsiNode, toStorageCapacity, toStorageClass } from '@/lib
 import { toVolume } from '@/lib/kube/volume';
 import { ClusterState } from '@/lib/scheduling/cluster-state';
 import { Scheduler } from '@/lib/scheduling/scheduler';
-import type { StorageObjects } from '@/lib/scheduling/storage';
 import type { Json, Stored } from '@/testing/admin-client';
 
 export const HOSTNAME = 'kubernetes.io/hostname';
@@ -143,42 +142,19 @@ export const storageCapacity = (name: string, storageClassName: string, matchLab
     { storageClassName, nodeTopology: { matchLabels }, ...rest },
   );
 
-export type Unreadable = keyof StorageObjects | 'namespaces';
-
-export function schedulerOf(objects: KubeObject[], unreadable: Unreadable[] = []) {
+export function schedulerOf(objects: KubeObject[]) {
   const all = <Item>(kind: string, project: (object: KubeObject) => Item) =>
     objects.filter((each) => each.kind === kind).map(project);
   const pods = all('Pod', toPod);
-  const lists = {
+  const storage = {
     claims: all('PersistentVolumeClaim', toClaim),
     volumes: all('PersistentVolume', toVolume),
     classes: all('StorageClass', toStorageClass),
     csiNodes: all('CSINode', toCsiNode),
     csiDrivers: all('CSIDriver', toCsiDriver),
     capacities: all('CSIStorageCapacity', toStorageCapacity),
-    namespaces: all('Namespace', toNamespace),
-    ...Object.fromEntries(unreadable.map((list) => [list, undefined])),
   };
-  const { namespaces, ...storage } = lists;
+  const namespaces = all('Namespace', toNamespace);
   const podsOn = (name: string) => pods.filter((each) => each.node === name);
   return new Scheduler(ClusterState.of({ nodes: all('Node', toNode), podsOn, storage, namespaces }));
 }
-
-/** For each node, the kinds of what keeps the pod off it, with spaces between them. Empty where it fits. */
-export function outcomeOf(objects: KubeObject[], fields: Json, unreadable?: Unreadable[]) {
-  const scheduler = schedulerOf(objects, unreadable);
-  const { misfits } = scheduler.verdict(toPod(pod('new', fields)));
-  return [...scheduler.state.nodes.keys()].map((name) =>
-    (misfits.get(name) ?? []).map(({ kind }) => kind).join(' '),
-  );
-}
-
-/** `a1` and `a2` are in zone `a`, `b1` is in zone `b`, and `bare` is in none. */
-export const NODES = [
-  node('a1', { [ZONE]: 'a' }),
-  node('a2', { [ZONE]: 'a' }),
-  node('b1', { [ZONE]: 'b' }),
-  node('bare'),
-];
-
-export const TERMINATING = { metadata: { deletionTimestamp: '2026-03-01T12:00:00Z' } };
