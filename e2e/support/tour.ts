@@ -86,7 +86,12 @@ export const TOUR = {
   ],
   incidents: [
     ['incidents', 'groups'],
-    ['stuck', undefined, click(/Drain of .* budget/)],
+    [
+      'stuck',
+      undefined,
+      click(/Drain of .* budget/),
+      (page) => page.getByRole('button', { name: 'Skip drain' }).scrollIntoViewIfNeeded(),
+    ],
   ],
   stateful: [
     ['node-volumes', 'nodes?q=pg-', click(/^pg-/, 'link'), (page) => page.waitForURL(/nodes\/.+/)],

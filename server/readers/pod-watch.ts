@@ -10,7 +10,7 @@ export const PODS: Watch<Pod, PodIndex> = {
   kind: { group: '', kind: 'Pod' },
   message: POD_MESSAGE,
   // V8 makes the object that `toPod` spells out in the old heap, and skips the holes that deleted pods left there.
-  // A copy starts young and fills one of them later, so that memory does not grow under churn.
+  // A copy starts young and fills one of them later, so that memory levels off under churn.
   project: (object) => ({ ...toPod(object) }),
   indexes: {
     node: ({ node }) => node ?? '',
