@@ -24,6 +24,8 @@ export interface WorkloadFacts {
   /** How many of the pods, counted from the first, are not ready. */
   unready?: number;
   phase?: string;
+  /** Added to the `metadata` of the pod with that index. */
+  podMetadata?: Record<number, Fields>;
   podManagementPolicy?: 'OrderedReady' | 'Parallel';
   labels?: StringMap;
   /** Added to each pod's `spec`: volumes, tolerations, affinity and the like. */
@@ -62,6 +64,7 @@ export function podObjects(workload: WorkloadFacts): KubeObject[] {
       uid: `${uidOf(workload)}-${index}`,
       labels: { app: name, ...labels },
       ownerReferences: kind === 'Pod' ? [] : [owner],
+      ...workload.podMetadata?.[index],
     },
     spec: {
       ...podSpecOf(workload),

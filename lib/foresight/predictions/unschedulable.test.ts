@@ -25,6 +25,11 @@ const noRoom = '1 pod will stay Pending: shop/api needs 3 CPU, with only 1 free.
 const autoscaled = { groups: [{ name: 'web', autoscalesTo: 3 }], workloads: [api], change: DRAIN };
 const cannotReturn = { ...stranded, kind: 'cannot-return' as const, severity: 'warning' as const };
 const keepsRunning = '1 workload keeps running, but could not come back after a restart';
+const STOPPING = { deletionTimestamp: '2026-01-01T00:00:00Z' };
+const stoppingDb = { name: 'db', kind: 'StatefulSet' as const, on: ['web-2'], podMetadata: { 0: STOPPING } };
+const homelessDb = { ...stoppingDb, podSpec: { nodeSelector: GOLD } };
+const bystander = { name: 'cache', on: ['web-1'] };
+const strandedDb = { ...stranded, subjects: ['StatefulSet/shop/db'] };
 
 testPredictions([
   {
@@ -75,6 +80,47 @@ testPredictions([
     text: { message: '2 pods will stay Pending: shop/api has no node left to run on.' },
     unless: 'the pods were Pending before',
     neighbour: { workloads: [{ ...api, on: ['', ''] }] },
+  },
+  {
+    ...strandedDb,
+    when: 'the change takes the last node from a pod that is stopping already',
+    scenario: { workloads: [stoppingDb], change: { groups: { web: null } } },
+    text: { message: '1 pod will stay Pending: shop/db has no node left to run on.' },
+    unless: 'its successor would find no node without the change either',
+    neighbour: { workloads: [homelessDb] },
+  },
+  {
+    ...strandedDb,
+    when: 'a new taint keeps off the successor of a pod that is stopping already',
+    scenario: { workloads: [stoppingDb, bystander], change: changeWeb({ taints: [NO_SCHEDULE] }) },
+    text: { message: '1 pod will stay Pending: shop/db does not tolerate dedicated=batch:NoSchedule.' },
+    unless: 'the change is elsewhere, and the successor finds no node anyway',
+    neighbour: { workloads: [homelessDb, bystander], change: DRAIN },
+  },
+  {
+    ...strandedDb,
+    when: 'the change evicts a pod that then waits for a Pending predecessor',
+    scenario: {
+      workloads: [{ ...stoppingDb, on: ['', 'web-1'], podMetadata: {}, podSpec: { nodeSelector: GOLD } }],
+      change: DRAIN,
+    },
+    text: { message: '1 pod will stay Pending: shop/db is not created until the pod db-0 is ready.' },
+    unless: 'the pod was stopping before',
+    neighbour: { workloads: [{ ...homelessDb, on: ['', 'web-2'], podMetadata: { 1: STOPPING } }, bystander] },
+  },
+  {
+    ...strandedDb,
+    when: 'the change frees a pod from its finalizer, and the successor finds no node',
+    scenario: {
+      workloads: [
+        { ...homelessDb, podMetadata: { 0: { ...STOPPING, finalizers: ['example.com/flush'] } } },
+        bystander,
+      ],
+      change: { ...DRAIN, deletes: ['Pod/db-0'] },
+    },
+    text: { message: '1 pod will stay Pending: shop/db needs the label node.cluster.x-k8s.io/tier=gold.' },
+    unless: 'the pod stays held',
+    neighbour: { change: DRAIN },
   },
   {
     ...stranded,

@@ -29,6 +29,8 @@ export interface InitialState {
   view: WorkloadView;
   /** Each simulation works on a fork of it. */
   scheduler: Scheduler;
+  /** Makes one for the nodes as they are today. */
+  withoutChange(): Scheduler;
   budgetsOf: BudgetFinder;
   sequences: PlannedSequence[];
   /** Groups that autoscale and are below their maximum. */
@@ -87,7 +89,8 @@ export function initialStateOf(
   filters?: readonly Filter[],
 ): InitialState {
   const { podsOn, storage, namespaces } = view;
-  const state = ClusterState.of({ nodes: hostsOf(transition, view), podsOn, storage, namespaces });
+  const stateOf = (nodes: Host[]): ClusterState => ClusterState.of({ nodes, podsOn, storage, namespaces });
+  const state = stateOf(hostsOf(transition, view));
   const terminating: Pod[] = [];
   let lowestPriority = Infinity;
   for (const { name } of view.nodes) {
@@ -105,6 +108,7 @@ export function initialStateOf(
   return {
     view,
     scheduler: new Scheduler(state, filters),
+    withoutChange: () => new Scheduler(stateOf(view.nodes), filters),
     budgetsOf: budgetFinder(view.budgets),
     sequences: transition.sequences.map((sequence) => ({
       ...sequence,

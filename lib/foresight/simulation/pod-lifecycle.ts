@@ -21,7 +21,7 @@ const OVERLAPPING_OWNERS = ['ReplicaSet', 'Deployment', 'ReplicationController',
 /** What it costs to stop or start one pod, in looks at a node. */
 const POD_STEP = 15;
 
-const overlaps = ({ owner }: Pod): boolean => OVERLAPPING_OWNERS.includes(owner?.kind ?? '');
+export const overlaps = ({ owner }: Pod): boolean => OVERLAPPING_OWNERS.includes(owner?.kind ?? '');
 
 export class PodLifecycle {
   readonly state: ClusterState;

@@ -2,6 +2,7 @@
 import type { Steps } from '@/lib/base/steps';
 import { MOST_SIMULATIONS, type InitialState } from './initial-state';
 import { Simulation, type SimulationResult } from './simulation';
+import { waitingAnyway } from './waiting-anyway';
 
 /** In looks at a node. Replacing 100 of 5,000 nodes takes about a twentieth of them. */
 const WORK_LIMIT = 4_000_000;
@@ -31,9 +32,10 @@ function* runWithin(simulation: Simulation, limit: number): Steps<SimulationResu
 }
 
 export function* simulate(initial: InitialState): Steps<Simulations> {
+  const waiting = yield* waitingAnyway(initial);
   const results: SimulationResult[] = [];
   for (let work = 0; results.length < MOST_SIMULATIONS;) {
-    const simulation = new Simulation(initial, results.length);
+    const simulation = new Simulation(initial, waiting, results.length);
     const result = yield* runWithin(simulation, WORK_LIMIT - work);
     if (!result) break;
     results.push(result);

@@ -55,7 +55,7 @@ export class Simulation {
   private readonly variation: Variation;
   private readonly pods: PodLifecycle;
   private readonly sequences: SequenceProgress[];
-  private readonly wasPending: Set<string>;
+  private readonly waitsAnyway: Set<string>;
   private readonly held: SimulationResult['held'] = [];
   private readonly timedOut: SimulationResult['timedOut'] = [];
   private readonly delayed = new Set<string>();
@@ -65,11 +65,12 @@ export class Simulation {
   /** Each `index` settles what is left to chance in another way. */
   constructor(
     private readonly initial: InitialState,
+    private readonly waitingAnyway: Pod[],
     index: number,
   ) {
     this.variation = variationOf(index);
     this.pods = new PodLifecycle(initial, initial.scheduler.fork(), this.variation);
-    this.wasPending = new Set(initial.pending.map(({ uid }) => uid));
+    this.waitsAnyway = new Set(waitingAnyway.map(({ uid }) => uid));
     this.sequences = initial.sequences.map((sequence) => {
       const runs = sequence.choices[index % sequence.choices.length] ?? [];
       const exits = runs.flatMap((run) => this.variation.shuffle(run));
@@ -95,9 +96,9 @@ export class Simulation {
       stranded,
       held: [...this.held, ...this.sequences.flatMap(({ keepingVolumes }) => keepingVolumes)],
       timedOut: this.timedOut,
-      preempted: [...this.pods.preempted.values()].filter(({ victim }) => !this.wasPending.has(victim.uid)),
+      preempted: [...this.pods.preempted.values()].filter(({ victim }) => !this.waitsAnyway.has(victim.uid)),
       destinations: [...this.pods.destinations].flatMap(([uid, node]) =>
-        this.wasPending.has(uid) ? [] : node,
+        this.waitsAnyway.has(uid) ? [] : node,
       ),
       placed: this.pods.destinations,
       waiting: new Set(this.pods.waiting.map(({ uid }) => uid)),
@@ -154,7 +155,7 @@ export class Simulation {
   }
 
   private noteDelays(): void {
-    for (const { uid } of this.pods.waiting) if (!this.wasPending.has(uid)) this.delayed.add(uid);
+    for (const { uid } of this.pods.waiting) if (!this.waitsAnyway.has(uid)) this.delayed.add(uid);
   }
 
   private autoscale(): boolean {
@@ -213,7 +214,7 @@ export class Simulation {
 
   /** A pod that was Pending before and now has a node makes up for a replica that has none. */
   private newlyWaiting(): Pod[] {
-    const before = groupBy(this.initial.pending, replicaKey);
+    const before = groupBy(this.waitingAnyway, replicaKey);
     return [...groupBy(this.pods.waiting, replicaKey)].flatMap(([key, pods]) =>
       pods.slice(before.get(key)?.length ?? 0),
     );
