@@ -42,6 +42,8 @@ test.describe('every page', { tag: '@day' }, () => {
     open,
     pages,
   }) => {
+    // It waits for each page to go stale.
+    test.slow();
     let answer: 'late' | 'failing' | 'normal' = 'late';
     let release = () => {};
     let released: Promise<void>;

@@ -191,7 +191,8 @@ export const annotateMachine = (
  * for every machine of the group that has not passed that step. An empty fault lets them go on.
  */
 export function providerFault({ hold, error }: { hold?: Hold; error?: string }): object {
-  const annotations = { [SIMULATE.hold]: hold ?? null, [SIMULATE.provisionError]: error ?? null };
+  // Overwritten, not removed: Cluster API leaves an annotation on an infrastructure machine that it has only just made.
+  const annotations = { [SIMULATE.hold]: hold ?? 'none', [SIMULATE.provisionError]: error ?? '' };
   return { spec: { template: { metadata: { annotations } } } };
 }
 
