@@ -128,6 +128,18 @@ it.each([
     ['2026-01-01T12:00:00Z', '2026-01-09T00:00:00Z'],
     [4, 2],
   ],
+  [
+    'the one that a change began, for a machine made in its second',
+    [0, 0, 0, 0],
+    ['2026-01-02T00:00:00Z'],
+    [4, 3],
+  ],
+  [
+    'the one that a change ended, for a machine made a second before',
+    [0, 0, 0, 0],
+    ['2026-01-01T23:59:59Z'],
+    [4, 2],
+  ],
 ])('keeps %s', (_, readyCounts, machinesMadeAt, kept) => {
   const history = readyCounts.reduce(
     (past, ready, index) =>
@@ -135,7 +147,7 @@ it.each([
         ...ended(index + 1, false),
         ready,
         desired: 3,
-        replacedAt: `2026-01-0${index + 1}T00:00:00Z`,
+        replacedAt: `2026-01-0${index + 1}T00:00:00.400Z`,
       }),
     emptyHistory('web'),
   );

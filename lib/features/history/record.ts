@@ -142,6 +142,11 @@ export function settled(history: History, present: Blueprint, { metadata }: Kube
   return wasWritten ? withPendingWritten(history) : withoutPending(history);
 }
 
+/** Kubernetes notes whole seconds, and a machine from the very second of a change is the change's first. */
+function endedAfter({ replacedAt }: Pick<EndedRevision, 'replacedAt'>, madeAt: string): boolean {
+  return Date.parse(replacedAt) >= Date.parse(madeAt) + 1_000;
+}
+
 /**
  * The newest `limit` revisions, and always the last that was fully Ready, the last that had a Ready machine, and each
  * that a machine still runs on. A machine runs on the revision that was current when it was made.
@@ -151,9 +156,7 @@ export function trimmed(history: History, limit: number, machinesMadeAt: string[
   const kept = [
     all.find(({ fullyReady }) => fullyReady),
     all.find(({ ready }) => ready > 0),
-    ...machinesMadeAt.map((time) =>
-      all.findLast(({ replacedAt }) => Date.parse(replacedAt) >= Date.parse(time)),
-    ),
+    ...machinesMadeAt.map((time) => all.findLast((revision) => endedAfter(revision, time))),
   ];
   const revisions = all.filter(
     (revision, index) => index < Math.min(limit, MOST_REVISIONS) || kept.includes(revision),

@@ -82,6 +82,8 @@ async function store(
 export class Revisions {
   private readonly client: KubeClient;
   private announced: HistoryUpdate[] = [];
+  /** Made once and before the writes, so that the machines of the change are younger than it. */
+  private signature?: Signature;
 
   constructor(private readonly context: PlanContext) {
     this.client = context.session.fleet.management.api.as(context.session.caller);
@@ -92,7 +94,7 @@ export class Revisions {
     const updates = historyUpdates(snapshot, writtenObjects(snapshot.objects, writes));
     this.announced = updates.filter(({ ended }) => ended);
     if (this.announced.length === 0) return;
-    const signature = await this.sign();
+    const signature = (this.signature ??= await this.sign());
     await Promise.allSettled(
       this.announced.map((update) => {
         const { ended, owner } = update;
@@ -121,7 +123,7 @@ export class Revisions {
   async record(snapshot: ClusterSnapshot, writes: Write[]): Promise<string[]> {
     const updates = historyUpdates(snapshot, writtenObjects(snapshot.objects, writes));
     if (updates.length === 0) return [];
-    const signature = await this.sign();
+    const signature = (this.signature ??= await this.sign());
     const warnings = await Promise.all(
       updates.map((update) => {
         const { group, ended, limit, machinesMadeAt } = update;
