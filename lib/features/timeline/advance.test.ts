@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { advance, firstTimeline } from './advance';
-import { managerOf } from './author';
+import { changedPaths, managerOf } from './author';
 import { gapsIn, withSpan } from './coverage';
 import { trimmed } from './record';
 import { describeEntry } from './wording';
@@ -165,7 +165,6 @@ test.each([
   ['the latest editor that is no controller', 0, [], 'annotator'],
   ['nobody, when only controllers have written since', 4, [], undefined],
   ['the owner of the count, who left no time', 0, [['spec', 'replicas']], 'cluster-autoscaler'],
-  ['the owner of the reference, whoever wrote later', 0, [REFERENCE], 'kustomize-controller'],
 ])('the author is %s', (_, since, changed, author) => {
   const managedFields = [
     { manager: 'kubectl-create', time: at(0), fieldsV1: owning(...REFERENCE, 'kind') },
@@ -177,4 +176,23 @@ test.each([
     { manager: 'cluster-autoscaler', subresource: 'scale', fieldsV1: owning('spec', 'replicas') },
   ];
   expect(managerOf([{ metadata: { managedFields } }], Date.parse(at(since)), changed)).toBe(author);
+});
+
+const TEMPLATE = { group: 'infrastructure.cluster.x-k8s.io', kind: 'VSphereMachineTemplate', name: 'small' };
+
+test.each([
+  ['its name', { name: 'large' }, [...REFERENCE, 'name'], [...REFERENCE, 'kind']],
+  ['its kind', { kind: 'AWSMachineTemplate' }, [...REFERENCE, 'kind'], [...REFERENCE, 'name']],
+  ['all of an atomic one', { name: 'large' }, REFERENCE, ['metadata', 'annotations']],
+])('the author of a new reference is who owns %s, whoever wrote later', (_, change, ofAuthor, ofOther) => {
+  const [last, next] = [TEMPLATE, { ...TEMPLATE, ...change }].map((infrastructure) => ({
+    revision: { blueprint: { infrastructure } },
+  }));
+  const managedFields = [
+    { manager: 'kustomize-controller', time: at(1), fieldsV1: owning(...ofAuthor) },
+    { manager: 'helm', time: at(2), fieldsV1: owning(...ofOther) },
+  ];
+  expect(managerOf([{ metadata: { managedFields } }], 0, changedPaths(last, next))).toBe(
+    'kustomize-controller',
+  );
 });

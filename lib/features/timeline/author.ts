@@ -50,10 +50,19 @@ const BLUEPRINT_PATHS = {
 /** The fields that are known to have changed, so that their owner is the author. */
 export function changedPaths(last: Observation, next: Observation): Path[] {
   const parts = Object.keys(BLUEPRINT_PATHS) as (keyof typeof BLUEPRINT_PATHS)[];
-  const revised = parts
-    .filter((part) => !equal(last.revision.blueprint[part], next.revision.blueprint[part]))
-    .flatMap((part) => BLUEPRINT_PATHS[part]);
+  const revised = parts.flatMap((part) => {
+    const [before, after] = [last.revision.blueprint[part], next.revision.blueprint[part]];
+    // Each field of a reference has its own owner, so whoever once set the kind has not changed the name.
+    const field = ['name', 'kind'].find((each) => valueAt(before, [each]) !== valueAt(after, [each]));
+    return equal(before, after) ? [] : BLUEPRINT_PATHS[part].map((path) => (field ? [...path, field] : path));
+  });
   return revised.length === 0 && last.desired !== next.desired ? [['spec', 'replicas']] : revised;
+}
+
+/** A reference of v1beta1 is atomic: it is owned whole, and its fields are not listed. */
+function owns(entry: unknown, path: Path): boolean {
+  const fields = ['fieldsV1', ...path.map((field) => `f:${field}`)];
+  return !!valueAt(entry, fields) || equal(valueAt(entry, fields.slice(0, -1)), {});
 }
 
 /**
@@ -62,8 +71,7 @@ export function changedPaths(last: Observation, next: Observation): Path[] {
  */
 export function managerOf(objects: KubeObject[], since: number, changed: Path[]): string | undefined {
   const edits = editsOf(objects);
-  const owned = changed.map((path): Path => ['fieldsV1', ...path.map((field) => `f:${field}`)]);
-  const owners = edits.filter((entry) => owned.some((path) => valueAt(entry, path)));
+  const owners = edits.filter((entry) => changed.some((path) => owns(entry, path)));
   const recent = edits.filter((entry) => timeOf(entry) >= since);
   return stringAt(maxBy(owners.length > 0 ? owners : recent, timeOf), ['manager']);
 }
