@@ -1,6 +1,7 @@
 /** What the change is not to blame for. */
 import type { Steps } from '@/lib/base/steps';
 import type { Pod } from '@/lib/kube/pod';
+import { isRescheduled } from '@/lib/foresight/affected-pods';
 import type { InitialState } from './initial-state';
 import { overlaps, PodLifecycle } from './pod-lifecycle';
 import { variationOf } from './variation';
@@ -9,7 +10,7 @@ import { variationOf } from './variation';
 export function* waitingAnyway(initial: InitialState): Steps<Pod[]> {
   // A pod with a finalizer may stop only because the change removes it.
   const stopping = initial.terminating.filter((pod) => !pod.deletion?.finalizers.length);
-  if (stopping.every(overlaps)) return initial.pending;
+  if (!stopping.some((pod) => isRescheduled(pod) && !overlaps(pod))) return initial.pending;
   const start = { ...initial, terminating: stopping, pending: [] };
   const pods = new PodLifecycle(start, initial.withoutChange(), variationOf(0));
   yield* pods.finishStopping();
