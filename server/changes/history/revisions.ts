@@ -94,7 +94,7 @@ export class Revisions {
     const updates = historyUpdates(snapshot, writtenObjects(snapshot.objects, writes));
     this.announced = updates.filter(({ ended }) => ended);
     if (this.announced.length === 0) return;
-    const signature = (this.signature ??= await this.sign());
+    const signature = await this.sign();
     await Promise.allSettled(
       this.announced.map((update) => {
         const { ended, owner } = update;
@@ -123,7 +123,7 @@ export class Revisions {
   async record(snapshot: ClusterSnapshot, writes: Write[]): Promise<string[]> {
     const updates = historyUpdates(snapshot, writtenObjects(snapshot.objects, writes));
     if (updates.length === 0) return [];
-    const signature = (this.signature ??= await this.sign());
+    const signature = await this.sign();
     const warnings = await Promise.all(
       updates.map((update) => {
         const { group, ended, limit, machinesMadeAt } = update;
@@ -145,8 +145,10 @@ export class Revisions {
   }
 
   private async sign(): Promise<Signature> {
+    if (this.signature) return this.signature;
     const { session, changeId } = this.context;
     const replacedBy = await callerName(session).catch(() => null);
-    return { change: changeId, replacedAt: new Date().toISOString(), replacedBy };
+    this.signature = { change: changeId, replacedAt: new Date().toISOString(), replacedBy };
+    return this.signature;
   }
 }
