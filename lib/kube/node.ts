@@ -12,11 +12,11 @@ export const NODE: GroupKind = { group: '', kind: 'Node' };
 export const NODE_METRICS: GroupKind = { group: 'metrics.k8s.io', kind: 'NodeMetrics' };
 
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 
 export const DEFAULT_MAX_PODS = 110;
 
-export const zoneOf = (labels: StringMap | undefined): string | undefined =>
-  labels?.['topology.kubernetes.io/zone'];
+export const zoneOf = (labels: StringMap | undefined): string | undefined => labels?.[ZONE_LABEL];
 
 export interface Address {
   type: string;

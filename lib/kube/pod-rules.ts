@@ -1,4 +1,4 @@
-/** The rules that place a pod relative to other pods. Only those that filter are kept: preferences never leave a pod Pending. */
+/** The rules that place a pod relative to other pods. */
 import { dequal as equal } from 'dequal';
 import { uniqWith } from 'es-toolkit';
 import { listAt, numberAt, stringAt, valueAt } from '@/lib/base/path';
@@ -14,6 +14,12 @@ export interface PodAffinityTerm {
   namespaceSelector?: Selector;
 }
 
+export interface WeightedTerm {
+  term: PodAffinityTerm;
+  /** Negative for anti-affinity. */
+  weight: number;
+}
+
 export interface SpreadConstraint {
   topologyKey: string;
   maxSkew: number;
@@ -27,8 +33,12 @@ export interface PodRules {
   podAffinity?: PodAffinityTerm[];
   podAntiAffinity?: PodAffinityTerm[];
   spread?: SpreadConstraint[];
+  /** These two never leave their own pod Pending. But where it lands decides where other pods fit. */
+  preferredTerms?: WeightedTerm[];
+  preferredSpread?: SpreadConstraint[];
 }
 
+const WEIGHT_SIGNS = Object.entries({ podAffinity: 1, podAntiAffinity: -1 });
 const LABEL_KEY_OPERATORS = { matchLabelKeys: 'In', mismatchLabelKeys: 'NotIn' };
 
 /** The rule's selector, narrowed by those of `matchLabelKeys` and `mismatchLabelKeys` that the labels have. */
@@ -45,24 +55,35 @@ function selectorOf(rule: unknown, labels: StringMap): Selector | undefined {
   return selector && added.length > 0 ? uniqWith([...selector, ...added], equal) : selector;
 }
 
+function toTerm(term: unknown, labels: StringMap): PodAffinityTerm {
+  const namespaces = listAt(term, ['namespaces']).map(String);
+  const namespaceSelector = toSelector(valueAt(term, ['namespaceSelector']));
+  return {
+    topologyKey: stringAt(term, ['topologyKey']) ?? '',
+    selector: selectorOf(term, labels),
+    ...(namespaces.length > 0 && { namespaces }),
+    ...(namespaceSelector && { namespaceSelector }),
+  };
+}
+
 function termsOf(podSpec: unknown, field: string, labels: StringMap): PodAffinityTerm[] {
-  return listAt(podSpec, ['affinity', field, 'requiredDuringSchedulingIgnoredDuringExecution']).map(
-    (term) => {
-      const namespaces = listAt(term, ['namespaces']).map(String);
-      const namespaceSelector = toSelector(valueAt(term, ['namespaceSelector']));
-      return {
-        topologyKey: stringAt(term, ['topologyKey']) ?? '',
-        selector: selectorOf(term, labels),
-        ...(namespaces.length > 0 && { namespaces }),
-        ...(namespaceSelector && { namespaceSelector }),
-      };
-    },
+  return listAt(podSpec, ['affinity', field, 'requiredDuringSchedulingIgnoredDuringExecution']).map((term) =>
+    toTerm(term, labels),
   );
 }
 
-function spreadOf(podSpec: unknown, labels: StringMap): SpreadConstraint[] {
+function preferredTermsOf(podSpec: unknown, labels: StringMap): WeightedTerm[] {
+  return WEIGHT_SIGNS.flatMap(([field, sign]) =>
+    listAt(podSpec, ['affinity', field, 'preferredDuringSchedulingIgnoredDuringExecution']).map((entry) => ({
+      term: toTerm(valueAt(entry, ['podAffinityTerm']), labels),
+      weight: sign * (numberAt(entry, ['weight']) ?? 0),
+    })),
+  );
+}
+
+function spreadOf(podSpec: unknown, labels: StringMap, isRequired: boolean): SpreadConstraint[] {
   return listAt(podSpec, ['topologySpreadConstraints'])
-    .filter((constraint) => stringAt(constraint, ['whenUnsatisfiable']) !== 'ScheduleAnyway')
+    .filter((constraint) => (stringAt(constraint, ['whenUnsatisfiable']) !== 'ScheduleAnyway') === isRequired)
     .map((constraint) => ({
       topologyKey: stringAt(constraint, ['topologyKey']) ?? '',
       maxSkew: numberAt(constraint, ['maxSkew']) ?? 1,
@@ -76,11 +97,15 @@ function spreadOf(podSpec: unknown, labels: StringMap): SpreadConstraint[] {
 function rulesOf(podSpec: unknown, affinityLabels: StringMap, spreadLabels: StringMap): PodRules {
   const podAffinity = termsOf(podSpec, 'podAffinity', affinityLabels);
   const podAntiAffinity = termsOf(podSpec, 'podAntiAffinity', affinityLabels);
-  const spread = spreadOf(podSpec, spreadLabels);
+  const spread = spreadOf(podSpec, spreadLabels, true);
+  const preferredTerms = preferredTermsOf(podSpec, affinityLabels);
+  const preferredSpread = spreadOf(podSpec, spreadLabels, false);
   return {
     ...(podAffinity.length > 0 && { podAffinity }),
     ...(podAntiAffinity.length > 0 && { podAntiAffinity }),
     ...(spread.length > 0 && { spread }),
+    ...(preferredTerms.length > 0 && { preferredTerms }),
+    ...(preferredSpread.length > 0 && { preferredSpread }),
   };
 }
 

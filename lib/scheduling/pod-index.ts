@@ -4,6 +4,7 @@
  */
 import { minBy, uniq } from 'es-toolkit';
 import { oncePer, remembered } from '@/lib/base/collections';
+import type { Demands } from '@/lib/kube/demands';
 import { labelOf, type StringMap } from '@/lib/kube/object';
 import type { PodAffinityTerm } from '@/lib/kube/pod-rules';
 import type { Selector } from '@/lib/kube/selector';
@@ -11,10 +12,15 @@ import type { NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
 import { SelectorIndex } from './selector-index';
 
-/** A required anti-affinity term, and the pods of one namespace that have it. */
-export interface HeldTerm {
-  namespace: string;
+/** A term without a weight is required anti-affinity, which keeps other pods out. One with a weight scores their nodes. */
+interface Influence {
   term: PodAffinityTerm;
+  weight?: number;
+}
+
+/** A term, and the pods of one namespace that have it. */
+export interface HeldTerm extends Influence {
+  namespace: string;
   nodes: Set<string>;
 }
 
@@ -35,7 +41,19 @@ class Lookup {
   }
 }
 
-const idOf = oncePer((term: PodAffinityTerm) => JSON.stringify(term));
+/** kube-scheduler's default `hardPodAffinityWeight`: a pod is drawn to those that require it. */
+const REQUIRED_AFFINITY_WEIGHT = 1;
+
+export const hasPodTerms = ({ demands }: SchedulingPod): boolean =>
+  !!(demands.podAntiAffinity ?? demands.podAffinity ?? demands.preferredTerms);
+
+const influencesOf = oncePer(({ podAntiAffinity = [], podAffinity = [], preferredTerms = [] }: Demands) =>
+  [
+    ...podAntiAffinity.map((term) => ({ term })),
+    ...podAffinity.map((term) => ({ term, weight: REQUIRED_AFFINITY_WEIGHT })),
+    ...preferredTerms,
+  ].map((influence: Influence) => ({ influence, id: JSON.stringify(influence) })),
+);
 
 class NamespaceIndex {
   readonly placed: Placed[] = [];
@@ -65,6 +83,7 @@ class NamespaceIndex {
 export class PodIndex {
   private readonly namespaces = new Map<string, NamespaceIndex>();
   private readonly antiAffinity = new SelectorIndex<HeldTerm>();
+  private readonly weighted = new SelectorIndex<HeldTerm>();
 
   constructor(nodes: Iterable<NodeInfo>) {
     for (const { host, pods } of nodes) for (const pod of pods) this.add(pod, host.name);
@@ -75,16 +94,17 @@ export class PodIndex {
     const placed = { pod, node };
     index.placed.push(placed);
     if (index.lookups.size > 0) for (const lookup of index.lookups.values()) lookup.add(placed);
-    if (pod.demands.podAntiAffinity) for (const { nodes } of this.termsHeldBy(pod)) nodes.add(node);
+    if (hasPodTerms(pod)) for (const { nodes } of this.termsHeldBy(pod)) nodes.add(node);
   }
 
   /** Equal terms in one namespace give the same object. */
-  termsHeldBy({ namespace, demands: { podAntiAffinity = [] } }: SchedulingPod): HeldTerm[] {
+  termsHeldBy({ namespace, demands }: SchedulingPod): HeldTerm[] {
     const { heldTerms } = remembered(this.namespaces, namespace, () => new NamespaceIndex());
-    return podAntiAffinity.map((term) =>
-      remembered(heldTerms, idOf(term), () => {
-        const held = { namespace, term, nodes: new Set<string>() };
-        if (term.selector) this.antiAffinity.add(term.selector, held);
+    return influencesOf(demands).map(({ influence, id }) =>
+      remembered(heldTerms, id, () => {
+        const held = { ...influence, namespace, nodes: new Set<string>() };
+        const index = held.weight === undefined ? this.antiAffinity : this.weighted;
+        if (held.term.selector) index.add(held.term.selector, held);
         return held;
       }),
     );
@@ -93,6 +113,11 @@ export class PodIndex {
   /** The anti-affinity terms that may select a pod with these labels. */
   termsAgainst(labels: StringMap): HeldTerm[] {
     return this.antiAffinity.candidatesFor(labels);
+  }
+
+  /** The terms with a weight that may select a pod with these labels. */
+  termsWeighing(labels: StringMap): HeldTerm[] {
+    return this.weighted.candidatesFor(labels);
   }
 
   /** The pods of one namespace that the selector may select. */

@@ -5,7 +5,7 @@ import { selects, type Selector } from '@/lib/kube/selector';
 import type { Host } from './fit';
 import type { NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
-import type { HeldTerm, PodIndex } from './pod-index';
+import { hasPodTerms, type HeldTerm, type PodIndex } from './pod-index';
 import { SelectorIndex } from './selector-index';
 
 /** By domain. A domain with nothing in it is left out. */
@@ -82,12 +82,10 @@ export class TopologyCounts {
     }).counts;
   }
 
-  /** The pods that have an anti-affinity term, by that term's domains. */
+  /** The pods that have a term, by that term's domains. */
   holdersOf(held: HeldTerm): Counts {
     const holds = (pod: SchedulingPod): boolean =>
-      !!pod.demands.podAntiAffinity &&
-      pod.namespace === held.namespace &&
-      this.index.termsHeldBy(pod).includes(held);
+      hasPodTerms(pod) && pod.namespace === held.namespace && this.index.termsHeldBy(pod).includes(held);
     return remembered(this.ofHolders, held, () => {
       const tally: PodTally = new Tally(({ labels }, pod) =>
         holds(pod) ? labelOf(labels, held.term.topologyKey) : undefined,
@@ -108,7 +106,7 @@ export class TopologyCounts {
 
   countPod(amount: 1 | -1, host: Host, pod: SchedulingPod): void {
     for (const tally of this.bySelector.candidatesFor(pod.labels)) tally.add(amount, host, pod);
-    if (!pod.demands.podAntiAffinity) return;
+    if (!hasPodTerms(pod)) return;
     for (const held of new Set(this.index.termsHeldBy(pod))) this.ofHolders.get(held)?.add(amount, host, pod);
   }
 }

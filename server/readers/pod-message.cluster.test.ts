@@ -22,6 +22,13 @@ const podTerms = [
   { topologyKey: 'zone', labelSelector: selector, namespaces: ['shop'], namespaceSelector: {} },
   { topologyKey: 'rack', labelSelector: {}, matchLabelKeys: ['tier'], mismatchLabelKeys: ['team'] },
 ];
+const podRules = {
+  [REQUIRED]: podTerms,
+  preferredDuringSchedulingIgnoredDuringExecution: podTerms.map((podAffinityTerm) => ({
+    weight: 7,
+    podAffinityTerm,
+  })),
+};
 const requests = (cpu) => ({ requests: { cpu, memory: '1Gi' } });
 const container = (name, fields) => ({ name, image: 'app:1', ...fields });
 const lastState = {
@@ -67,8 +74,8 @@ const FULL = {
           [REQUIRED]: { nodeSelectorTerms: [nodeTerm, {}] },
           preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 5, preference: nodeTerm }],
         },
-        podAffinity: { [REQUIRED]: podTerms },
-        podAntiAffinity: { [REQUIRED]: podTerms },
+        podAffinity: podRules,
+        podAntiAffinity: podRules,
       },
       topologySpreadConstraints: [
         {

@@ -85,14 +85,20 @@ const CONTAINER: Message = {
 
 const NODE_TERM: Message = { 1: list('matchExpressions', REQUIREMENT), 2: list('matchFields', REQUIREMENT) };
 
+const POD_TERM: Message = {
+  1: one('labelSelector', SELECTOR),
+  2: list('namespaces'),
+  3: one('topologyKey'),
+  4: one('namespaceSelector', SELECTOR),
+  5: list('matchLabelKeys'),
+  6: list('mismatchLabelKeys'),
+};
+
 const POD_AFFINITY: Message = {
-  1: list('requiredDuringSchedulingIgnoredDuringExecution', {
-    1: one('labelSelector', SELECTOR),
-    2: list('namespaces'),
-    3: one('topologyKey'),
-    4: one('namespaceSelector', SELECTOR),
-    5: list('matchLabelKeys'),
-    6: list('mismatchLabelKeys'),
+  1: list('requiredDuringSchedulingIgnoredDuringExecution', POD_TERM),
+  2: list('preferredDuringSchedulingIgnoredDuringExecution', {
+    1: one('weight', integer),
+    2: one('podAffinityTerm', POD_TERM),
   }),
 };
 

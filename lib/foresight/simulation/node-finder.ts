@@ -6,7 +6,7 @@ import type { Pod } from '@/lib/kube/pod';
 import type { Misfit } from '@/lib/scheduling/fit';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
 import type { Scheduler } from '@/lib/scheduling/scheduler';
-import { avoidanceOf, scoresOf } from './node-score';
+import { avoidanceOf, scoresOf } from '@/lib/scheduling/scores';
 import type { Variation } from './variation';
 
 /** Up to this size, kube-scheduler scores every node that fits. Beyond it, only some. */

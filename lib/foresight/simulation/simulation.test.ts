@@ -19,6 +19,15 @@ const podTerm = (kind: string, app: string, more = {}) => ({
     },
   },
 });
+const preferring = (app: string) => ({
+  affinity: {
+    podAffinity: {
+      preferredDuringSchedulingIgnoredDuringExecution: [
+        { weight: 10, podAffinityTerm: { topologyKey: HOSTNAME, labelSelector: selectorOf(app) } },
+      ],
+    },
+  },
+});
 const spreadOf = (app: string, more = {}) => ({
   topologySpreadConstraints: [
     {
@@ -133,6 +142,23 @@ test.each<[string, Scenario, string[]]>([
     },
     ['danger stall PodDisruptionBudget/shop/api'],
   ],
+  ...[
+    ['another pod requires it', { reader: podTerm('podAffinity', 'api') }],
+    ['another pod prefers it', { reader: preferring('api') }],
+    ['it prefers another pod', { api: preferring('reader') }],
+  ].map(([why, { api, reader }]) => [
+    `a pod moves to another zone because ${why}, and strands the pod that needs it and a zonal volume`,
+    {
+      groups: [east, { name: 'far', machines: [{ zone: 'west' }], spec: inZone('west') }],
+      workloads: [
+        { name: 'api', on: ['web-1'], podSpec: api },
+        { name: 'reader', on: ['far-1', 'far-1'], podSpec: reader },
+        { ...index, podSpec: podTerm('podAffinity', 'api') },
+      ],
+      change: DRAIN,
+    },
+    ['danger stranded StatefulSet/shop/index'],
+  ]),
   [
     'the draining node holds the minimum of a spread down, and the budget waits for ever',
     {

@@ -3,52 +3,12 @@ import type { Demands } from '@/lib/kube/demands';
 import { labelOf } from '@/lib/kube/object';
 import type { SpreadConstraint } from '@/lib/kube/pod-rules';
 import { selects } from '@/lib/kube/selector';
-import { untoleratedTaints } from '@/lib/kube/tolerations';
-import type { ClusterState } from '@/lib/scheduling/cluster-state';
-import { CORDON_TAINT, labelMisfits, type Host, type Misfit } from '@/lib/scheduling/fit';
-import type { SchedulingPod } from '@/lib/scheduling/pod';
-import type { Counts, NodeQuery } from '@/lib/scheduling/topology-counts';
+import type { Host, Misfit } from '@/lib/scheduling/fit';
+import { countPods, spreadDomains } from '@/lib/scheduling/spread-domains';
+import type { Counts } from '@/lib/scheduling/topology-counts';
 import type { Filter } from './filter';
 
-/** A cordoned node gets its taint a moment later, so it counts as having it. */
-function toleratesNode({ tolerations }: Demands, { taints, cordoned }: Host): boolean {
-  return untoleratedTaints(cordoned ? [...taints, CORDON_TAINT] : taints, tolerations).length === 0;
-}
-
-/** For each constraint, the nodes that make up its domains. By default, cordoned, tainted and full nodes are among them. */
-const domainsOf = oncePer((demands: Demands) => {
-  const { spread = [], nodeSelector, terms, tolerations } = demands;
-  const keys = spread.map(({ topologyKey }) => topologyKey);
-  return spread.map((constraint) => {
-    const { topologyKey, honorsNodeAffinity, honorsTaints, selector } = constraint;
-    const policies = [honorsNodeAffinity && [nodeSelector, terms], honorsTaints && [tolerations]];
-    const domains: NodeQuery = {
-      id: JSON.stringify(['spread', topologyKey, keys, policies]),
-      domainOf: (host) =>
-        keys.every((key) => Object.hasOwn(host.labels, key)) &&
-        (!honorsNodeAffinity || labelMisfits(demands, host).length === 0) &&
-        (!honorsTaints || toleratesNode(demands, host))
-          ? host.labels[topologyKey]
-          : undefined,
-    };
-    return { constraint, domains, podsId: domains.id + JSON.stringify(selector) };
-  });
-});
-
-function countPods(
-  { namespace }: SchedulingPod,
-  { constraint: { selector }, domains, podsId }: ReturnType<typeof domainsOf>[number],
-  state: ClusterState,
-): Counts {
-  // Here an empty selector counts no pod, although it matches the pod that is being scheduled.
-  if (!selector?.length) return new Map();
-  return state.counts.podsBy({
-    id: `${podsId} ${namespace}`,
-    selector,
-    namespaces: [namespace],
-    domainOf: (host, pod) => (state.isTerminating(pod) ? undefined : domains.domainOf(host)),
-  });
-}
+const domainsOf = oncePer((demands: Demands) => spreadDomains(demands.spread ?? [], demands));
 
 function fewestIn(pods: Counts, domains: number, { minDomains }: SpreadConstraint): number {
   if (domains < minDomains || pods.size < domains) return 0;

@@ -1,16 +1,14 @@
-/** The heaviest of kube-scheduler's scores, with its default weights. 1 stands for 100 of its points. */
+/** kube-scheduler's scores with its default weights, except ImageLocality. 1 stands for 100 of its points. */
 import { sumBy } from 'es-toolkit';
 import { preferenceFor } from '@/lib/kube/node-terms';
 import type { Pod } from '@/lib/kube/pod';
 import { tolerates } from '@/lib/kube/tolerations';
 import type { ClusterState } from '@/lib/scheduling/cluster-state';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
+import { affinityScores } from './inter-pod-affinity';
+import { spreadScores } from './pod-topology-spread';
 
-const WEIGHTS = { taints: 3, nodeAffinity: 2, spread: 2 };
-/** The sum of `maxSkew − 1` over the scheduler's default constraints, for hosts and for zones. */
-const DEFAULT_SKEWS = 2 + 4;
-/** Their pods get the default constraints. */
-const SPREADING_OWNERS = ['ReplicaSet', 'ReplicationController', 'StatefulSet'];
+const WEIGHTS = { taints: 3, nodeAffinity: 2, spread: 2, podAffinity: 2 };
 
 /** How many PreferNoSchedule taints the pod does not tolerate. Cluster API puts one on each outdated node. */
 export function avoidanceOf({ demands: { tolerations = [] } }: Pod, { host }: NodeInfo): number {
@@ -27,13 +25,6 @@ function roomScore({ demands: { requests } }: Pod, node: NodeInfo): number {
   return 2 - (cpu + memory) / 2 - Math.abs(cpu - memory) / 2;
 }
 
-/** A pod without constraints of its own keeps away from its siblings. */
-function crowdingOf({ owner, demands }: Pod, node: NodeInfo, state: ClusterState): number {
-  if (!owner || demands.spread || !SPREADING_OWNERS.includes(owner.kind)) return 0;
-  if (!node.runsPodOf(owner.uid)) return 0;
-  return sumBy(node.pods, (other) => Number(other.owner?.uid === owner.uid && !state.isTerminating(other)));
-}
-
 /** One for each of the nodes, which all fit. Some scores are relative to the best of them. */
 export function scoresOf(pod: Pod, nodes: NodeInfo[], state: ClusterState): number[] {
   const { preferences = [] } = pod.demands;
@@ -44,14 +35,14 @@ export function scoresOf(pod: Pod, nodes: NodeInfo[], state: ClusterState): numb
   };
   const avoidance = relative((node) => avoidanceOf(pod, node));
   const preference = relative(({ host }) => preferenceFor(preferences, host));
-  const crowding = relative(
-    (node) => crowdingOf(pod, node, state) * Math.log(nodes.length + 2) + DEFAULT_SKEWS,
-  );
+  const spread = spreadScores(pod, nodes, state);
+  const affinity = affinityScores(pod, nodes, state);
   return nodes.map(
     (node, index) =>
       roomScore(pod, node) +
       WEIGHTS.nodeAffinity * (preference[index] ?? 0) -
-      WEIGHTS.taints * (avoidance[index] ?? 0) -
-      WEIGHTS.spread * (crowding[index] ?? 0),
+      WEIGHTS.taints * (avoidance[index] ?? 0) +
+      WEIGHTS.spread * (spread[index] ?? 0) +
+      WEIGHTS.podAffinity * (affinity[index] ?? 0),
   );
 }
