@@ -6,12 +6,11 @@ import { kubeadmConfigOf } from '@/lib/capi/settings/kubeadm';
 import { ROLE_PREFIX } from '@/lib/capi/settings/node-metadata';
 import type { Scope } from '@/lib/capi/settings/setting';
 import { inDomain } from '@/lib/kube/names';
-import { HOSTNAME_LABEL, type Node } from '@/lib/kube/node';
+import { HOSTNAME_LABEL, ZONE_LABEL, type Node } from '@/lib/kube/node';
 import type { StringMap } from '@/lib/kube/object';
 import type { GroupChange } from './group-changes';
 
 export const CONTROL_PLANE = `${ROLE_PREFIX}control-plane`;
-const ZONE = 'topology.kubernetes.io/zone';
 
 /** Of Kubernetes itself, of cloud controllers and of hardware labellers. */
 const AUTOMATIC_DOMAINS = [
@@ -63,7 +62,7 @@ function isOwn(key: string, node: Node, nodes: Node[], driverKeys: string[]): bo
   if (namesNode(node, key)) return true;
   if (!driverKeys.includes(key)) return false;
   const isNeighbour = (other: Node): boolean =>
-    other !== node && key in other.labels && other.labels[ZONE] === node.labels[ZONE];
+    other !== node && key in other.labels && other.labels[ZONE_LABEL] === node.labels[ZONE_LABEL];
   return (
     nodes.some(isNeighbour) &&
     !nodes.some((other) => isNeighbour(other) && other.labels[key] === node.labels[key])
@@ -73,7 +72,7 @@ function isOwn(key: string, node: Node, nodes: Node[], driverKeys: string[]): bo
 /** Some providers put the region in front: Azure's failure domain `2` is the zone `westeurope-2`. */
 function zoneOf(failureDomain: string, { machines }: GroupChange, nodes: Map<string, Node>): string {
   const zones = machines.flatMap(({ nodeName = '', failureDomain: domain }) => {
-    const zone = nodes.get(nodeName)?.labels[ZONE];
+    const zone = nodes.get(nodeName)?.labels[ZONE_LABEL];
     return zone && domain ? { zone, domain } : [];
   });
   const same = zones.find(({ domain }) => domain === failureDomain);
@@ -103,11 +102,11 @@ export function newNodeLabels(
     (TOPOLOGY_KEY.test(key) || driverKeys.includes(key)) && !isOwn(key, node, nodes, driverKeys);
 
   const [oldDomain, domain] = [before, after].map((scope) => scope && SETTINGS.failureDomain.read(scope));
-  const zones = uniq(siblings.flatMap(({ labels }) => labels[ZONE] ?? []));
+  const zones = uniq(siblings.flatMap(({ labels }) => labels[ZONE_LABEL] ?? []));
   const staysPut = domain === oldDomain && siblings.length > 0 && zones.length < 2;
   const zone = domain && !staysPut ? zoneOf(domain, change, nodesByName) : undefined;
   // A node that is in the zone already knows what the storage drivers call it.
-  const peer = [...siblings, ...nodes].find(({ labels }) => zone && labels[ZONE] === zone);
+  const peer = [...siblings, ...nodes].find(({ labels }) => zone && labels[ZONE_LABEL] === zone);
   const placeLabels = peer ? pickLabels(peer, (key) => tellsPlace(key, peer)) : {};
   const modelOf = (index: number): Node | undefined => siblings[index % siblings.length] ?? peer;
   const isOpen = !domain && !staysPut && after.group.role === 'worker';
@@ -129,7 +128,7 @@ export function newNodeLabels(
           pickLabels(sibling, (key) => isInherited(key, sibling)),
           (value, key) => {
             if (isOwn(key, sibling, nodes, driverKeys)) return name;
-            return zone && value === sibling.labels[ZONE] ? zone : value;
+            return zone && value === sibling.labels[ZONE_LABEL] ? zone : value;
           },
         );
       return {
@@ -137,7 +136,7 @@ export function newNodeLabels(
         'kubernetes.io/arch': 'amd64',
         ...inherited,
         ...placeLabels,
-        ...(zone && { [ZONE]: zone }),
+        ...(zone && { [ZONE_LABEL]: zone }),
         [HOSTNAME_LABEL]: name,
       };
     },

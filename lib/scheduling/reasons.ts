@@ -1,5 +1,5 @@
 /** The wording of the reasons why a pod does not fit. */
-import { HOSTNAME_LABEL } from '@/lib/kube/node';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '@/lib/kube/node';
 import { formatAmount } from '@/lib/kube/quantity';
 import { formatTaint } from '@/lib/kube/taints';
 import { count, nameList } from '@/lib/base/text';
@@ -24,7 +24,7 @@ function describeTerms(unmet: Requirement[][]): string {
 
 const DOMAIN_NAMES = new Map([
   [HOSTNAME_LABEL, 'node'],
-  ['topology.kubernetes.io/zone', 'zone'],
+  [ZONE_LABEL, 'zone'],
   ['topology.kubernetes.io/region', 'region'],
 ]);
 

@@ -10,6 +10,9 @@ import { nodeInfoOf, type NodeInfo } from './node-info';
 import type { SchedulingPod } from './pod';
 import type { Counts } from './topology-counts';
 
+/** Up to this size, kube-scheduler scores every node that fits. Beyond it, only some. */
+export const SMALL_CLUSTER = 100;
+
 export type Verdict = {
   /** For each node that rejects the pod, every reason, in the order of the filters. kube-scheduler reports the first. */
   misfits: Map<string, Misfit[]>;

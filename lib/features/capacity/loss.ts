@@ -5,7 +5,6 @@
 import { partition } from 'es-toolkit';
 import { groupBy, oncePer } from '@/lib/base/collections';
 import type { Steps } from '@/lib/base/steps';
-import { SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
 import type { Demands } from '@/lib/kube/demands';
 import { whyItStays } from '@/lib/kube/drain-filters';
 import type { Pod } from '@/lib/kube/pod';
@@ -13,7 +12,7 @@ import type { Taint } from '@/lib/kube/taints';
 import { secondsUntilDeleted } from '@/lib/kube/tolerations';
 import { whyNoNodeFits, type NoFitReason } from '@/lib/scheduling/no-fit';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
-import type { Scheduler } from '@/lib/scheduling/scheduler';
+import { SMALL_CLUSTER, type Scheduler } from '@/lib/scheduling/scheduler';
 import { Headroom } from './headroom';
 import { MOST_STRANDED, Placing, type Rules } from './placing';
 

@@ -2,13 +2,13 @@
 import { oncePer } from '@/lib/base/collections';
 import type { Steps } from '@/lib/base/steps';
 import { isRescheduled } from '@/lib/foresight/affected-pods';
-import { NodeFinder, NODES_TO_SCORE, SMALL_CLUSTER } from '@/lib/foresight/simulation/node-finder';
+import { NodeFinder, NODES_TO_SCORE } from '@/lib/foresight/simulation/node-finder';
 import type { Variation } from '@/lib/foresight/simulation/variation';
 import type { BudgetFinder } from '@/lib/kube/budgets';
 import type { Pod } from '@/lib/kube/pod';
 import { priorityOf, replacementOf } from '@/lib/scheduling/pod';
 import { preempt } from '@/lib/scheduling/preemption';
-import type { Scheduler } from '@/lib/scheduling/scheduler';
+import { SMALL_CLUSTER, type Scheduler } from '@/lib/scheduling/scheduler';
 
 export interface Rules {
   variation: Variation;

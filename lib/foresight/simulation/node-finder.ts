@@ -5,12 +5,10 @@ import type { Demands } from '@/lib/kube/demands';
 import type { Pod } from '@/lib/kube/pod';
 import type { Misfit } from '@/lib/scheduling/fit';
 import type { NodeInfo } from '@/lib/scheduling/node-info';
-import type { Scheduler } from '@/lib/scheduling/scheduler';
+import { SMALL_CLUSTER, type Scheduler } from '@/lib/scheduling/scheduler';
 import { avoidanceOf, scoresOf } from '@/lib/scheduling/scores';
 import type { Variation } from './variation';
 
-/** Up to this size, kube-scheduler scores every node that fits. Beyond it, only some. */
-export const SMALL_CLUSTER = 100;
 export const NODES_TO_SCORE = 12;
 
 /** These can end through a change on another node. Any other holds until the node itself loses a pod or changes. */

@@ -9,6 +9,7 @@ import type { NodeInfo } from '@/lib/scheduling/node-info';
 import type { SchedulingPod } from '@/lib/scheduling/pod';
 import { countPods, spreadDomains } from '@/lib/scheduling/spread-domains';
 import type { Counts } from '@/lib/scheduling/topology-counts';
+import { SMALL_CLUSTER } from '@/lib/scheduling/scheduler';
 
 interface CountedConstraint {
   topologyKey: string;
@@ -22,8 +23,6 @@ const DEFAULT_CONSTRAINTS = [
 ];
 /** Their pods get the default constraints, unless they have any of their own. */
 const SPREADING_OWNERS = ['ReplicaSet', 'ReplicationController', 'StatefulSet'];
-/** In a larger cluster, a pod's siblings are looked for only on the nodes that are scored. */
-const MOST_NODES_SEARCHED = 100;
 
 const domainsOf = oncePer((demands: Demands) => spreadDomains(demands.preferredSpread ?? [], demands));
 
@@ -33,7 +32,8 @@ function defaultConstraints(
   state: ClusterState,
 ): CountedConstraint[] {
   if (!owner || demands.spread || !SPREADING_OWNERS.includes(owner.kind)) return [];
-  const searched = state.nodes.size > MOST_NODES_SEARCHED ? nodes : [...state.nodes.values()];
+  // In a large cluster, a pod's siblings are looked for only on the nodes that are scored.
+  const searched = state.nodes.size > SMALL_CLUSTER ? nodes : [...state.nodes.values()];
   const siblings = searched
     .filter((node) => node.runsPodOf(owner.uid))
     .map(({ host, pods }) => ({
