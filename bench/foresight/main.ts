@@ -10,7 +10,7 @@ import { FILTERS } from '@/lib/scheduling/filters';
 import { messageOf } from '@/sandbox/log';
 import { log } from '@/server/log';
 import { generateCases } from './cases/generate';
-import { detailsOf, faultsOf, formatRow, missesOf, type Row, targetsOf } from './report';
+import { ALL_CASES, detailsOf, faultsOf, formatRow, missesOf, type Row, targetsOf } from './report';
 import { runAll } from './run-all';
 import { type FinishedCase, readFolder, type SavedCase } from './saved/folder';
 import { reviewAgain } from './saved/review-again';
@@ -18,7 +18,7 @@ import type { SavedApi } from './saved/session';
 import { type Verdict, verdictOf } from './verdict';
 
 const program = new Command('bench:foresight')
-  .option('--cases <number>', 'how many changes to make', '300')
+  .option('--cases <number>', 'how many changes to make', String(ALL_CASES))
   .option('--seed <number>', 'the seed of the cases', '1')
   .option('--jobs <number>', 'how many cases to run at a time, at most', '40')
   .option('--only <numbers...>', 'take just these cases, and print each with its review and what happened')

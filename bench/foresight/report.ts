@@ -1,6 +1,8 @@
 import { countBy, sumBy, uniq } from 'es-toolkit';
 import type { Verdict, Warning } from './verdict';
 
+/** The cases of the whole benchmark. Fewer are a sample of it. */
+export const ALL_CASES = 300;
 const MOST_FALSE = 0.05;
 const MOST_UNCHECKED = 0.05;
 const GRAVE = ['volume-lost', 'stall', 'held', 'stranded'];
@@ -25,11 +27,24 @@ export type Row = [label: string, value: string | number, met: boolean];
 
 const none = (label: string, amount: number): Row => [label, amount, amount === 0];
 
+const percent = (fraction: number): string => `${(fraction * 100).toFixed(1)}%`;
+
 const share = (label: string, part: number, whole: number, most: number): Row => [
   label,
-  `${part} of ${whole} (${((part / (whole || 1)) * 100).toFixed(1)}%)`,
+  `${part} of ${whole} (${percent(part / (whole || 1))})`,
   part <= whole * most,
 ];
+
+/**
+ * Timing decides whether a "may" comes true, so a sample of a model that meets the target can
+ * exceed it by chance. A sample fails once it is two standard errors above the target.
+ */
+function falseWarnings(warnings: Warning[], isSample: boolean): Row {
+  const standardError = Math.sqrt((MOST_FALSE * (1 - MOST_FALSE)) / (warnings.length || 1));
+  const most = MOST_FALSE + (isSample ? 2 * standardError : 0);
+  const label = isSample ? `False warnings (at most ${percent(most)} in this sample)` : 'False warnings';
+  return share(label, warnings.filter(isFalse).length, warnings.length, most);
+}
 
 /** `unfinished` counts the cases that ended in an error. */
 export function targetsOf(verdicts: Verdict[], unfinished: number): Row[] {
@@ -46,7 +61,7 @@ export function targetsOf(verdicts: Verdict[], unfinished: number): Row[] {
     ),
     ...GRAVE.map((kind) => none(`Unannounced: ${kind}`, missed.filter((each) => each.kind === kind).length)),
     none('Unannounced: other losses of pods', others.length),
-    share('False warnings', warnings.filter(isFalse).length, warnings.length, MOST_FALSE),
+    falseWarnings(warnings, verdicts.length + unfinished < ALL_CASES),
     share(
       'Reviews with anything unchecked',
       verdicts.filter(({ unchecked }) => unchecked.length > 0).length,
