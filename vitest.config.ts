@@ -1,7 +1,17 @@
+import { parseArgs } from 'node:util';
 import { defineConfig } from 'vitest/config';
 import { FOLDER_VARIABLE, PATIENCE } from './scripts/lib/patience.js';
 
-const exclude = ['node_modules', 'dist', 'dist-prefixed', '.next', 'e2e'];
+// Vitest does not pass its own --exclude on to projects.
+const { values } = parseArgs({ options: { exclude: { type: 'string', multiple: true } }, strict: false });
+const exclude = [
+  'node_modules',
+  'dist',
+  'dist-prefixed',
+  '.next',
+  'e2e',
+  ...(values.exclude ?? []).map(String),
+];
 const clusterTests = '**/*.cluster.test.ts';
 /** These need the programs that a user brings. See docs/compatibility.md. */
 const realTests = '**/*.real.test.ts';

@@ -46,7 +46,7 @@ await script(async () => {
     ...PREPARATION,
     SANDBOX,
     ...[
-      vitest('--project=cluster', `--testNamePattern=${NOT_OLDER_API}`, ...CLUSTER_TESTS),
+      vitest('Vitest', '--project=cluster', `--testNamePattern=${NOT_OLDER_API}`, ...CLUSTER_TESTS),
       PLAYWRIGHT,
       {
         name: 'Foresight',

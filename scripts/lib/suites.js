@@ -12,12 +12,12 @@ import { runSteps, summarize } from './steps.js';
 const reports = mkdtempSync(path.join(tmpdir(), 'nodedeck-reports-'));
 process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
 
-const vitestReport = path.join(reports, 'vitest.json');
-const playwrightReport = path.join(reports, 'playwright.json');
+const reportOf = (step) => path.join(reports, `${step}.json`);
+const playwrightReport = reportOf('Playwright');
 const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
 
-function countVitest() {
-  const { numPassedTests: passed, numFailedTests: failed, numTotalTests: total } = read(vitestReport);
+function countVitest(report) {
+  const { numPassedTests: passed, numFailedTests: failed, numTotalTests: total } = read(report);
   return { passed, failed, skipped: total - passed - failed };
 }
 
@@ -40,19 +40,22 @@ export const PREPARATION = [
   { name: 'Helm', run: ensureHelm },
 ];
 
-/** @param {string[]} args */
-export const vitest = (...args) => ({
-  name: 'Vitest',
+/**
+ * @param {string} name
+ * @param {string[]} args
+ */
+export const vitest = (name, ...args) => ({
+  name,
   needs,
   run: () =>
     tool('vitest', [
       'run',
       '--reporter=default',
       '--reporter=json',
-      `--outputFile.json=${vitestReport}`,
+      `--outputFile.json=${reportOf(name)}`,
       ...args,
     ]),
-  count: countVitest,
+  count: () => countVitest(reportOf(name)),
 });
 
 export const PLAYWRIGHT = {
